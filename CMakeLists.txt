@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.28)
+project(keepstone VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/dependencies.cmake)
+include(cmake/bridge.cmake)
+
+# Warnings and the precompiled header apply to everything that we compile.
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
+if(NOT APPLE)
+  add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(keepstone-core STATIC ${library_sources})
+target_include_directories(keepstone-core PUBLIC src)
+target_compile_definitions(keepstone-core PUBLIC KEEPSTONE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(keepstone-core PUBLIC keepstone-bridge keepstone-dependencies)
+target_precompile_headers(keepstone-core PRIVATE cmake/precompiled.h)
+set_source_files_properties(src/index/vector_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+function(keepstone_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE keepstone-core)
+endfunction()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+keepstone_program(keepstone ${cli_sources})
+target_precompile_headers(keepstone REUSE_FROM keepstone-core)
+
+include(cmake/install.cmake)
+
+enable_testing()
+add_subdirectory(tests)
+add_subdirectory(bench)

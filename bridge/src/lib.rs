@@ -1,0 +1,85 @@
+//! C entry points to Rust-only libraries. `keepstone_bridge.h` is the contract.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::{ptr, slice, str};
+
+use rust_stemmers::{Algorithm, Stemmer};
+use tokenizers::Tokenizer;
+
+/// Turns a panic into `None`. Its message is not printed, because it may quote the text.
+fn guarded<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
+    static SILENCE: Once = Once::new();
+    SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
+    panic::catch_unwind(AssertUnwindSafe(work)).ok().flatten()
+}
+
+/// # Safety
+/// `start` must point at `length` readable bytes, unless `length` is zero.
+unsafe fn bytes<'a>(start: *const u8, length: usize) -> &'a [u8] {
+    if length == 0 {
+        &[]
+    } else {
+        unsafe { slice::from_raw_parts(start, length) }
+    }
+}
+
+/// # Safety
+/// `json` must point at `length` readable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_tokenizer_new(json: *const u8, length: usize) -> *mut Tokenizer {
+    let json = unsafe { bytes(json, length) };
+    guarded(|| {
+        let mut tokenizer = Tokenizer::from_bytes(json).ok()?;
+        tokenizer.with_padding(None).with_truncation(None).ok()?;
+        // A message that spells "[SEP]" is text, not a control token.
+        tokenizer.set_encode_special_tokens(true);
+        Some(Box::into_raw(Box::new(tokenizer)))
+    })
+    .unwrap_or(ptr::null_mut())
+}
+
+/// # Safety
+/// `tokenizer` must come from `ks_tokenizer_new` and not be used again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_tokenizer_free(tokenizer: *mut Tokenizer) {
+    drop(unsafe { Box::from_raw(tokenizer) });
+}
+
+/// # Safety
+/// `text` must point at `length` readable bytes, and `ids` at `capacity` writable ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_tokenizer_encode(
+    tokenizer: &Tokenizer,
+    text: *const u8,
+    length: usize,
+    add_special_tokens: bool,
+    ids: *mut u32,
+    capacity: usize,
+) -> isize {
+    let text = unsafe { bytes(text, length) };
+    guarded(|| {
+        let text = str::from_utf8(text).ok()?;
+        let encoding = tokenizer.encode_fast(text, add_special_tokens).ok()?;
+        let found = encoding.get_ids();
+        unsafe { ptr::copy_nonoverlapping(found.as_ptr(), ids, found.len().min(capacity)) };
+        isize::try_from(found.len()).ok()
+    })
+    .unwrap_or(-1)
+}
+
+/// # Safety
+/// `word` must point at `length` writable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_stem_english(word: *mut u8, length: usize) -> isize {
+    guarded(|| {
+        let text = str::from_utf8(unsafe { bytes(word, length) }).ok()?;
+        let stem = Stemmer::create(Algorithm::English).stem(text).into_owned();
+        if stem.len() > length {
+            return None;
+        }
+        unsafe { ptr::copy_nonoverlapping(stem.as_ptr(), word, stem.len()) };
+        isize::try_from(stem.len()).ok()
+    })
+    .unwrap_or(-1)
+}

@@ -1,0 +1,21 @@
+# What builds Keepstone. ./dev installs it into .toolchain/build.
+channels: [conda-forge]
+dependencies:
+  - gxx=15.3.0 # [linux]
+  - clangxx=22.1.0 # [osx]
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - rust=1.96.0
+  - libsqlite=3.54.1
+  - onnxruntime-cpp=1.24.2=*cpu*
+  - libhwy=1.4.0
+  - simdjson=4.6.11
+  - nlohmann_json=3.12.0
+  - libarchive=3.8.7=lgpl*
+  - icu=78.3
+  - libcurl=8.23.0
+  - libsodium=1.0.22
+  - tomlplusplus=3.3.0
+  - gtest=1.17.0
+  - rapidcheck=2023.4.13

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "api/operation.h"
+
+namespace keepstone {
+
+/// Embeds the passages from `from` onwards that have no vector, and says how many. The model is
+/// loaded, or downloaded, only if there are any.
+[[nodiscard]] Result<std::int64_t> embed_waiting(Call& call, Mind& mind, PassageNumber from = 1);
+
+/// The same after a write, unless the request says `no_embed`. The text is stored by then, so a
+/// missing model is only a notice.
+[[nodiscard]] Result<std::int64_t> embed_after_write(Call& call, Mind& mind,
+                                                     PassageNumber from = 1);
+
+}  // namespace keepstone

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+
+#include "base/result.h"
+
+namespace keepstone {
+
+/// Keeps its keys in the order written, so that replies read well.
+using Json = nlohmann::ordered_json;
+
+/// On one line. Bytes that are not UTF-8, as a path may hold, become U+FFFD.
+[[nodiscard]] std::string to_line(const Json& value);
+
+/// `{"error": {"code", "message"}}`.
+[[nodiscard]] Json to_json(const Error& error);
+
+/// One request: a JSON object whose values are scalars or lists of scalars.
+[[nodiscard]] Result<Json> parse_request(std::string_view text);
+
+}  // namespace keepstone

@@ -1,0 +1,93 @@
+#include "api/filters.h"
+#include "api/item_json.h"
+#include "api/table.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::int64_t kPage = 50;
+
+Result<std::vector<Item>> evidence_for(const Item& item, Store& store, const Items& items,
+                                       Task& task) {
+  std::vector<ItemRow> rows;
+  for (const Id& source : item.envelope.targets(RefType::derived_from)) {
+    if (const auto row = TRY(items.at(TRY(store.log.find(source)).value_or(0))))
+      rows.push_back(*row);
+  }
+  return items.load_all(rows, task);
+}
+
+Result<Json> show(Call& call) {
+  Json reply;
+  TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
+    const Transaction snapshot = TRY(mind.read());
+    const Items items(mind.store(), call.scope);
+    const Item item = TRY(items.get(call.request.text("id")));
+    const std::int64_t around = call.request.integer("around").value_or(0);
+    reply = to_json(item);
+    reply["evidence"] = to_json(TRY(evidence_for(item, mind.store(), items, call.task)));
+    reply["before"] = to_json(TRY(items.load_all(TRY(items.before(item, around)), call.task)));
+    reply["after"] = to_json(TRY(items.load_all(TRY(items.after(item, around)), call.task)));
+    return {};
+  }));
+  return reply;
+}
+
+Result<Json> list(Call& call) {
+  const std::int64_t offset = call.request.integer("offset").value_or(0);
+  const std::int64_t limit =
+      call.request.integer("limit").value_or(call.request.flag("all") ? -1 : kPage);
+  Json reply;
+  TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
+    const Transaction snapshot = TRY(mind.read());
+    const Items items(mind.store(), call.scope);
+    const Filter filter = TRY(filter_of(call, mind));
+    const std::vector<ItemRow> rows = TRY(items.list(filter, offset, limit));
+    const std::int64_t total = TRY(items.count(filter));
+    reply["items"] = to_json(TRY(items.load_all(rows, call.task)));
+    reply["total"] = total;
+    reply["next_offset"] =
+        offset + std::ssize(rows) < total ? Json(offset + std::ssize(rows)) : Json();
+    return {};
+  }));
+  return reply;
+}
+
+}  // namespace
+
+Operation show_operation() {
+  return {.name = "show",
+          .summary = "Show one item whole, with what it rests on",
+          .details = "An id can be shortened to any ending that only it has.",
+          .examples = {{"show 7Q3M9XKD2B --around 2", "With two turns before and after"}},
+          .parameters = {{"id", Type::text, "ID", "The item", Place::argument, true},
+                         {"around", Type::integer, "N", "Also show N turns on each side"},
+                         kRestricted},
+          .outputs = {{"id", kString},
+                      {"kind", kString},
+                      {"text", kString},
+                      {"evidence", kArray},
+                      {"before", kArray},
+                      {"after", kArray}},
+          .handler = show};
+}
+
+Operation list_operation() {
+  return {.name = "list",
+          .summary = "List items, oldest first",
+          .details = "Gives fifty at a time. An item with no date is placed by when it was stored.",
+          .examples = {{"list --kind fact --all", "Every fact, replaced ones too"},
+                       {"list --since yesterday", ""}},
+          .parameters = with_filters({{"all", Type::flag, "", "Lift the limit of fifty"},
+                                      {.name = "limit",
+                                       .type = Type::integer,
+                                       .placeholder = "N",
+                                       .about = "How many at most",
+                                       .least = 1},
+                                      {"offset", Type::integer, "N", "Pass over the first N"},
+                                      kRestricted}),
+          .outputs = {{"items", kArray}, {"total", kNumber}},
+          .handler = list};
+}
+
+}  // namespace keepstone

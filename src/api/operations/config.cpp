@@ -1,0 +1,89 @@
+#include "api/table.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::array<std::string_view, 4> kActions = {"list", "get", "set", "unset"};
+constexpr std::string_view kModelKey = "embedding_model";
+
+/// A folder is stored by its full path, and must hold a model that can run.
+Result<std::string> checked_model(const std::string& typed) {
+  std::error_code ignored;
+  const Path folder = absolute_path(typed);
+  if (find_in_catalog(typed) == nullptr && typed != "none" &&
+      (EmbeddingModel::names_a_folder(typed) || std::filesystem::is_directory(folder, ignored))) {
+    TRY(ModelFolder::inspect(folder));
+    return folder.string();
+  }
+  TRY(EmbeddingModel::check_setting(typed));
+  return typed;
+}
+
+Result<void> change(Call& call, const std::string& key) {
+  std::optional<std::string> value;
+  if (call.request.has("value")) value = call.request.text("value");
+  if (key == kModelKey && value) value = TRY(checked_model(*value));
+  TRY(change_setting(call.session.settings_file(), key, value));
+  if (key == kModelKey && value != "none" && Mind::exists(call.session.files())) {
+    call.task.notice(
+        "Run `keepstone embed` to use this model on what is stored. Other models' vectors are "
+        "kept.");
+  }
+  return {};
+}
+
+Result<Json> run(Call& call) {
+  const std::string action = call.request.has("action") ? call.request.text("action") : "list";
+  const std::string key = call.request.text("key");
+  if (key.empty() != (action == "list") || call.request.has("value") != (action == "set")) {
+    return fail(Errc::usage,
+                "Use `config`, `config get KEY`, `config set KEY VALUE` or `config unset KEY`.");
+  }
+  const bool changes = action == "set" || action == "unset";
+  if (changes) TRY(change(call, key));
+  if (action == "get") TRY(check_setting_key(key));
+  if (const auto& fault = call.session.settings_fault(); fault && !changes)
+    return std::unexpected(*fault);
+
+  Json reply = {{"path", call.session.settings_file().string()}, {"settings", Json::array()}};
+  const Result<Settings> settings = Settings::load(call.session.settings_file());
+  if (!settings) {
+    call.task.notice(settings.error().message);
+    return reply;
+  }
+  for (const SettingEntry& entry : describe(*settings)) {
+    if (!key.empty() && entry.key != key) continue;
+    const Json value = std::visit([](const auto& held) { return Json(held); }, entry.value);
+    reply["settings"].push_back({{"key", entry.key},
+                                 {"value", value},
+                                 {"is_default", entry.is_default},
+                                 {"about", entry.about}});
+    if (action == "get") reply["value"] = value;
+  }
+  return reply;
+}
+
+}  // namespace
+
+Operation config_operation() {
+  return {.name = "config",
+          .summary = "Show or change the settings",
+          .details = "They are kept in config.toml in the home, which can also be edited by hand.",
+          .examples = {{"config", "Every setting, with what it does"},
+                       {"config set embedding_model all-MiniLM-L6-v2", ""},
+                       {"config unset offline", "Back to the default"}},
+          .parameters = {{.name = "action",
+                          .placeholder = "ACTION",
+                          .about = "What to do",
+                          .place = Place::argument,
+                          .choices = kActions},
+                         {"key", Type::text, "KEY", "The setting", Place::argument},
+                         {"value", Type::text, "VALUE", "Its new value", Place::argument}},
+          .outputs = {{"path", kString}, {"settings", kArray}},
+          .permission = Permission::admin,
+          .is_local_only = true,
+          .runs_with_faulty_settings = true,
+          .handler = run};
+}
+
+}  // namespace keepstone

@@ -1,0 +1,87 @@
+#include "api/filters.h"
+#include "api/item_json.h"
+#include "api/table.h"
+#include "memory/erasure.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::size_t kMostPreviewed = 20;
+
+Result<Json> preview_of(const Receipt& receipt, Mind& mind, Task& task) {
+  const Transaction snapshot = TRY(mind.read());
+  const Items items(mind.store(), Scope::everything());
+  std::vector<ItemRow> rows;
+  for (const Id& id :
+       std::span(receipt.items).first(std::min(kMostPreviewed, receipt.items.size()))) {
+    if (const auto row = TRY(items.at(TRY(mind.store().log.find(id)).value_or(0))))
+      rows.push_back(*row);
+  }
+  return to_json(TRY(items.load_all(rows, task)));
+}
+
+Result<Json> run(Call& call) {
+  const Request& request = call.request;
+  if (request.has("ids") && request.has("matching")) {
+    return fail(Errc::usage, "Give ids or --matching, not both. Put quotes around a phrase.");
+  }
+  if (!request.has("ids") && !request.has("matching") && !has_a_filter(request)) {
+    return fail(Errc::usage,
+                "Say what to forget: ids, --matching, --conversation or another filter.");
+  }
+  Mind& mind = *TRY(call.session.existing_mind(call.task));
+  const ErasureRequest wanted{request.texts("ids"), well_formed(request.text("matching")),
+                              TRY(filter_of(call, mind))};
+  const bool is_dry_run = request.flag("dry_run");
+  const bool is_confirmed = request.flag("yes") && !is_dry_run;
+  const Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
+                                           : preview_erasure(mind, wanted, call.task));
+
+  if (receipt.items.empty() && receipt.titles == 0) {
+    constexpr std::string_view kNothing = "Nothing matches, so nothing was forgotten.";
+    if (!is_dry_run && receipt.already_erased == 0) return fail(Errc::not_found, "{}", kNothing);
+    if (receipt.already_erased == 0) call.task.notice(std::string(kNothing));
+  } else if (!is_dry_run && !is_confirmed) {
+    return fail(Errc::needs_confirmation,
+                "This would forget {} for good. Add --yes to do it, or --dry-run to see them.",
+                counted(std::ssize(receipt.items), "item"));
+  }
+  Json reply = {{"erased", to_json(receipt.items)},
+                {"derived", receipt.derived},
+                {"titles", receipt.titles},
+                {"pending", receipt.pending},
+                {"source_files", receipt.source_files},
+                {"dry_run", is_dry_run}};
+  if (is_dry_run) reply["preview"] = TRY(preview_of(receipt, mind, call.task));
+  return reply;
+}
+
+}  // namespace
+
+Operation forget_operation() {
+  return {
+      .name = "forget",
+      .summary = "Erase items for good",
+      .details =
+          "Erases the text, its words in the index, its vectors and every fact that rests on it, "
+          "restricted items included. Importing the same export again does not bring it back. "
+          "Your original files are not changed; the receipt names them.",
+      .examples = {{"forget 7Q3M9XKD2B", "Shows what will go, then asks"},
+                   {"forget --matching \"gate code\" --dry-run", "See what holds a phrase"},
+                   {"forget --import 5T8WN2C4HA --yes", "Erase all that one import added"}},
+      .parameters = with_filters(
+          {{"ids", Type::texts, "ID", "Items to forget", Place::argument},
+           {"matching", Type::text, "TEXT", "Whatever holds this text, even inside a word"},
+           {"dry_run", Type::flag, "", "Only show what would go"},
+           {"yes", Type::flag, "", "Do not ask"}}),
+      .outputs = {{"erased", kArray},
+                  {"derived", kNumber},
+                  {"titles", kNumber},
+                  {"pending", kArray},
+                  {"source_files", kArray},
+                  {"dry_run", kBoolean}},
+      .permission = Permission::admin,
+      .handler = run};
+}
+
+}  // namespace keepstone

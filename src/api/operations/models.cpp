@@ -1,0 +1,78 @@
+#include "api/table.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::array<std::string_view, 3> kActions = {"list", "pull", "remove"};
+
+Result<void> change(Call& call, const std::string& action) {
+  if (action == "remove" && !call.request.has("name")) {
+    return fail(Errc::usage, "Name the model to remove.");
+  }
+  const std::string name =
+      call.request.has("name") ? call.request.text("name") : call.session.model().name();
+  const CatalogModel* model = find_in_catalog(name);
+  if (model == nullptr) {
+    return fail(
+        Errc::not_found,
+        "'{}' is not one that `keepstone models` lists. To use another, download its folder "
+        "and run `keepstone config set embedding_model FOLDER`.",
+        name);
+  }
+  const ModelStore& store = call.session.model_store();
+  if (action == "remove") {
+    if (!path_exists(store.folder_of(*model))) {
+      return fail(Errc::not_found, "{} is not downloaded, so there is nothing to remove.",
+                  model->name);
+    }
+    return store.remove(*model);
+  }
+  return store.download(*model, call.task).transform_error([&](const Error& cause) {
+    return Error{cause.code == Errc::io ? Errc::model_unavailable : cause.code,
+                 fmt("{} is not fully downloaded: {} Run this again to go on from there.",
+                     model->name, cause.message)};
+  });
+}
+
+Result<Json> run(Call& call) {
+  if (const std::string action = call.request.text("action"); !action.empty() && action != "list") {
+    TRY(change(call, action));
+  }
+  const ModelStore& store = call.session.model_store();
+  Json models = Json::array();
+  for (const CatalogModel& model : catalog()) {
+    models.push_back({{"name", model.name},
+                      {"about", model.about},
+                      {"revision", model.revision},
+                      {"bytes", model.size()},
+                      {"downloaded", store.has(model)}});
+  }
+  return Json{{"models", models},
+              {"embedding", call.session.model().name()},
+              {"folder", store.root().string()}};
+}
+
+}  // namespace
+
+Operation models_operation() {
+  return {
+      .name = "models",
+      .summary = "List, download or remove embedding models",
+      .details =
+          "Each is pinned by hash, and a download resumes where it stopped. pull also checks and "
+          "mends a model that is there. The setting embedding_model chooses one, or a folder.",
+      .examples = {{"models pull", "Fetch the chosen model before going offline"},
+                   {"models remove all-MiniLM-L6-v2", ""}},
+      .parameters = {{.name = "action",
+                      .placeholder = "ACTION",
+                      .about = "What to do",
+                      .place = Place::argument,
+                      .choices = kActions},
+                     {"name", Type::text, "NAME", "The model", Place::argument}},
+      .outputs = {{"models", kArray}, {"embedding", kString}, {"folder", kString}},
+      .permission = Permission::admin,
+      .is_local_only = true,
+      .handler = run};
+}
+
+}  // namespace keepstone

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "api/operation.h"
+
+namespace keepstone {
+
+// Each is defined, with its handler, in a file under operations/.
+Operation import_operation();
+Operation remember_operation();
+Operation recall_operation();
+Operation show_operation();
+Operation list_operation();
+Operation forget_operation();
+Operation status_operation();
+Operation verify_operation();
+Operation rebuild_operation();
+Operation embed_operation();
+Operation models_operation();
+Operation config_operation();
+
+/// Short names for declarations.
+using Type = Parameter::Type;
+using Place = Parameter::Place;
+inline constexpr auto kString = Json::value_t::string;
+inline constexpr auto kNumber = Json::value_t::number_integer;
+inline constexpr auto kBoolean = Json::value_t::boolean;
+inline constexpr auto kArray = Json::value_t::array;
+inline constexpr auto kObject = Json::value_t::object;
+
+}  // namespace keepstone

@@ -1,0 +1,185 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+namespace keepstone {
+
+std::unexpected<Error> system_failure(std::string_view verb, const Path& path) {
+  const int cause = errno;
+  const std::string what =
+      fmt("Cannot {} {}: {}.", verb, path.string(), std::generic_category().message(cause));
+  switch (cause) {
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG: return fail(Errc::disk_full, "{} Free some space and try again.", what);
+    case ENOENT: return fail(Errc::not_found, "{} Check the path.", what);
+    case EINTR: return fail(Errc::interrupted, "Interrupted.");
+    default: return fail(Errc::io, "{} Check the path and its permissions.", what);
+  }
+}
+
+Result<File> File::open(const Path& path, int flags) {
+  const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0) return system_failure("open", path);
+  return File(descriptor, path);
+}
+
+Result<File> File::temporary() {
+  std::error_code unset;
+  const Path folder = std::filesystem::temp_directory_path(unset);
+  std::string name = ((unset ? "/tmp" : folder) / "keepstone-XXXXXX").string();
+  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor < 0) return system_failure("create", name);
+  unlink(name.c_str());
+  return File(descriptor, name);
+}
+
+Result<File> File::standard_input() {
+  const int descriptor = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) return system_failure("read", "standard input");
+  return File(descriptor, "standard input");
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(path_, other.path_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+Result<std::int64_t> File::size() const {
+  struct stat facts{};
+  if (fstat(descriptor_, &facts) != 0) return system_failure("read", path_);
+  return facts.st_size;
+}
+
+Result<std::size_t> File::read(std::span<char> into) const {
+  const ssize_t count = ::read(descriptor_, into.data(), into.size());
+  if (count < 0) return system_failure("read", path_);
+  return static_cast<std::size_t>(count);
+}
+
+Result<std::size_t> File::read_at(std::int64_t offset, std::span<char> into) const {
+  const ssize_t count = pread(descriptor_, into.data(), into.size(), offset);
+  if (count < 0) return system_failure("read", path_);
+  return static_cast<std::size_t>(count);
+}
+
+Result<void> File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0) return system_failure("write", path_);
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return {};
+}
+
+Result<void> File::truncate() const {
+  if (ftruncate(descriptor_, 0) != 0) return system_failure("write", path_);
+  return {};
+}
+
+Result<void> File::sync() const {
+#ifdef __APPLE__
+  // Plain fsync stops at the drive's cache there.
+  if (fcntl(descriptor_, F_FULLFSYNC) == 0) return {};
+#endif
+  if (fsync(descriptor_) != 0) return system_failure("write", path_);
+  return {};
+}
+
+Result<FileLock> FileLock::acquire(const Path& path) {
+  File file = TRY(File::open(path, O_RDWR | O_CREAT));
+  if (flock(file.descriptor(), LOCK_EX) != 0) return system_failure("lock", path);
+  return FileLock(std::move(file));
+}
+
+Result<MappedFile> MappedFile::open(const Path& path) {
+  const File file = TRY(File::open(path, O_RDONLY));
+  const auto size = static_cast<std::size_t>(TRY(file.size()));
+  MappedFile mapped;
+  if (size == 0) return mapped;
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+  if (start == MAP_FAILED) return system_failure("read", path);
+  mapped.start_.reset(static_cast<char*>(start), [size](char* at) { munmap(at, size); });
+  mapped.size_ = size;
+  return mapped;
+}
+
+bool path_exists(const Path& path) {
+  // Only a definite "no" counts: a file that cannot be examined must not be taken for absent.
+  return access(path.c_str(), F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR);
+}
+
+std::int64_t size_on_disk(const Path& path) {
+  struct stat facts{};
+  return stat(path.c_str(), &facts) == 0 ? facts.st_size : 0;
+}
+
+Result<std::string> read_file(const Path& path) {
+  const File file = TRY(File::open(path, O_RDONLY));
+  std::string content;
+  std::array<char, 16384> chunk{};
+  while (const std::size_t count = TRY(file.read(chunk))) content.append(chunk.data(), count);
+  return content;
+}
+
+Result<void> replace_file(const Path& path, std::string_view content) {
+  const Path draft = with_suffix(path, ".new");
+  const File file = TRY(File::open(draft, O_WRONLY | O_CREAT | O_TRUNC));
+  TRY(file.write(content));
+  TRY(file.sync());
+  return rename_durably(draft, path);
+}
+
+Result<void> rename_durably(const Path& from, const Path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) return system_failure("write", to);
+  return sync_folder(to.parent_path());
+}
+
+Result<void> remove_file(const Path& path) {
+  if (unlink(path.c_str()) != 0 && errno != ENOENT) return system_failure("remove", path);
+  return {};
+}
+
+Result<void> sync_folder(const Path& folder) {
+  const File opened = TRY(File::open(folder, O_RDONLY | O_DIRECTORY));
+  return opened.sync();
+}
+
+Result<void> create_private_folder(const Path& folder) {
+  Path so_far;
+  for (const Path& part : folder) {
+    const Path parent = so_far.empty() ? "." : so_far;
+    so_far /= part;
+    if (path_exists(so_far)) continue;
+    if (mkdir(so_far.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+      return system_failure("create", so_far);
+    }
+    TRY(sync_folder(parent));
+  }
+  return {};
+}
+
+Path with_suffix(Path path, std::string_view suffix) {
+  path += suffix;
+  return path;
+}
+
+}  // namespace keepstone

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace keepstone {
+
+using Path = std::filesystem::path;
+
+/// An error for the current `errno`, such as "Cannot read PATH: Permission denied."
+[[nodiscard]] std::unexpected<Error> system_failure(std::string_view verb, const Path& path);
+
+/// An open file descriptor. Files that it creates are readable by the owner only.
+class File {
+ public:
+  /// `flags` are those of open(2).
+  [[nodiscard]] static Result<File> open(const Path& path, int flags);
+  /// A file with no name, which is gone once it is closed.
+  [[nodiscard]] static Result<File> temporary();
+  [[nodiscard]] static Result<File> standard_input();
+
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] Result<std::int64_t> size() const;
+  /// Zero at the end of the file.
+  [[nodiscard]] Result<std::size_t> read(std::span<char> into) const;
+  [[nodiscard]] Result<std::size_t> read_at(std::int64_t offset, std::span<char> into) const;
+  [[nodiscard]] Result<void> write(std::string_view bytes) const;
+  [[nodiscard]] Result<void> truncate() const;
+  /// Success means that what was written survives power loss.
+  [[nodiscard]] Result<void> sync() const;
+
+ private:
+  File(int descriptor, Path path) : descriptor_(descriptor), path_(std::move(path)) {}
+
+  int descriptor_;
+  Path path_;
+};
+
+/// An exclusive flock(2), held until destruction or the death of the process.
+class FileLock {
+ public:
+  /// Waits its turn. Fails with `interrupted` on a signal.
+  [[nodiscard]] static Result<FileLock> acquire(const Path& path);
+
+ private:
+  explicit FileLock(File file) : file_(std::move(file)) {}
+
+  File file_;
+};
+
+/// A whole file, mapped read-only. Copies share the mapping.
+class MappedFile {
+ public:
+  [[nodiscard]] static Result<MappedFile> open(const Path& path);
+
+  [[nodiscard]] std::string_view bytes() const { return {start_.get(), size_}; }
+
+ private:
+  std::shared_ptr<char> start_;
+  std::size_t size_ = 0;
+};
+
+[[nodiscard]] bool path_exists(const Path& path);
+/// Zero when there is no such file.
+[[nodiscard]] std::int64_t size_on_disk(const Path& path);
+[[nodiscard]] Result<std::string> read_file(const Path& path);
+
+/// After a crash the file has its old content or the new, never a mix.
+[[nodiscard]] Result<void> replace_file(const Path& path, std::string_view content);
+/// Renames, and makes the new name survive power loss.
+[[nodiscard]] Result<void> rename_durably(const Path& from, const Path& to);
+/// Succeeds when there is no such file.
+[[nodiscard]] Result<void> remove_file(const Path& path);
+[[nodiscard]] Result<void> sync_folder(const Path& folder);
+/// Creates a folder and its missing parents, readable by the owner only.
+[[nodiscard]] Result<void> create_private_folder(const Path& folder);
+
+/// `path` with `suffix` added to its last part.
+[[nodiscard]] Path with_suffix(Path path, std::string_view suffix);
+
+}  // namespace keepstone

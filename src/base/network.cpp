@@ -1,0 +1,135 @@
+#include "base/network.h"
+
+#include <arpa/inet.h>
+#include <curl/curl.h>
+
+#include <memory>
+#include <optional>
+
+#include "base/files.h"
+#include "base/places.h"
+
+namespace keepstone {
+namespace {
+
+constexpr int kMostRedirects = 10;
+constexpr long kConnectSeconds = 10;
+constexpr long kStallSeconds = 120;
+constexpr long kPartialContent = 206;
+
+std::string host_of(const std::string& url) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
+  char* host = nullptr;
+  if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
+      curl_url_get(parts.get(), CURLUPART_HOST, &host, 0) != CURLUE_OK) {
+    return {};
+  }
+  std::string name = host;
+  curl_free(host);
+  return name;
+}
+
+bool is_loopback(const std::string& host) {
+  in_addr address{};
+  return host == "localhost" || host == "[::1]" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+}
+
+/// libcurl's built-in path points into the toolchain, which an installed program outlives.
+std::optional<std::string> certificate_bundle() {
+  for (const char* variable : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
+    if (auto chosen = environment(variable)) return chosen;
+  }
+  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (path_exists(path)) return path;
+  }
+  return std::nullopt;
+}
+
+class Request {
+ public:
+  Request(const Download& download, const Task& task) : download_(download), task_(task) {}
+
+  /// Gives the address that the server redirects to, or nothing once the file has arrived.
+  Result<std::optional<std::string>> get(const std::string& url, bool direct) {
+    CURL* curl = curl_.get();
+    curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "keepstone");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, kStallSeconds);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, this);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, this);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    if (direct) curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+    if (download_.from > 0)
+      curl_easy_setopt(curl, CURLOPT_RANGE, fmt("{}-", download_.from).c_str());
+    if (const auto bundle = certificate_bundle()) {
+      curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
+    }
+
+    const CURLcode code = curl_easy_perform(curl);
+    TRY(task_.keep_going());
+    TRY(std::move(stored_));
+    if (code != CURLE_OK) return fail(Errc::io, "{}: {}.", host_of(url), curl_easy_strerror(code));
+    char* next = nullptr;
+    curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &next);
+    if (next != nullptr) return next;
+    if (!has_content()) return fail(Errc::io, "{} answered HTTP {}.", host_of(url), status());
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] long status() const {
+    long status = 0;
+    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &status);
+    return status;
+  }
+
+  [[nodiscard]] bool has_content() const { return status() == 200 || status() == kPartialContent; }
+
+  static std::size_t on_bytes(const char* bytes, std::size_t /*one*/, std::size_t count,
+                              void* self) {
+    auto& request = *static_cast<Request*>(self);
+    if (!request.has_content()) return count;
+    const std::int64_t start = request.status() == kPartialContent ? request.download_.from : 0;
+    request.stored_ = request.download_.receive(start + request.received_, {bytes, count});
+    request.received_ += static_cast<std::int64_t>(count);
+    return request.stored_ ? count : CURL_WRITEFUNC_ERROR;
+  }
+
+  static int on_tick(void* self, curl_off_t /*unused*/, curl_off_t /*unused*/,
+                     curl_off_t /*unused*/, curl_off_t /*unused*/) {
+    return static_cast<Request*>(self)->task_.cancelled() ? 1 : 0;
+  }
+
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
+  const Download& download_;
+  const Task& task_;
+  std::int64_t received_ = 0;
+  Result<void> stored_;
+};
+
+}  // namespace
+
+Network real_network(bool offline) {
+  return [offline](const Download& download, const Task& task) -> Result<void> {
+    std::optional<std::string> url = download.url;
+    for (int hops = 0; url; ++hops) {
+      const std::string host = host_of(*url);
+      if (hops > kMostRedirects) return fail(Errc::io, "{} redirects in a loop.", host);
+      if (offline && !is_loopback(host)) {
+        return fail(Errc::io, "offline mode forbids connecting to {}.", host);
+      }
+      url = TRY(Request(download, task).get(*url, is_loopback(host)));
+    }
+    return {};
+  };
+}
+
+}  // namespace keepstone

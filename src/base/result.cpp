@@ -1,0 +1,46 @@
+#include "base/result.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace keepstone {
+
+std::string_view name_of(Errc code) {
+  switch (code) {
+    case Errc::usage: return "usage";
+    case Errc::invalid_input: return "invalid_input";
+    case Errc::too_large: return "too_large";
+    case Errc::invalid_settings: return "invalid_settings";
+    case Errc::not_found: return "not_found";
+    case Errc::ambiguous: return "ambiguous";
+    case Errc::erased: return "erased";
+    case Errc::forbidden: return "forbidden";
+    case Errc::needs_confirmation: return "needs_confirmation";
+    case Errc::needs_upgrade: return "needs_upgrade";
+    case Errc::model_unavailable: return "model_unavailable";
+    case Errc::interrupted: return "interrupted";
+    case Errc::busy: return "busy";
+    case Errc::disk_full: return "disk_full";
+    case Errc::corrupt: return "corrupt";
+    case Errc::io: return "io";
+  }
+  std::unreachable();
+}
+
+Error Error::during(std::string_view activity) const {
+  return {code, fmt("{}: {}", activity, message)};
+}
+
+std::string format_erased(std::string_view pattern, std::format_args values) {
+  return std::vformat(pattern, values);
+}
+
+void invariant(bool holds, std::source_location where) {
+  if (holds) return;
+  std::fputs(
+      fmt("keepstone: bug at {}:{}. Please report it.\n", where.file_name(), where.line()).c_str(),
+      stderr);
+  std::abort();
+}
+
+}  // namespace keepstone

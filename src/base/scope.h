@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace keepstone {
+
+/// From the strictest to the most open. The values are stored.
+enum class Privacy : std::uint8_t { restricted = 0, private_ = 1, shareable = 2, public_ = 3 };
+
+/// Indexed by `Privacy`.
+inline constexpr std::array<std::string_view, 4> kPrivacyNames = {"restricted", "private",
+                                                                  "shareable", "public"};
+
+[[nodiscard]] constexpr std::string_view name_of(Privacy privacy) {
+  return kPrivacyNames[std::to_underlying(privacy)];
+}
+
+/// What a caller may see. Every read of items requires one.
+class Scope {
+ public:
+  /// The owner's everyday view, which leaves out restricted items.
+  [[nodiscard]] static Scope owner() { return Scope(Privacy::private_); }
+  /// For the owner's explicit request, and for upkeep that must reach everything.
+  [[nodiscard]] static Scope everything() { return Scope(Privacy::restricted); }
+
+  [[nodiscard]] Privacy strictest() const { return strictest_; }
+  [[nodiscard]] bool allows(Privacy privacy) const { return privacy >= strictest_; }
+
+ private:
+  explicit Scope(Privacy strictest) : strictest_(strictest) {}
+
+  Privacy strictest_;
+};
+
+}  // namespace keepstone

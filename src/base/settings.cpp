@@ -1,0 +1,167 @@
+#include "base/settings.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "base/text.h"
+
+namespace keepstone {
+namespace {
+
+struct Rule {
+  std::string_view key;
+  std::variant<std::string Settings::*, std::int64_t Settings::*, bool Settings::*> member;
+  std::string_view expected;
+  bool (*is_valid)(const Settings&);
+  std::string_view about;
+};
+
+constexpr auto kRules = std::to_array<Rule>({
+    {"embedding_model", &Settings::embedding_model,
+     "a name from `keepstone models`, a folder's path or \"none\"",
+     [](const Settings& s) { return !s.embedding_model.empty(); },
+     "The model that searches by meaning: a name, a folder, or none"},
+    {"embedding_threads", &Settings::embedding_threads, "a whole number from 0 to 256",
+     [](const Settings& s) { return s.embedding_threads >= 0 && s.embedding_threads <= 256; },
+     "Threads used for embedding; 0 is one for each core"},
+    {"model_hub", &Settings::model_hub, "an address that starts with https:// or http://",
+     [](const Settings& s) {
+       return s.model_hub.starts_with("https://") || s.model_hub.starts_with("http://");
+     },
+     "Where models are downloaded from"},
+    {"offline", &Settings::offline, "true or false", [](const Settings&) { return true; },
+     "Forbid every connection beyond this machine"},
+    {"recall_results", &Settings::recall_results, "a whole number from 1 to 1000",
+     [](const Settings& s) { return s.recall_results >= 1 && s.recall_results <= 1000; },
+     "How many results recall gives without -k"},
+});
+
+Result<const Rule*> find_rule(std::string_view key) {
+  std::vector<std::string_view> keys;
+  for (const Rule& rule : kRules) {
+    if (rule.key == key) return &rule;
+    keys.push_back(rule.key);
+  }
+  if (const auto meant = closest(key, keys)) {
+    return fail(Errc::invalid_settings, "There is no setting '{}'. Did you mean '{}'?", key,
+                *meant);
+  }
+  return fail(Errc::invalid_settings, "There is no setting '{}'. The settings are {}.", key,
+              join(keys, ", "));
+}
+
+Result<void> assign(const Rule& rule, const toml::node& node, Settings& settings) {
+  const bool has_type = std::visit(
+      [&]<class T>(T Settings::* member) {
+        const std::optional<T> value = node.value_exact<T>();
+        if (value) settings.*member = *value;
+        return value.has_value();
+      },
+      rule.member);
+  if (has_type && rule.is_valid(settings)) return {};
+  return fail(Errc::invalid_settings, "{} must be {}.", rule.key, rule.expected);
+}
+
+Result<toml::table> parse(const Path& file, std::string_view text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& fault) {
+    return fail(Errc::invalid_settings,
+                "{}, line {}: this is not valid TOML ({}). Mend the line, or delete the file to "
+                "use the defaults.",
+                file.string(), fault.source().begin.line, fault.description());
+  }
+}
+
+/// The TOML line for a value typed on the command line.
+Result<std::string> line_for(const Rule& rule, std::string_view typed) {
+  toml::table line;
+  const auto number = parse_integer(typed);
+  if (std::holds_alternative<std::int64_t Settings::*>(rule.member) && number) {
+    line.insert(rule.key, *number);
+  } else if (std::holds_alternative<bool Settings::*>(rule.member) &&
+             (typed == "true" || typed == "false")) {
+    line.insert(rule.key, typed == "true");
+  } else {
+    line.insert(rule.key, typed);
+  }
+  Settings trial;
+  TRY(assign(rule, *line.get(rule.key), trial));
+  std::ostringstream text;
+  text << toml::toml_formatter(line, toml::format_flags::allow_unicode_strings) << '\n';
+  return text.str();
+}
+
+/// Where line `number`, counted from 1, starts.
+std::size_t line_start(std::string_view text, std::size_t number) {
+  std::size_t at = 0;
+  for (; number > 1 && at < text.size(); --number) {
+    at = std::min(text.find('\n', at), text.size() - 1) + 1;
+  }
+  return at;
+}
+
+}  // namespace
+
+Result<Settings> Settings::load(const Path& file) {
+  Settings settings;
+  if (!path_exists(file)) return settings;
+  const toml::table table = TRY(parse(file, TRY(read_file(file))));
+  for (const auto& [key, node] : table) {
+    const auto assigned = find_rule(key.str()).and_then(
+        [&](const Rule* rule) { return assign(*rule, node, settings); });
+    if (!assigned) {
+      return fail(Errc::invalid_settings,
+                  "{}, line {}: {} Edit that line, or run `keepstone config unset {}`.",
+                  file.string(), key.source().begin.line, assigned.error().message, key.str());
+    }
+  }
+  return settings;
+}
+
+std::vector<SettingEntry> describe(const Settings& settings) {
+  const Settings defaults;
+  std::vector<SettingEntry> entries;
+  for (const Rule& rule : kRules) {
+    std::visit(
+        [&](auto member) {
+          entries.push_back(
+              {rule.key, settings.*member, settings.*member == defaults.*member, rule.about});
+        },
+        rule.member);
+  }
+  return entries;
+}
+
+Result<void> check_setting_key(std::string_view key) {
+  TRY(find_rule(key));
+  return {};
+}
+
+Result<void> change_setting(const Path& file, std::string_view key,
+                            std::optional<std::string_view> value) {
+  const std::string line = value ? TRY(line_for(*TRY(find_rule(key)), *value)) : "";
+  TRY(create_private_folder(file.parent_path()));
+  const FileLock lock = TRY(FileLock::acquire(with_suffix(file, ".lock")));
+  std::string text = path_exists(file) ? TRY(read_file(file)) : "";
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  const toml::table table = TRY(parse(file, text));
+  if (const toml::node* old = table.get(key)) {
+    if (old->is_table()) {
+      return fail(Errc::invalid_settings,
+                  "{}, line {}: settings have no tables. Delete '{}' there.", file.string(),
+                  old->source().begin.line, key);
+    }
+    const std::size_t start = line_start(text, old->source().begin.line);
+    text.replace(start, line_start(text, old->source().end.line + 1) - start, line);
+  } else {
+    TRY(check_setting_key(key));
+    text += line;
+  }
+  return replace_file(file, text);
+}
+
+}  // namespace keepstone

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/files.h"
+#include "base/result.h"
+
+namespace keepstone {
+
+/// The content of `config.toml`. docs/commands.md describes each setting.
+struct Settings {
+  std::string embedding_model = "intfloat/e5-small-v2";
+  std::int64_t embedding_threads = 0;
+  std::string model_hub = "https://huggingface.co";
+  bool offline = false;
+  std::int64_t recall_results = 10;
+
+  /// Defaults when there is no file. A fault is reported with its line and how to mend it.
+  [[nodiscard]] static Result<Settings> load(const Path& file);
+};
+
+using SettingValue = std::variant<std::string, std::int64_t, bool>;
+
+struct SettingEntry {
+  std::string_view key;
+  SettingValue value;
+  bool is_default = true;
+  std::string_view about;
+};
+
+[[nodiscard]] std::vector<SettingEntry> describe(const Settings& settings);
+
+/// Fails unless `key` is a setting.
+[[nodiscard]] Result<void> check_setting_key(std::string_view key);
+
+/// Sets `key`, or with no value returns it to its default. The file's other lines, comments
+/// included, are kept, and are not checked: this is how a faulty setting is mended.
+[[nodiscard]] Result<void> change_setting(const Path& file, std::string_view key,
+                                          std::optional<std::string_view> value);
+
+}  // namespace keepstone

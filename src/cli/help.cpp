@@ -1,0 +1,78 @@
+#include "cli/help.h"
+
+#include "base/text.h"
+#include "cli/command_line.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::size_t kAboutColumn = 26;
+
+std::size_t width_of(const Terminal& out) {
+  return out.width() == 0 ? 100 : std::max<std::size_t>(out.width(), 60);
+}
+
+std::string heading(std::string_view text, const Terminal& out) {
+  return fmt("\n{}\n", out.paint(text, Tone::strong));
+}
+
+std::string entry(std::string_view name, std::string_view about, const Terminal& out) {
+  const std::size_t used = std::min(name.size() + 2, kAboutColumn - 1);
+  return "  " + out.paint(name, Tone::id) + wrap(about, kAboutColumn, width_of(out)).substr(used);
+}
+
+std::string entries(std::span<const Parameter> parameters, const Terminal& out) {
+  std::string text;
+  for (const Parameter& parameter : parameters) {
+    std::string name = parameter.spelling();
+    if (parameter.place == Parameter::Place::option && !parameter.placeholder.empty()) {
+      name += fmt(" {}", parameter.placeholder);
+    }
+    std::string about(parameter.about);
+    if (!parameter.choices.empty()) about += fmt(" ({})", join(parameter.choices, ", "));
+    text += entry(name, about, out);
+  }
+  return text;
+}
+
+std::string examples(std::span<const Example> list, const Terminal& out) {
+  std::string text = heading("Examples", out);
+  for (const Example& example : list) {
+    if (!example.about.empty())
+      text += fmt("  {}\n", out.paint(fmt("# {}", example.about), Tone::faint));
+    text += fmt("  keepstone {}\n", example.command);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string general_help(const Terminal& out) {
+  std::string text =
+      "Keepstone: your long-term memory for every AI you use, on your own hardware.\n";
+  text += heading("Usage", out) + "  keepstone COMMAND [OPTIONS]\n" + heading("Commands", out);
+  for (const Operation& operation : operations())
+    text += entry(operation.name, operation.summary, out);
+  text += heading("Options for every command", out) + entries(global_options(), out);
+  return text + examples(std::to_array<Example>({{"import ~/Downloads/chatgpt-export.zip", ""},
+                                                 {"recall what did we decide about the roof", ""},
+                                                 {"help recall", ""}}),
+                         out);
+}
+
+std::string help_for(const Operation& operation, const Terminal& out) {
+  std::string usage = fmt("  keepstone {}", operation.name);
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.place == Parameter::Place::option) continue;
+    const std::string word =
+        fmt("{}{}", parameter.placeholder, parameter.type == Parameter::Type::texts ? "..." : "");
+    usage += parameter.is_required ? fmt(" {}", word) : fmt(" [{}]", word);
+  }
+  std::string text = fmt("{}.\n\n{}", operation.summary, wrap(operation.details, 0, width_of(out)));
+  text += heading("Usage", out) + usage + " [OPTIONS]\n";
+  if (!operation.parameters.empty()) text += "\n" + entries(parameters_of(operation), out);
+  return text + examples(operation.examples, out) +
+         "\n`keepstone help` lists the options for every command, such as --json.\n";
+}
+
+}  // namespace keepstone

@@ -1,0 +1,42 @@
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+
+#include "cli/runner.h"
+
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+/// The first Ctrl-C asks the work to stop at a good place. The second ends the process, which is
+/// safe too.
+void handle_signals() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // A limit on file size then fails the write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  handle_signals();
+  try {
+    const std::vector<std::string> arguments(words + 1, words + count);
+    return keepstone::run_command(keepstone::parse_command_line(arguments), interrupted);
+  } catch (const std::bad_alloc&) {
+    std::fputs(
+        "Error: Out of memory. What was stored is safe. Close other programs and try again.\n",
+        stderr);
+  } catch (const std::exception&) {
+    // Its message could quote remembered text.
+    std::fputs(
+        "Error: Keepstone met a bug of its own. What was stored is safe. Please report it.\n",
+        stderr);
+  }
+  return 1;
+}

@@ -1,0 +1,212 @@
+#include "cli/render.h"
+
+#include <array>
+
+#include "base/id.h"
+#include "base/text.h"
+#include "cli/render_item.h"
+
+namespace keepstone {
+namespace {
+
+std::int64_t number_at(const Json& object, std::string_view key) {
+  return object.value(key, std::int64_t{0});
+}
+
+std::string paragraph(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
+  return wrap(out.paint(text, tone), 0, out.width());
+}
+
+std::string bullets(const Json& lines, const Terminal& out) {
+  std::string text;
+  for (const Json& line : lines) {
+    text += wrap(out.paint(line.get_ref<const std::string&>()), 4, out.width()).replace(2, 1, "-");
+  }
+  return text;
+}
+
+std::string excerpts(const Json& items, const Terminal& out) {
+  std::vector<std::string> blocks;
+  for (const Json& item : items) blocks.push_back(render_excerpt(item, out));
+  return join(blocks, "\n");
+}
+
+std::string row(std::string_view label, std::string_view value, const Terminal& out) {
+  return value.empty()
+             ? ""
+             : fmt("{} {}\n", out.paint(fmt("{:<13}", label), Tone::faint), out.paint(value));
+}
+
+std::string imported(const Json& reply, const Terminal& out) {
+  const std::int64_t added = number_at(reply, "added");
+  std::string text = added == 0 ? "Nothing new."
+                                : fmt("Added {}, as import {}.", counted(added, "item"),
+                                      brief_id(text_at(reply, "import")));
+  if (const std::int64_t count = number_at(reply, "unchanged"))
+    text += fmt(" Already stored: {}.", with_commas(count));
+  if (const std::int64_t count = number_at(reply, "skipped"))
+    text += fmt(" Skipped: {}.", with_commas(count));
+  text = paragraph(text, out);
+  if (reply["warnings"].empty()) return text;
+  return text + paragraph("Warnings", out, Tone::warning) + bullets(reply["warnings"], out);
+}
+
+std::string remembered(const Json& reply, const Terminal& out) {
+  std::vector<std::string_view> related;
+  for (const Json& id : reply["related"])
+    related.push_back(brief_id(id.get_ref<const std::string&>()));
+  const std::string id = out.paint(brief_id(text_at(reply, "id")), Tone::id);
+  if (reply["outcome"] == "duplicate") return fmt("Known already, as {}.\n", id);
+  return fmt("Remembered as {}{}{}.\n", id, related.empty() ? "" : ", replacing ",
+             join(related, ", "));
+}
+
+std::string recalled(const Json& reply, const Terminal& out) {
+  return reply["results"].empty() ? "Nothing found.\n" : excerpts(reply["results"], out);
+}
+
+std::string shown(const Json& reply, const Terminal& out) {
+  const bool has_neighbours = !reply["before"].empty() || !reply["after"].empty();
+  std::string text;
+  for (const Json& item : reply["before"]) text += render_whole(item, out) + "\n";
+  text += render_whole(reply, out, has_neighbours ? Tone::strong : Tone::plain) + "\n";
+  for (const Json& item : reply["after"]) text += render_whole(item, out) + "\n";
+  if (!reply["evidence"].empty()) {
+    text += paragraph("Rests on", out, Tone::strong) + excerpts(reply["evidence"], out) + "\n";
+  }
+  for (const Json& id : reply.value("supersedes", Json::array())) {
+    text += row("Replaces", brief_id(id.get_ref<const std::string&>()), out);
+  }
+  return text + row("True until", text_at(reply, "valid_to"), out) +
+         row("Conversation", brief_id(text_at(reply, "conversation")), out) +
+         row("Import", brief_id(text_at(reply, "import")), out) +
+         row("From", text_at(reply, "source_ref"), out) +
+         row("Stored", text_at(reply, "recorded_at"), out);
+}
+
+std::string listed(const Json& reply, const Terminal& out) {
+  if (reply["items"].empty()) return "No items.\n";
+  std::string text = excerpts(reply["items"], out);
+  if (reply["next_offset"].is_null()) return text;
+  return text + "\n" +
+         paragraph(fmt("{} of {}. For more, add --offset {} or --all.",
+                       with_commas(std::ssize(reply["items"])),
+                       with_commas(number_at(reply, "total")), number_at(reply, "next_offset")),
+                   out, Tone::faint);
+}
+
+std::string forgotten(const Json& reply, const Terminal& out) {
+  const std::int64_t count = std::ssize(reply["erased"]);
+  const std::int64_t titles = number_at(reply, "titles");
+  if (count + titles == 0) return "";
+  std::string what = counted(count, "item");
+  if (const std::int64_t derived = number_at(reply, "derived")) {
+    what += fmt(" ({} for resting on another)", with_commas(derived));
+  }
+  if (titles > 0) what += " and " + counted(titles, "conversation title");
+  if (reply["dry_run"] == true) {
+    const std::int64_t more = count - std::ssize(reply["preview"]);
+    return excerpts(reply["preview"], out) +
+           (more > 0 ? fmt("\nAnd {} more.\n", with_commas(more)) : "") + (count > 0 ? "\n" : "") +
+           paragraph(fmt("This would forget {}.", what), out, Tone::strong);
+  }
+  std::string text = paragraph(fmt("Forgot {}.", what), out);
+  if (reply["source_files"].empty()) return text;
+  return text + paragraph("Your own files still hold the text:", out) +
+         bullets(reply["source_files"], out);
+}
+
+std::string status(const Json& reply, const Terminal& out) {
+  const Json& counts = reply["counts"];
+  const Json& model = reply["models"]["embedding"];
+  std::vector<std::string> holds;
+  for (const char* noun : {"message", "conversation", "document", "fact"}) {
+    if (const std::int64_t count = number_at(counts, fmt("{}s", noun)))
+      holds.push_back(counted(count, noun));
+  }
+  return row("Mind", fmt("{} ({})", text_at(reply, "mind"), format_size(number_at(reply, "bytes"))),
+             out) +
+         row("File", text_at(reply, "path"), out) +
+         row("Holds", holds.empty() ? "nothing" : join(holds, ", "), out) +
+         row("Recall", text_at(reply, "mode"), out) +
+         row("Model",
+             fmt("{}{}", text_at(model, "name"), model["ready"] == true ? "" : " (not ready)"),
+             out) +
+         row("Embedded",
+             fmt("{} of {}", with_commas(number_at(counts, "embedded")),
+                 counted(number_at(counts, "passages"), "passage")),
+             out);
+}
+
+std::string verified(const Json& reply, const Terminal& out) {
+  const std::string events = counted(number_at(reply, "events"), "event");
+  if (reply["ok"] == true) return fmt("{} {} checked.\n", out.paint("Intact.", Tone::good), events);
+  return fmt("{} {} checked.\n", out.paint("Damaged.", Tone::bad), events) +
+         bullets(reply["problems"], out);
+}
+
+std::string rebuilt(const Json& reply, const Terminal& /*out*/) {
+  return fmt("Rebuilt {} from {}, and embedded {}.\n", counted(number_at(reply, "items"), "item"),
+             counted(number_at(reply, "events"), "event"),
+             counted(number_at(reply, "embedded"), "passage"));
+}
+
+std::string embedded(const Json& reply, const Terminal& out) {
+  const std::int64_t count = number_at(reply, "embedded");
+  if (count == 0) return "Nothing was waiting to be embedded.\n";
+  return paragraph(fmt("Embedded {} with {}.", counted(count, "passage"), text_at(reply, "model")),
+                   out);
+}
+
+std::string models(const Json& reply, const Terminal& out) {
+  std::string text;
+  for (const Json& model : reply["models"]) {
+    text += fmt("{}\n  {}. {}{}\n", out.paint(text_at(model, "name"), Tone::id),
+                text_at(model, "about"), format_size(number_at(model, "bytes")),
+                model["downloaded"] == true ? ", " + out.paint("downloaded", Tone::good) : "");
+  }
+  return text + "\n" + row("In use", text_at(reply, "embedding"), out) +
+         row("Kept in", text_at(reply, "folder"), out);
+}
+
+std::string settings(const Json& reply, const Terminal& out) {
+  if (const auto value = reply.find("value"); value != reply.end()) {
+    return out.paint(value->is_string() ? value->get<std::string>() : to_line(*value)) + "\n";
+  }
+  std::string text;
+  for (const Json& setting : reply["settings"]) {
+    const std::string about =
+        fmt("# {}{}", text_at(setting, "about"), setting["is_default"] == true ? " (default)" : "");
+    text += fmt("{}\n{} = {}\n", out.paint(about, Tone::faint),
+                out.paint(text_at(setting, "key"), Tone::id), out.paint(to_line(setting["value"])));
+  }
+  return text + out.paint(fmt("# In {}\n", text_at(reply, "path")), Tone::faint);
+}
+
+struct Renderer {
+  std::string_view operation;
+  std::string (*render)(const Json&, const Terminal&);
+};
+
+constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
+                                                     {"remember", remembered},
+                                                     {"recall", recalled},
+                                                     {"show", shown},
+                                                     {"list", listed},
+                                                     {"forget", forgotten},
+                                                     {"status", status},
+                                                     {"verify", verified},
+                                                     {"rebuild", rebuilt},
+                                                     {"embed", embedded},
+                                                     {"models", models},
+                                                     {"config", settings}});
+
+}  // namespace
+
+std::string render(std::string_view operation, const Json& reply, const Terminal& out) {
+  const auto* renderer = std::ranges::find(kRenderers, operation, &Renderer::operation);
+  invariant(renderer != kRenderers.end());
+  return renderer->render(reply, out);
+}
+
+}  // namespace keepstone

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "api/json.h"
+#include "cli/terminal.h"
+
+namespace keepstone {
+
+/// An operation's reply, for a person. It is made from the JSON alone, so it can say nothing that
+/// a program would not be told.
+[[nodiscard]] std::string render(std::string_view operation, const Json& reply,
+                                 const Terminal& out);
+
+}  // namespace keepstone

@@ -1,0 +1,179 @@
+#include "cli/runner.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/help.h"
+#include "cli/progress_bar.h"
+#include "cli/render.h"
+#include "cli/render_item.h"
+#include "harvest/decoding.h"
+
+namespace keepstone {
+namespace {
+
+constexpr int kDone = 0;
+constexpr int kFailed = 1;
+constexpr int kWrongUsage = 2;
+constexpr std::size_t kLongestBatchLine = 4'000'000;
+
+ByteSource source_of(const File& file) {
+  return [&file](std::span<char> into) { return file.read(into); };
+}
+
+class Runner {
+ public:
+  Runner(const CommandLine& line, const std::atomic<bool>& interrupted)
+      : line_(line), interrupted_(interrupted) {}
+
+  int run() {
+    if (line_.version)
+      return print(line_.json ? to_line({{"version", KEEPSTONE_VERSION}}) + "\n"
+                              : "keepstone " KEEPSTONE_VERSION "\n");
+    if (line_.help && line_.operation != nullptr) return print(help_for(*line_.operation, out_));
+    if (line_.fault) return report(*line_.fault);
+    if (line_.help) return print(general_help(out_));
+    if (line_.operation == nullptr) {
+      if (line_.json) return report({Errc::usage, "Name a command. `keepstone help` lists them."});
+      err_.write(general_help(err_));
+      return kWrongUsage;
+    }
+    const Result<int> status =
+        Session::start(line_.session, Effects::real()).and_then([&](const auto& session) {
+          return line_.batch ? run_batch(*session, *line_.batch) : run_once(*session);
+        });
+    return status ? *status : report(status.error());
+  }
+
+ private:
+  Result<Json> call(Session& session, const Json& input) {
+    Task task{[this](const Progress& progress) { bar_.update(progress); }, &interrupted_};
+    Result<Json> reply = invoke(*line_.operation, input, Caller::owner(), session, task);
+    bar_.clear();
+    notices_ = std::move(task.notices);
+    return reply;
+  }
+
+  Result<int> run_once(Session& session) {
+    Result<Json> reply = call(session, line_.input);
+    if (!reply && reply.error().code == Errc::needs_confirmation && isatty(STDIN_FILENO) == 1) {
+      reply = call_if_confirmed(session);
+    }
+    const Json answer = TRY(std::move(reply));
+    const int status =
+        print(line_.json ? to_line(answer) + "\n" : render(line_.operation->name, answer, out_));
+    if (!line_.json) {
+      print_notices();
+      if (answer.contains("error")) complain(text_at(answer["error"], "message"));
+    }
+    return answer.contains("error") ? kFailed : status;
+  }
+
+  Result<Json> call_if_confirmed(Session& session) {
+    Json input = line_.input;
+    input["dry_run"] = true;
+    err_.write(render(line_.operation->name, TRY(call(session, input)), err_));
+    print_notices();
+    err_.write("Go ahead? [y/N] ");
+    const File keyboard = TRY(File::standard_input());
+    Stream typed(source_of(keyboard));
+    const std::string answer =
+        fold_case(trim(TRY(typed.read_line(kLongestBatchLine)).value_or("")));
+    if (answer != "y" && answer != "yes")
+      return fail(Errc::needs_confirmation, "Nothing was changed.");
+    input.erase("dry_run");
+    input["yes"] = true;
+    return call(session, input);
+  }
+
+  /// A bad line gets an error as its reply, and the rest still run.
+  Result<int> run_batch(Session& session, const std::string& path) {
+    if (const auto& fault = session.settings_fault()) return std::unexpected(*fault);
+    std::vector<Parameter> defaults = line_.operation->parameters;
+    for (Parameter& parameter : defaults) parameter.is_required = false;
+    TRY(Request::check(line_.input, defaults));
+
+    const File file = TRY(path == "-" ? File::standard_input() : File::open(path, O_RDONLY));
+    Stream raw(source_of(file));
+    // Finding an encoding takes look-ahead, which would stall a caller that waits for each reply.
+    Reading unused({}, {});
+    Stream requests(path == "-" || size_on_disk(path) == 0 ? source_of(file)
+                                                           : TRY(decode(raw, unused)));
+    int status = kDone;
+    for (std::int64_t number = 1;; ++number) {
+      TRY(Task{.cancel = &interrupted_}.keep_going());
+      const auto text =
+          TRY(requests.read_line(kLongestBatchLine).transform_error([&](const Error& cause) {
+            if (cause.code != Errc::too_large) return cause;
+            return Error{cause.code, fmt("line {}: a request may be up to {}.", number,
+                                         format_size(kLongestBatchLine))};
+          }));
+      if (!text) return status;
+      if (trim(*text).empty()) continue;
+      const Result<Json> reply = answer_line(session, *text);
+      if (!reply) status = kFailed;
+      const Json printed = reply ? *reply : failure(reply.error().during(fmt("line {}", number)));
+      if (print(to_line(printed) + "\n") != kDone) return kFailed;
+    }
+  }
+
+  Result<Json> answer_line(Session& session, std::string_view text) {
+    notices_.clear();
+    Json input = line_.input;
+    input.update(TRY(parse_request(text)));
+    return call(session, input);
+  }
+
+  [[nodiscard]] Json failure(const Error& error) const {
+    Json json = to_json(error);
+    json["notices"] = notices_;
+    return json;
+  }
+
+  [[nodiscard]] int print(std::string_view text) const {
+    if (out_.write(text)) return kDone;
+    complain("The output could not be written. Check where it is sent.");
+    return kFailed;
+  }
+
+  void print_notices() const {
+    for (const std::string& notice : notices_) {
+      err_.write(wrap(err_.paint("Note: ", Tone::warning) + err_.paint(notice), 0, err_.width()));
+    }
+  }
+
+  void complain(std::string_view message) const {
+    err_.write(wrap(err_.paint("Error: ", Tone::bad) + err_.paint(message), 0, err_.width()));
+  }
+
+  [[nodiscard]] int report(Error error) const {
+    const bool is_usage = error.code == Errc::usage;
+    if (is_usage && line_.operation != nullptr) {
+      error.message += fmt(" See `keepstone help {}`.", line_.operation->name);
+    }
+    if (line_.json) {
+      out_.write(to_line(failure(error)) + "\n");
+    } else {
+      print_notices();
+      complain(error.message);
+    }
+    return is_usage ? kWrongUsage : kFailed;
+  }
+
+  const CommandLine& line_;
+  const std::atomic<bool>& interrupted_;
+  Terminal out_{stdout, line_.color};
+  Terminal err_{stderr, line_.color};
+  ProgressBar bar_{err_};
+  /// Of the last call.
+  std::vector<std::string> notices_;
+};
+
+}  // namespace
+
+int run_command(const CommandLine& line, const std::atomic<bool>& interrupted) {
+  return Runner(line, interrupted).run();
+}
+
+}  // namespace keepstone

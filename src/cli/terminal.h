@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+namespace keepstone {
+
+enum class Tone : std::uint8_t { plain, strong, faint, id, match, good, warning, bad };
+
+/// Standard output or standard error, as a person sees it.
+class Terminal {
+ public:
+  /// `color` is auto, always or never. Auto needs a terminal, and heeds NO_COLOR.
+  Terminal(std::FILE* stream, std::string_view color);
+
+  /// Remembered text can hold escape codes that would take over a terminal, so all text for people
+  /// passes through here, which shows control characters as symbols.
+  [[nodiscard]] std::string paint(std::string_view text, Tone tone = Tone::plain) const;
+
+  /// Writes text that is painted already, and flushes. False if it could not.
+  bool write(std::string_view painted) const;  // NOLINT(modernize-use-nodiscard)
+
+  [[nodiscard]] bool is_interactive() const { return is_interactive_; }
+  /// In columns. Zero when it is not a terminal.
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+ private:
+  std::FILE* stream_;
+  bool is_interactive_;
+  bool has_color_;
+  std::size_t width_ = 0;
+};
+
+/// Breaks painted text between words to fit `width` columns, with `indent` spaces before each
+/// line. A width of zero breaks nothing. Ends with a newline.
+[[nodiscard]] std::string wrap(std::string_view painted, std::size_t indent, std::size_t width);
+
+}  // namespace keepstone

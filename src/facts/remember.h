@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "memory/mind.h"
+
+namespace keepstone {
+
+inline constexpr std::size_t kLongestFact = 100'000;
+
+struct Statement {
+  std::string text;
+  /// When it became true. Now, if absent.
+  std::optional<Time> at;
+  /// Ids as typed: what it rests on, and the facts that it replaces.
+  std::vector<std::string> from;
+  std::vector<std::string> supersedes;
+  std::string project;
+  /// Made stricter if any source is.
+  Privacy privacy = Privacy::private_;
+};
+
+enum class Outcome : std::uint8_t { stored, duplicate, updated, contested };
+
+inline constexpr std::array<std::string_view, 4> kOutcomeNames = {"stored", "duplicate", "updated",
+                                                                  "contested"};
+
+struct Remembered {
+  /// For a duplicate, the fact that was there already.
+  Id id;
+  Outcome outcome = Outcome::stored;
+  std::vector<Id> related;
+  PassageNumber first_passage = 0;
+};
+
+/// Fails for text that can never be a fact, before any mind is opened or made.
+[[nodiscard]] Result<void> check_statement(const Statement& statement);
+
+/// Stores a fact, live at once, unless a standing fact says the same.
+[[nodiscard]] Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task);
+
+}  // namespace keepstone

@@ -1,0 +1,98 @@
+#include "harvest/import.h"
+
+#include "base/text.h"
+#include "harvest/decoding.h"
+#include "harvest/formats.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::size_t kMostWarnings = 200;
+
+/// The second reading, of the files that the survey accepted.
+class Storer {
+ public:
+  Storer(Intake& intake, std::int64_t total, Task& task)
+      : intake_(intake), total_(total), task_(task) {}
+
+  Result<void> store(const Source& source, const Survey& survey) {
+    report.warnings.append_range(survey.warnings);
+    report.skipped += survey.skipped;
+    const auto visit = [&](const SourceFile& file, Stream& raw) {
+      const auto accepted = survey.files.find(file.name);
+      return accepted == survey.files.end() ? Result<void>() : store(file, raw, accepted->second);
+    };
+    // Progress is counted here in records, which the survey knows, rather than in bytes.
+    return source.walk(visit, "", Task{.cancel = task_.cancel});
+  }
+
+  ImportReport report;
+
+ private:
+  Result<void> store(const SourceFile& file, Stream& raw, const Survey::Accepted& accepted) {
+    intake_.begin_file(file);
+    Result<void> stored;
+    Reading reading(accepted.options, [&](const Reading& from, Record record) {
+      task_.report({"Storing", ++done_, total_});
+      return stored = intake_.add(from.format, std::move(record));
+    });
+    const Result<void> read = read_source_file(file, raw, reading);
+    TRY(std::move(stored));
+    TRY(task_.keep_going());
+    for (const std::string& warning : reading.warnings()) {
+      report.warnings.push_back(about_file(file.name, warning));
+    }
+    report.skipped += reading.skipped();
+    if (read) return {};
+    if (!accepted.ends_early) return std::unexpected(read.error().during(file.name));
+    report.warnings.push_back(about_file(file.name, "only partly read: " + read.error().message));
+    return reading.finish();
+  }
+
+  Intake& intake_;
+  std::int64_t done_ = 0;
+  std::int64_t total_;
+  Task& task_;
+};
+
+}  // namespace
+
+Result<Import> Import::prepare(const std::vector<std::string>& paths, const ReadOptions& options,
+                               Task& task) {
+  TRY(check_encoding(options.encoding));
+  std::vector<Source> sources;
+  sources.reserve(paths.size());
+  for (const std::string& path : paths) sources.push_back(TRY(Source::open(path, task)));
+  Import prepared;
+  for (Source& source : sources) {
+    Survey found = TRY(survey(source, options, task));
+    prepared.parts_.push_back({std::move(source), std::move(found)});
+  }
+  return prepared;
+}
+
+Result<ImportReport> Import::store(Mind& mind, const Filing& filing, Task& task) const {
+  std::int64_t total = 0;
+  for (const Part& part : parts_) total += part.survey.records;
+  Intake intake(mind, filing, task);
+  Storer storer(intake, total, task);
+  const auto store_all = [&]() -> Result<void> {
+    for (const Part& part : parts_) TRY(storer.store(part.source, part.survey));
+    return intake.flush();
+  };
+  if (const auto stored = store_all(); !stored) {
+    return fail(stored.error().code, "{} The import had added {}; running it again adds the rest.",
+                stored.error().message, counted(intake.counts().added, "item"));
+  }
+  ImportReport report = std::move(storer.report);
+  report.run = intake.run();
+  report.counts = intake.counts();
+  if (report.warnings.size() > kMostWarnings) {
+    const auto more = static_cast<std::int64_t>(report.warnings.size() - kMostWarnings);
+    report.warnings.resize(kMostWarnings);
+    report.warnings.push_back(fmt("And {}.", counted(more, "more warning")));
+  }
+  return report;
+}
+
+}  // namespace keepstone

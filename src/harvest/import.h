@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harvest/intake.h"
+#include "harvest/survey.h"
+
+namespace keepstone {
+
+struct ImportReport {
+  Id run;
+  IntakeCounts counts;
+  /// Records that were damaged, or are not memories. The warnings say which and why.
+  std::int64_t skipped = 0;
+  std::vector<std::string> warnings;
+};
+
+/// Sources that have been read through once, and found fit to store.
+class Import {
+ public:
+  /// Touches no mind. Fails if any of the paths is bad input.
+  [[nodiscard]] static Result<Import> prepare(const std::vector<std::string>& paths,
+                                              const ReadOptions& options, Task& task);
+
+  /// Reads them again, into the mind. If it fails or is cancelled, what was committed stays, and
+  /// running it again adds the rest.
+  [[nodiscard]] Result<ImportReport> store(Mind& mind, const Filing& filing, Task& task) const;
+
+ private:
+  struct Part {
+    Source source;
+    Survey survey;
+  };
+
+  std::vector<Part> parts_;
+};
+
+}  // namespace keepstone

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "base/json_reader.h"
+#include "harvest/reading.h"
+#include "harvest/stream.h"
+
+namespace keepstone {
+
+/// Reads the records of one file of one format, in order.
+class RecordReader {
+ public:
+  virtual ~RecordReader() = default;
+
+  [[nodiscard]] virtual Result<void> read(const JsonValue& record, std::string_view place) = 0;
+  [[nodiscard]] virtual Result<void> finish() { return {}; }
+};
+
+/// A format made of JSON records.
+struct JsonFormat {
+  Format format;
+  /// Whether this one record shows that the file is of this format.
+  bool (*recognises)(const JsonValue& record);
+  std::unique_ptr<RecordReader> (*start)(Reading& reading);
+};
+
+template <class Reader>
+std::unique_ptr<RecordReader> start_reader(Reading& reading) {
+  return std::make_unique<Reader>(reading);
+}
+
+/// Each is defined in its own file under readers/.
+extern const JsonFormat kChatGpt;
+extern const JsonFormat kUniversalJson;
+
+/// Chooses the format by the first records, then reads them all. A record that is not JSON is
+/// skipped, with a warning.
+[[nodiscard]] Result<void> read_json(Stream& text, Reading& reading);
+
+}  // namespace keepstone

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <unordered_map>
+
+#include "harvest/reading.h"
+#include "log/event.h"
+
+namespace keepstone {
+
+/// Gives the records of one file their origins. The same record gets the same origin from any
+/// file, at any time, on any device of the mind, so these rules are part of the format.
+class Origins {
+ public:
+  Origins(const Secret& secret, std::string_view source) : secret_(secret), source_(source) {}
+
+  /// Call it once for each record, in the file's order.
+  [[nodiscard]] Origin of(const Record& record);
+
+  /// The id of the conversation that `first` opens. An id such as "c1" is not enough alone, since
+  /// unrelated files share it.
+  [[nodiscard]] Id conversation_of(const Record& first, const Origin& first_origin) const;
+
+ private:
+  Secret secret_;
+  std::string_view source_;
+  /// How often each wording has come so far. People repeat themselves, and each time counts.
+  std::unordered_map<std::uint64_t, std::uint32_t> occurrences_;
+};
+
+/// Whether an id is unique worldwide, which we take to mean that it holds a UUID.
+[[nodiscard]] bool is_globally_unique(std::string_view id);
+
+[[nodiscard]] Origin title_origin(const Secret& secret, std::string_view conversation,
+                                  std::string_view title);
+
+}  // namespace keepstone

@@ -1,0 +1,130 @@
+#include "harvest/survey.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/text.h"
+#include "harvest/formats.h"
+
+namespace keepstone {
+namespace {
+
+/// Files that vendors put at the top of an export, and that mark an unpacked one.
+constexpr auto kExportMarkers = std::to_array<std::string_view>(
+    {"chat.html", "user.json", "users.json", "export_manifest.json", "message_feedback.json",
+     "shared_conversations.json", "report.html", "archive_browser.html"});
+
+struct Finding {
+  SourceFile file;
+  Format format;
+  ReadOptions options;
+  std::int64_t records = 0;
+  std::int64_t skipped = 0;
+  std::vector<std::string> warnings;
+  std::optional<Error> error;
+
+  [[nodiscard]] bool is_unknown() const { return error && error->code == Errc::not_found; }
+};
+
+/// The archives and folders that are a vendor's export, each ending in a slash. Beside the chats
+/// they hold account details and second copies, which would read well enough as tables and pages.
+std::set<std::string> export_roots(const std::vector<Finding>& findings) {
+  std::set<std::string> marked;
+  for (const Finding& finding : findings) {
+    const Path path = finding.file.name;
+    if (std::ranges::contains(kExportMarkers, path.filename().native())) {
+      marked.insert((path.parent_path() / "").string());
+    }
+  }
+  std::set<std::string> roots;
+  for (const Finding& finding : findings) {
+    if (!finding.format.is_export) continue;
+    if (!finding.file.archive.empty()) roots.insert(finding.file.archive + "/");
+    std::ranges::copy_if(marked, std::inserter(roots, roots.end()), [&](const std::string& folder) {
+      return finding.file.name.starts_with(folder);
+    });
+  }
+  return roots;
+}
+
+void drop_account_files(std::vector<Finding>& findings) {
+  const std::set<std::string> roots = export_roots(findings);
+  std::erase_if(findings, [&](const Finding& finding) {
+    // A shard too damaged to recognise, or a broken archive, must still be reported.
+    const Path path = finding.file.name;
+    const bool may_hold_chats = fold_case(path.filename().string()).starts_with("conversations") ||
+                                path.extension() == ".zip";
+    const bool has_trouble = finding.records == 0 && (finding.error || finding.skipped > 0);
+    return !finding.format.is_export && (!may_hold_chats || !has_trouble) &&
+           std::ranges::any_of(
+               roots, [&](const std::string& root) { return finding.file.name.starts_with(root); });
+  });
+}
+
+std::string why_nothing(const Finding& finding) {
+  if (finding.error) return about_file(finding.file.name, finding.error->message);
+  if (!finding.warnings.empty()) return about_file(finding.file.name, finding.warnings.front());
+  return about_file(finding.file.name, "it holds no messages. Check that it is the right file.");
+}
+
+std::unexpected<Error> nothing_usable(const Source& source, const std::vector<Finding>& findings) {
+  const auto telling = std::ranges::min_element(findings, {}, [](const Finding& finding) {
+    return std::tuple(!finding.file.was_named, !finding.format.is_export, finding.is_unknown());
+  });
+  if (telling != findings.end() && (telling->file.was_named || !telling->is_unknown())) {
+    return fail(Errc::invalid_input, "{}", why_nothing(*telling));
+  }
+  return fail(
+      Errc::invalid_input,
+      "{} holds no file of a format that Keepstone reads. `keepstone help import` lists them.",
+      source.name());
+}
+
+}  // namespace
+
+std::string about_file(std::string_view name, std::string_view sentence) {
+  return fmt("{}: {}", name, sentence);
+}
+
+Result<Survey> survey(const Source& source, const ReadOptions& options, Task& task) {
+  std::vector<Finding> findings;
+  const auto look_at = [&](const SourceFile& file, Stream& raw) -> Result<void> {
+    Reading reading(options, [](const Reading&, const Record&) { return Result<void>(); });
+    const Result<void> read = read_source_file(file, raw, reading);
+    TRY(task.keep_going());
+    findings.push_back({file, reading.format, reading.options, reading.records(), reading.skipped(),
+                        reading.warnings()});
+    if (!read) findings.back().error = read.error();
+    if (read || read.error().code != Errc::too_large) return {};
+    return fail(Errc::too_large, "{}", about_file(file.name, read.error().message));
+  };
+  TRY(source.walk(look_at, "Reading", task));
+  drop_account_files(findings);
+
+  Survey result;
+  std::vector<std::string> unknown;
+  for (const Finding& finding : findings) {
+    const std::string& name = finding.file.name;
+    if (finding.error && (finding.file.was_named || finding.error->code == Errc::ambiguous)) {
+      return fail(Errc::invalid_input, "{}", why_nothing(finding));
+    }
+    if (finding.records > 0) {
+      result.files[name] = {finding.options, finding.error.has_value()};
+      result.records += finding.records;
+    } else if (finding.is_unknown()) {
+      unknown.push_back(name);
+    } else if (finding.error || !finding.warnings.empty()) {
+      result.warnings.push_back(why_nothing(finding));
+      result.skipped += std::max<std::int64_t>(finding.skipped, 1);
+    }
+  }
+  if (result.records == 0) return nothing_usable(source, findings);
+  if (!unknown.empty()) {
+    task.notice(fmt("Left out {} of no format that Keepstone reads, such as {}.",
+                    counted(std::ssize(unknown), "file"), unknown.front()));
+  }
+  return result;
+}
+
+}  // namespace keepstone

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harvest/reading.h"
+#include "harvest/sources.h"
+
+namespace keepstone {
+
+/// What a first reading of a source found. Nothing is stored until every source has passed one,
+/// which is why bad input leaves a mind as it was.
+struct Survey {
+  struct Accepted {
+    /// With whatever the first reading settled.
+    ReadOptions options;
+    /// The file is damaged part of the way through, and the warnings say so.
+    bool ends_early = false;
+  };
+
+  /// By `SourceFile::name`.
+  std::map<std::string, Accepted> files;
+  std::int64_t records = 0;
+  /// About the files that will not be read.
+  std::vector<std::string> warnings;
+  std::int64_t skipped = 0;
+};
+
+/// Reads everything once. Fails, naming the file and the place, if nothing in the source is usable,
+/// if a limit is passed, or if the owner has to settle something first.
+[[nodiscard]] Result<Survey> survey(const Source& source, const ReadOptions& options, Task& task);
+
+/// A reader's sentence about a file, after the file's name.
+[[nodiscard]] std::string about_file(std::string_view name, std::string_view sentence);
+
+}  // namespace keepstone

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "base/crypto.h"
+#include "base/sqlite.h"
+#include "index/passages.h"
+#include "index/postings.h"
+
+namespace keepstone {
+
+/// Passages gathered in memory, to be stored as one segment.
+class SegmentBuilder {
+ public:
+  /// Passages must come in rising order. `terms` has an entry for each occurrence.
+  void add(PassageNumber passage, std::vector<Tag> terms);
+
+  [[nodiscard]] std::int64_t total_length() const { return total_length_; }
+
+ private:
+  friend class KeywordIndex;
+
+  std::unordered_map<Tag, PostingWriter> postings_;
+  PassageNumber first_ = 0;
+  PassageNumber end_ = 0;
+  std::int64_t passages_ = 0;
+  std::int64_t total_length_ = 0;
+};
+
+/// BM25 over packed postings: one blob for each segment and term. Each write adds a segment, and
+/// segments of like size merge, so a search reads few blobs and there is no unindexed tail.
+/// Works within the caller's transaction.
+class KeywordIndex {
+ public:
+  explicit KeywordIndex(Database& db) : db_(&db) {}
+
+  /// Makes the tables anew, empty.
+  [[nodiscard]] Result<void> reset() const;
+
+  /// `segment` must hold later passages than any stored.
+  [[nodiscard]] Result<void> add(const SegmentBuilder& segment) const;
+
+  /// Leaves no trace of these passages, which are in rising order. A term that only they held
+  /// goes too.
+  [[nodiscard]] Result<void> remove(std::span<const PassageNumber> passages) const;
+
+  /// The best `count` passages that hold any of the terms, best first.
+  [[nodiscard]] Result<std::vector<Scored>> search(std::span<const Tag> terms, std::size_t count,
+                                                   const PassageFilter& filter) const;
+
+ private:
+  Database* db_;
+};
+
+}  // namespace keepstone

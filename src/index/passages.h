@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+
+namespace keepstone {
+
+/// The unit that both indexes search. Numbered from 1, in the order of arrival, and not reused.
+using PassageNumber = std::int64_t;
+
+inline constexpr std::size_t kLongestPassage = 1200;
+
+/// Cuts text into at least one passage of at most `kLongestPassage` bytes, covering all of it.
+/// Cuts fall before a heading or at the end of a paragraph where they can, else of a line, a
+/// sentence or a word.
+[[nodiscard]] std::vector<ByteRange> split_passages(std::string_view text);
+
+struct Scored {
+  PassageNumber passage = 0;
+  float score = 0;
+};
+
+/// Keeps the `count` highest scores, best first. Ties go to the earlier passage.
+void keep_best(std::vector<Scored>& scored, std::size_t count);
+
+/// Which passages a search may return.
+class PassageFilter {
+ public:
+  [[nodiscard]] static PassageFilter all() { return PassageFilter(true); }
+  [[nodiscard]] static PassageFilter none() { return PassageFilter(false); }
+
+  void admit(PassageNumber first, std::int64_t count);
+
+  [[nodiscard]] bool admits_all() const { return admits_all_; }
+  [[nodiscard]] bool admits(PassageNumber passage) const {
+    const auto at = static_cast<std::size_t>(passage);
+    return admits_all_ || (at < admitted_.size() && admitted_[at]);
+  }
+
+ private:
+  explicit PassageFilter(bool admits_all) : admits_all_(admits_all) {}
+
+  bool admits_all_;
+  std::vector<bool> admitted_;
+};
+
+}  // namespace keepstone

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/crypto.h"
+#include "base/text.h"
+#include "base/text_map.h"
+
+namespace keepstone {
+
+/// Something that can be searched for, and where it stands in the text.
+struct Token {
+  Tag term = 0;
+  ByteRange range;
+  /// "the", "what" and the like.
+  bool is_stop_word = false;
+};
+
+/// Turns text into terms, the same way for what is stored and what is asked.
+///
+/// - Words lose case and accents, and are cut to their English stem.
+/// - `parse_config` and `parseConfig` give each part, and the parts joined.
+/// - Scripts written without spaces give each pair of neighbours. Han and Hangul characters, which
+///   can be words alone, also give themselves.
+/// - Each emoji is a term, whatever its skin tone.
+/// - Everything else, quotes and colons included, only separates.
+class Analyzer {
+ public:
+  explicit Analyzer(const Tagger& tagger) : tagger_(tagger) {}
+
+  [[nodiscard]] std::vector<Token> tokens(std::string_view text);
+
+  /// The distinct terms in rising order, without stop words unless there is nothing else.
+  [[nodiscard]] std::vector<Tag> query_terms(std::string_view query);
+
+ private:
+  struct Term {
+    Tag tag = 0;
+    bool is_stop_word = false;
+  };
+
+  std::size_t scan_word(std::string_view text, std::size_t begin, std::vector<Token>& out);
+  std::size_t scan_unspaced(std::string_view text, std::size_t begin, std::vector<Token>& out);
+  void emit(std::string_view text, ByteRange range, std::vector<Token>& out);
+  [[nodiscard]] Term term_for(std::string_view written) const;
+
+  Tagger tagger_;
+  /// Folding and stemming cost far more than a look-up, and most words repeat.
+  TextMap<Term> known_;
+};
+
+}  // namespace keepstone

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/passages.h"
+#include "log/event_log.h"
+
+namespace keepstone {
+
+enum class Kind : std::uint8_t { message, tool, document, fact, procedure, page };
+
+/// Indexed by `Kind`. Each is also the type of the event that holds such an item.
+inline constexpr std::array<std::string_view, 6> kKindNames = {"message", "tool",      "document",
+                                                               "fact",    "procedure", "page"};
+
+[[nodiscard]] constexpr std::string_view name_of(Kind kind) {
+  return kKindNames[std::to_underlying(kind)];
+}
+
+enum class Status : std::uint8_t { current, superseded, contested };
+
+inline constexpr std::array<std::string_view, 3> kStatusNames = {"current", "superseded",
+                                                                 "contested"};
+
+/// A conversation's title is an event of its own, so that it can be erased apart from its messages.
+inline constexpr std::string_view kTitleEvent = "title";
+inline constexpr std::string_view kErasureEvent = "erasure";
+
+/// The names of a body's content fields. They are stored.
+namespace field {
+inline constexpr std::string_view kText = "text";
+inline constexpr std::string_view kRole = "role";
+inline constexpr std::string_view kConversation = "conversation";
+inline constexpr std::string_view kSource = "source";
+inline constexpr std::string_view kSourceId = "source_id";
+inline constexpr std::string_view kSourceConversation = "source_conversation";
+inline constexpr std::string_view kImport = "import";
+inline constexpr std::string_view kModel = "model";
+inline constexpr std::string_view kImportance = "importance";
+}  // namespace field
+
+/// Where the views keep an item. Its first passage is also its key.
+struct ItemRow {
+  PassageNumber first_passage = 0;
+  std::int64_t passages = 0;
+  Position position = 0;
+  Kind kind = Kind::message;
+  Status status = Status::current;
+  std::optional<Time> valid_to;
+};
+
+/// Something remembered: an event, and what the views know of it.
+struct Item {
+  ItemRow row;
+  Envelope envelope;
+  Body body;
+  /// Of its conversation. Empty when there is none.
+  std::string title;
+
+  [[nodiscard]] const Id& id() const { return envelope.id; }
+  [[nodiscard]] std::string_view text() const { return body.field(field::kText); }
+};
+
+[[nodiscard]] std::string_view speaker_of(const Body& body);
+
+/// What the indexes see of one passage: its text, after the speaker's name if there is one.
+[[nodiscard]] std::string searchable_text(const Body& body, ByteRange passage);
+
+/// The kind of item that an event holds. Nothing for other events, and for those of a type or
+/// schema version that this program does not know.
+[[nodiscard]] std::optional<Kind> kind_of(const Envelope& envelope);
+
+[[nodiscard]] bool is_understood(const EventKind& kind);
+
+}  // namespace keepstone

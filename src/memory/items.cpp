@@ -1,0 +1,206 @@
+#include "memory/items.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::string_view kRowColumns =
+    "first_passage, passages, position, kind, status, valid_to";
+
+std::unexpected<Error> damaged() {
+  return fail(Errc::corrupt, "The list of items is damaged. Run `keepstone rebuild`.");
+}
+
+Result<std::vector<ItemRow>> rows_in(Result<Rows> found) {
+  Rows rows = TRY(std::move(found));
+  std::vector<ItemRow> all;
+  while (TRY(rows.next())) {
+    if (rows.integer(3) < 0 || rows.integer(3) >= std::ssize(kKindNames) || rows.integer(4) < 0 ||
+        rows.integer(4) >= std::ssize(kStatusNames)) {
+      return damaged();
+    }
+    all.push_back({rows.integer(0), rows.integer(1), rows.integer(2),
+                   static_cast<Kind>(rows.integer(3)), static_cast<Status>(rows.integer(4)),
+                   rows.maybe_integer(5)});
+  }
+  return all;
+}
+
+Result<std::optional<ItemRow>> row_in(Result<Rows> found) {
+  const std::vector<ItemRow> rows = TRY(rows_in(std::move(found)));
+  return rows.empty() ? std::nullopt : std::optional(rows.front());
+}
+
+}  // namespace
+
+/// `rest` continues the WHERE clause, and may use ?11 and ?12 for `first` and `second`.
+Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, const Filter& filter,
+                             std::int64_t first, std::int64_t second) const {
+  // Spelled so that the index on conversations is used when there is one.
+  const std::string_view in_conversation =
+      filter.conversation.empty() ? "?6 IS NULL" : "conversation = ?6";
+  const std::string sql =
+      fmt("SELECT {} FROM items WHERE privacy >= ?1 AND (?2 IS NULL OR kind = ?2)"
+          " AND (?3 IS NULL OR project = ?3) AND (?4 IS NULL OR source = ?4)"
+          " AND (?5 IS NULL OR import = ?5) AND {} AND (?7 IS NULL OR occurred_at >= ?7)"
+          " AND (?8 IS NULL OR occurred_at <= ?8)"
+          " AND (?9 IS NULL OR (sort_time <= ?9 AND (valid_to IS NULL OR valid_to > ?9)))"
+          " AND status IS NOT ?10 AND ?12 IS NOT NULL {}",
+          columns, in_conversation, rest);
+  const auto number = [](auto value) -> std::int64_t { return std::to_underlying(value); };
+  return store_->db.query(
+      sql, {number(scope_.strictest()), filter.kind.transform(number),
+            store_->tag_if_any(filter.project), store_->tag_if_any(filter.source),
+            store_->tag_if_any(filter.import_run), store_->tag_if_any(filter.conversation),
+            filter.since, filter.until, filter.as_of,
+            filter.without_superseded ? number(Status::superseded) : -1, first, second});
+}
+
+Result<Position> Items::resolve(std::string_view typed) const {
+  const std::optional<std::string> suffix = id_suffix(typed);
+  if (!suffix) {
+    return fail(Errc::not_found,
+                "That is not an id. Ids are letters and digits, as `keepstone recall` and "
+                "`keepstone list` print them.");
+  }
+  const std::vector<Id> ids = TRY(store_->log.ending_with(*suffix, 2));
+  if (ids.empty()) {
+    return fail(Errc::not_found, "No item's id ends with {}. Find it with `keepstone recall`.",
+                *suffix);
+  }
+  // An erased item still counts: forgetting the same suffix twice must not take a second item.
+  if (ids.size() > 1) {
+    return fail(Errc::ambiguous, "More than one id ends with {}. Give more of it.", *suffix);
+  }
+  return TRY(store_->log.find(ids.front())).value_or(0);
+}
+
+Result<Item> Items::get(std::string_view typed) const {
+  const Position position = TRY(resolve(typed));
+  if (const auto row = TRY(at(position))) return load(*row);
+  const std::string id = TRY(store_->log.read_envelope(position)).id.text();
+  if (!TRY(store_->log.has_body(position))) return fail(Errc::erased, "{} was forgotten.", id);
+  if (TRY(Items(*store_, Scope::everything()).at(position))) {
+    return fail(Errc::forbidden, "{} is restricted. Its owner can add --restricted to see it.", id);
+  }
+  return fail(Errc::not_found, "{} is not an item. Find one with `keepstone recall`.", id);
+}
+
+Result<std::optional<ItemRow>> Items::at(Position position) const {
+  return row_in(filtered(kRowColumns, "AND position = ?11", {}, position));
+}
+
+Result<std::optional<ItemRow>> Items::holding(PassageNumber passage, const Filter& filter) const {
+  return row_in(filtered(kRowColumns,
+                         "AND first_passage + passages > ?11 AND first_passage ="
+                         " (SELECT max(first_passage) FROM items WHERE first_passage <= ?11)",
+                         filter, passage));
+}
+
+Result<std::vector<ItemRow>> Items::worded(Tag wording) const {
+  return rows_in(filtered(kRowColumns, "AND wording = ?11", {.without_superseded = true}, wording));
+}
+
+Result<std::vector<ItemRow>> Items::list(const Filter& filter, std::int64_t offset,
+                                         std::int64_t limit) const {
+  return rows_in(filtered(kRowColumns, "ORDER BY sort_time, clock, writer LIMIT ?11 OFFSET ?12",
+                          filter, limit, offset));
+}
+
+Result<std::int64_t> Items::count(const Filter& filter) const {
+  Rows row = TRY(filtered("count(*)", "", filter));
+  TRY(row.next());
+  return row.integer(0);
+}
+
+Result<PassageFilter> Items::passages_of(const Filter& filter) const {
+  PassageFilter passages = PassageFilter::none();
+  Rows rows = TRY(filtered("first_passage, passages", "", filter));
+  while (TRY(rows.next())) {
+    if (std::min(rows.integer(0), rows.integer(1)) < 1 ||
+        std::max(rows.integer(0), rows.integer(1)) > INT32_MAX) {
+      return damaged();
+    }
+    passages.admit(rows.integer(0), rows.integer(1));
+  }
+  return passages;
+}
+
+Result<std::vector<ItemRow>> Items::from(PassageNumber from, std::int64_t limit) const {
+  return rows_in(filtered(kRowColumns,
+                          "AND first_passage + passages > ?11 AND first_passage >= coalesce("
+                          " (SELECT max(first_passage) FROM items WHERE first_passage <= ?11), 0)"
+                          " ORDER BY first_passage LIMIT ?12",
+                          {}, from, limit));
+}
+
+Result<std::vector<ItemRow>> Items::neighbours(const Item& item, std::string_view rest,
+                                               std::int64_t count) const {
+  const Filter filter{.conversation = std::string(item.body.field(field::kConversation))};
+  if (filter.conversation.empty()) return std::vector<ItemRow>();
+  return rows_in(filtered(kRowColumns, rest, filter, item.envelope.clock, count));
+}
+
+Result<std::vector<ItemRow>> Items::before(const Item& item, std::int64_t count) const {
+  auto rows = TRY(neighbours(item, "AND clock < ?11 ORDER BY clock DESC LIMIT ?12", count));
+  std::ranges::reverse(rows);
+  return rows;
+}
+
+Result<std::vector<ItemRow>> Items::after(const Item& item, std::int64_t count) const {
+  return neighbours(item, "AND clock > ?11 ORDER BY clock LIMIT ?12", count);
+}
+
+Result<Item> Items::load(const ItemRow& row) const {
+  Event event = TRY(store_->log.read(row.position));
+  if (!event.body) {
+    return fail(Errc::corrupt, "Event {} has lost its body. Run `keepstone verify`.",
+                event.envelope.id.text());
+  }
+  // The body is the authority. The views only say where to look.
+  if (!scope_.allows(event.body->privacy) || kind_of(event.envelope) != row.kind) return damaged();
+  Item item{row, std::move(event.envelope), std::move(*event.body)};
+  const auto title = TRY(store_->db.integer(
+      "SELECT position FROM titles WHERE conversation = ? AND privacy >= ? ORDER BY clock DESC",
+      {store_->tag(item.body.field(field::kConversation)),
+       std::to_underlying(scope_.strictest())}));
+  if (title) {
+    if (const auto named = store_->log.read(*title); named && named->body) {
+      item.title = named->body->field(field::kText);
+    }
+  }
+  return item;
+}
+
+Result<std::optional<Item>> Items::load_if_whole(const ItemRow& row, Task& task) const {
+  auto item = load(row);
+  if (item || item.error().code != Errc::corrupt) return item;
+  task.notice(fmt("An item was left out. {}", item.error().message));
+  return std::nullopt;
+}
+
+Result<std::vector<Item>> Items::load_all(const std::vector<ItemRow>& rows, Task& task) const {
+  std::vector<Item> items;
+  for (const ItemRow& row : rows) {
+    TRY(task.keep_going());
+    if (auto item = TRY(load_if_whole(row, task))) items.push_back(std::move(*item));
+  }
+  return items;
+}
+
+Result<Counts> count_items(Store& store) {
+  Counts counts;
+  Rows rows = TRY(store.db.query("SELECT kind, items, passages FROM tallies"));
+  while (TRY(rows.next())) {
+    if (rows.integer(0) < 0 || rows.integer(0) >= std::ssize(kKindNames)) return damaged();
+    counts.of_kind[static_cast<std::size_t>(rows.integer(0))] = rows.integer(1);
+    counts.items += rows.integer(1);
+    counts.passages += rows.integer(2);
+  }
+  return counts;
+}
+
+}  // namespace keepstone

@@ -1,0 +1,202 @@
+#include "memory/mind.h"
+
+#include "log/format.h"
+#include "log/writer.h"
+#include "memory/local_state.h"
+#include "memory/scrub.h"
+#include "memory/spare.h"
+
+namespace keepstone {
+namespace {
+
+/// How long scrubbing waits for readers: a while when it is the point of the command, and barely
+/// when it is a retry on the way to something else.
+constexpr int kErasurePatience = 3000;
+constexpr int kRetryPatience = 20;
+
+Result<void> create_views(Store& store, Task& task) {
+  Transaction transaction = TRY(store.db.begin_write());
+  TRY(rebuild_views(store, task));
+  return transaction.commit();
+}
+
+/// Builds the file under another name, so that a mind that exists is always whole.
+Result<void> create_mind(const MindFiles& files, const Effects& effects) {
+  const Path draft = with_suffix(files.mind(), ".new");
+  for (const Path& stale : {draft, with_suffix(draft, "-journal"),
+                            with_suffix(files.mind(), "-wal"), with_suffix(files.mind(), "-shm")}) {
+    TRY(remove_file(stale));
+  }
+  {
+    Database db = TRY(create_mind_file(draft, effects.vfs));
+    TRY(migrate(db, migrations()));
+    TRY(Writer::found(db, files, effects));
+    const MindIdentity identity = TRY(EventLog(db).identity());
+    Store store(std::move(db), identity);
+    Task quiet;
+    TRY(create_views(store, quiet));
+    TRY(store.db.script("PRAGMA journal_mode = WAL"));
+  }
+  return rename_durably(draft, files.mind());
+}
+
+Result<std::unique_ptr<Store>> store_in_memory(const Effects& effects) {
+  Database db = TRY(Database::in_memory());
+  TRY(migrate(db, migrations()));
+  return std::make_unique<Store>(std::move(db), MindIdentity{.secret = effects.random<32>()});
+}
+
+}  // namespace
+
+Result<Event> Recorder::record(Draft draft) {
+  Event event = TRY(appender_->append(std::move(draft)));
+  TRY(views_->apply(event));
+  return event;
+}
+
+Mind::Mind(MindFiles files, Effects effects, std::unique_ptr<Store> store, bool is_on_disk)
+    : files_(std::move(files)),
+      effects_(std::move(effects)),
+      store_(std::move(store)),
+      is_on_disk_(is_on_disk) {}
+
+bool Mind::exists(const MindFiles& files) {
+  // The spare is made second, so it is looked for first.
+  return path_exists(files.spare()) || path_exists(files.mind());
+}
+
+Result<Mind> Mind::open(const MindFiles& files, const Effects& effects, Task& task) {
+  Database db = TRY(open_mind_file(files.mind(), effects.vfs));
+  if (TRY(format_of(db)) < current_format()) {
+    const FileLock lock = TRY(FileLock::acquire(files.lock()));
+    TRY(migrate(db, migrations()));
+  }
+  auto identity = EventLog(db).identity();
+  if (!identity) db.leave_untouched();
+  const MindIdentity known = TRY(std::move(identity));
+  Mind mind(files, effects, std::make_unique<Store>(std::move(db), known), true);
+  TRY(mind.bring_up_to_date(task));
+  return mind;
+}
+
+Result<Mind> Mind::open_or_create(const MindFiles& files, const Effects& effects, Task& task) {
+  if (!exists(files)) {
+    TRY(create_private_folder(files.home));
+    const FileLock lock = TRY(FileLock::acquire(files.lock()));
+    if (!exists(files)) TRY(create_mind(files, effects));
+  }
+  return open(files, effects, task);
+}
+
+Result<Mind> Mind::empty(const MindFiles& files, const Effects& effects) {
+  std::unique_ptr<Store> store = TRY(store_in_memory(effects));
+  Task quiet;
+  TRY(create_views(*store, quiet));
+  return Mind(files, effects, std::move(store), false);
+}
+
+Result<Mind> Mind::from_spare(const MindFiles& files, const Effects& effects, Task& task) {
+  std::unique_ptr<Store> store = TRY(store_in_memory(effects));
+  TRY(Spare(files.spare(), effects.vfs).load_into(store->db));
+  TRY(create_views(*store, task));
+  return Mind(files, effects, std::move(store), false);
+}
+
+Result<void> Mind::check_can_understand() const {
+  const bool views_are_newer = TRY(kViewsVersion.get(store_->db)) > kCurrentViewsVersion;
+  if (views_are_newer || TRY(format_of(store_->db)) > current_format() ||
+      !std::ranges::all_of(TRY(store_->log.kinds_to_understand()), is_understood)) {
+    store_->db.leave_untouched();
+    return fail(Errc::needs_upgrade,
+                "A later Keepstone has written to {}, in a way that this one must not ignore. "
+                "Upgrade Keepstone.",
+                files_.mind().string());
+  }
+  return {};
+}
+
+Result<void> Mind::bring_up_to_date(Task& task) {
+  TRY(check_can_understand());
+  const auto views_are_old = [this]() -> Result<bool> {
+    return TRY(kViewsVersion.get(store_->db)) < kCurrentViewsVersion;
+  };
+  if (!TRY(views_are_old()) && !TRY(is_scrub_owed(store_->db))) return {};
+  const FileLock lock = TRY(take_turn());
+  if (TRY(views_are_old())) {
+    TRY(create_views(*store_, task));
+    task.notice(
+        "The indexes were rebuilt for this release. `keepstone embed` restores the vectors.");
+  }
+  tidy_up(task, kRetryPatience);
+  return {};
+}
+
+Result<Transaction> Mind::read() {
+  Transaction snapshot = TRY(store_->db.begin_read());
+  const std::int64_t end = TRY(store_->feed.end());
+  for (const Change& change : TRY(store_->feed.after(seen_change_.value_or(end)))) {
+    if (change.kind == Change::Kind::rebuild) {
+      TRY(check_can_understand());
+      store_->vectors.forget_codes(0, INT64_MAX);
+    } else if (change.kind == Change::Kind::vectors || change.kind == Change::Kind::erasure) {
+      store_->vectors.forget_codes(change.first, change.last);
+    }
+  }
+  seen_change_ = end;
+  return snapshot;
+}
+
+Result<FileLock> Mind::take_turn() const {
+  invariant(is_on_disk_);
+  // SQLite's own waiting is by polling, in which an import can starve a small write.
+  return FileLock::acquire(files_.lock());
+}
+
+Result<void> Mind::commit(const std::function<Result<void>()>& change) {
+  Transaction transaction = TRY(store_->db.begin_write());
+  TRY(change());
+  return transaction.commit();
+}
+
+Result<void> Mind::write(Task& task, const std::function<Result<void>(Recorder&)>& change) {
+  const FileLock lock = TRY(take_turn());
+  TRY(check_can_understand());
+  const Writer writer = TRY(Writer::claim(store_->db, files_, store_->identity.id, effects_, task));
+  const bool was_owed = TRY(is_scrub_owed(store_->db));
+  TRY(commit([&]() -> Result<void> {
+    Appender appender = TRY(Appender::open(store_->db, writer.public_key(), effects_));
+    ViewWriter views = TRY(ViewWriter::open(*store_));
+    Recorder recorder(appender, views);
+    TRY(change(recorder));
+    TRY(views.flush());
+    return appender.finish();
+  }));
+  if (const auto sealed = writer.seal(store_->db); !sealed) {
+    task.notice(fmt("The write is stored but not yet signed; the next one signs it. {}",
+                    sealed.error().message));
+  }
+  tidy_up(task, was_owed ? kRetryPatience : kErasurePatience);
+  return {};
+}
+
+Result<void> Mind::write_views(Task& task, const std::function<Result<void>()>& change) {
+  const FileLock lock = TRY(take_turn());
+  TRY(check_can_understand());
+  TRY(commit(change));
+  tidy_up(task, kRetryPatience);
+  return {};
+}
+
+void Mind::tidy_up(Task& task, int patience_milliseconds) {
+  if (const auto copied = Spare(files_.spare(), effects_.vfs).catch_up(*store_); !copied) {
+    task.notice(fmt("The spare copy is behind until the next write. {}", copied.error().message));
+  }
+  unfinished_erasure_.reset();
+  if (const auto scrubbed = scrub(store_->db, patience_milliseconds); !scrubbed) {
+    unfinished_erasure_ = scrubbed.error().during(
+        "Forgotten text is out of every answer, but may still be in the mind's files. Every "
+        "command tries again to remove it. The obstacle");
+  }
+}
+
+}  // namespace keepstone

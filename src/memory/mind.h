@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "base/effects.h"
+#include "base/places.h"
+#include "base/task.h"
+#include "log/appender.h"
+#include "memory/store.h"
+#include "memory/views.h"
+
+namespace keepstone {
+
+/// Adds events, and their views with them, to the transaction of one `Mind::write`.
+class Recorder {
+ public:
+  Recorder(Appender& appender, ViewWriter& views) : appender_(&appender), views_(&views) {}
+
+  [[nodiscard]] Result<Event> record(Draft draft);
+
+ private:
+  Appender* appender_;
+  ViewWriter* views_;
+};
+
+/// One person's memory: the log and its views in one file. Any number of processes may open it,
+/// but each `Mind` is for one thread at a time.
+class Mind {
+ public:
+  /// Whether there is, or was, a mind here. A spare copy alone counts: the mind is then lost, and
+  /// must not be quietly replaced by an empty one.
+  [[nodiscard]] static bool exists(const MindFiles& files);
+
+  /// Migrates an older format, rebuilds older views and resumes an erasure, if it must. When it
+  /// fails with `corrupt` or `needs_upgrade` the file is left as it was.
+  [[nodiscard]] static Result<Mind> open(const MindFiles& files, const Effects& effects,
+                                         Task& task);
+  /// A crash leaves a whole new mind, or none.
+  [[nodiscard]] static Result<Mind> open_or_create(const MindFiles& files, const Effects& effects,
+                                                   Task& task);
+
+  /// Minds in memory, for reading only: one with nothing in it, and one made from the spare copy.
+  [[nodiscard]] static Result<Mind> empty(const MindFiles& files, const Effects& effects);
+  [[nodiscard]] static Result<Mind> from_spare(const MindFiles& files, const Effects& effects,
+                                               Task& task);
+
+  [[nodiscard]] Store& store() { return *store_; }
+  [[nodiscard]] const MindFiles& files() const { return files_; }
+  [[nodiscard]] const Effects& effects() const { return effects_; }
+
+  /// A snapshot with every write committed so far, by any process. Do not keep it past a request.
+  [[nodiscard]] Result<Transaction> read();
+
+  /// Commits all that `change` records, or nothing. Success means that it survives power loss.
+  /// What follows the commit (the checkpoint, the spare copy, scrubbing) can fail only as a notice.
+  [[nodiscard]] Result<void> write(Task& task,
+                                   const std::function<Result<void>(Recorder&)>& change);
+  /// The same for a change to the views alone.
+  [[nodiscard]] Result<void> write_views(Task& task, const std::function<Result<void>()>& change);
+
+  /// Why erased text may still be in the file, after the last attempt to scrub it.
+  [[nodiscard]] const std::optional<Error>& unfinished_erasure() const {
+    return unfinished_erasure_;
+  }
+
+ private:
+  Mind(MindFiles files, Effects effects, std::unique_ptr<Store> store, bool is_on_disk);
+
+  [[nodiscard]] Result<FileLock> take_turn() const;
+  [[nodiscard]] Result<void> check_can_understand() const;
+  [[nodiscard]] Result<void> bring_up_to_date(Task& task);
+  [[nodiscard]] Result<void> commit(const std::function<Result<void>()>& change);
+  void tidy_up(Task& task, int patience_milliseconds);
+
+  MindFiles files_;
+  Effects effects_;
+  std::unique_ptr<Store> store_;
+  bool is_on_disk_;
+  /// The last change that the codes in memory reflect.
+  std::optional<std::int64_t> seen_change_;
+  std::optional<Error> unfinished_erasure_;
+};
+
+}  // namespace keepstone

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "base/files.h"
+#include "memory/store.h"
+
+namespace keepstone {
+
+/// A second file beside the mind, holding its facts as whole events, for when the mind cannot be
+/// opened. Change it only under the writers' lock.
+class Spare {
+ public:
+  Spare(Path path, std::string vfs) : path_(std::move(path)), vfs_(std::move(vfs)) {}
+
+  /// Catches up with the mind's change feed. After an erasure, or if the file is missing, damaged
+  /// or from another history, it is written anew, so that no free page keeps old text.
+  [[nodiscard]] Result<void> catch_up(Store& store) const;
+
+  /// An erasure does this before it commits: were it to crash after, a stale spare would hold what
+  /// the mind has forgotten.
+  [[nodiscard]] Result<void> remove() const;
+
+  /// Copies the events into the empty log of a mind in memory.
+  [[nodiscard]] Result<void> load_into(Database& db) const;
+
+ private:
+  [[nodiscard]] Result<bool> extend(Store& store) const;
+  [[nodiscard]] Result<void> rewrite(Store& store) const;
+
+  Path path_;
+  std::string vfs_;
+};
+
+}  // namespace keepstone

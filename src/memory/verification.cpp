@@ -1,0 +1,77 @@
+#include "memory/verification.h"
+
+#include "log/format.h"
+#include "log/verify.h"
+#include "memory/item.h"
+#include "memory/local_state.h"
+#include "memory/views.h"
+
+namespace keepstone {
+namespace {
+
+Result<void> check_structure(Database& db, Problems& problems) {
+  // SQLite's findings can quote the file's bytes, so they are not passed on.
+  if (TRY(db.bytes("PRAGMA integrity_check(1)")) != "ok") {
+    problems.add(
+        "The file's tables and their indexes disagree. If no event is named here, "
+        "`keepstone rebuild` may mend it.");
+  }
+  return {};
+}
+
+Result<void> check_views(Database& db, Problems& problems) {
+  if (TRY(kViewsVersion.get(db)) != kCurrentViewsVersion) return {};
+  Rows unlisted = TRY(db.query(
+      "SELECT e.bytes FROM envelopes e JOIN bodies b USING (position) WHERE b.salt IS NOT NULL"
+      " AND NOT EXISTS (SELECT 1 FROM items i WHERE i.position = e.position)"
+      " AND NOT EXISTS (SELECT 1 FROM envelopes twin CROSS JOIN items i USING (position)"
+      "                 WHERE twin.origin = e.origin)"));
+  while (TRY(unlisted.next())) {
+    if (const auto envelope = decode_envelope(unlisted.bytes(0)); envelope && kind_of(*envelope)) {
+      problems.add(fmt("Event {} is whole, but the views lack it. Run `keepstone rebuild`.",
+                       envelope->id.text()));
+    }
+  }
+  if (TRY(db.integer("SELECT 1 FROM items LEFT JOIN bodies USING (position) WHERE salt IS NULL"))) {
+    problems.add("The views list an item that the log does not hold. Run `keepstone rebuild`.");
+  }
+  return {};
+}
+
+Result<void> check_file(const MindFiles& files, const Effects& effects, Task& task,
+                        Problems& problems, std::int64_t& events) {
+  Database db = TRY(open_mind_file(files.mind(), effects.vfs));
+  db.leave_untouched();
+  // The head and the snapshot are taken between two writes, so that they agree. A home that cannot
+  // be written to has no writers to wait for.
+  std::optional<Result<FileLock>> lock(FileLock::acquire(files.lock()));
+  const Transaction snapshot = TRY(db.begin_read());
+  const Id mind = TRY(recover_mind_id(db));
+  const std::optional<RecordedWriter> own = RecordedWriter::load(files, mind);
+  lock.reset();
+  if (!own || !own->head) {
+    task.notice(
+        "This home has no record of the mind's last checkpoint, so a loss of its newest events "
+        "together with their checkpoints cannot be ruled out.");
+  }
+  events = TRY(verify_log(db, mind, own, problems, task));
+  const bool log_is_whole = problems.empty();
+  TRY(check_structure(db, problems));
+  return log_is_whole ? check_views(db, problems) : Result<void>();
+}
+
+}  // namespace
+
+Result<Verdict> verify_mind(const MindFiles& files, const Effects& effects, Task& task) {
+  Problems problems;
+  Verdict verdict;
+  if (const auto checked = check_file(files, effects, task, problems, verdict.events); !checked) {
+    if (checked.error().code != Errc::corrupt) return std::unexpected(checked.error());
+    const std::string& message = checked.error().message;
+    problems.add(message.substr(0, message.find(" Run `keepstone verify`")));
+  }
+  verdict.problems = problems.sentences();
+  return verdict;
+}
+
+}  // namespace keepstone

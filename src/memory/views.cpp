@@ -1,0 +1,241 @@
+#include "memory/views.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "memory/local_state.h"
+#include "memory/succession.h"
+
+namespace keepstone {
+namespace {
+
+/// Bounds the memory that one long transaction, such as a rebuild, takes.
+constexpr std::int64_t kMostTermsInMemory = std::int64_t{1} << 20;
+
+Result<void> reset_tables(Store& store) {
+  TRY(store.db.script(R"(
+DROP TABLE IF EXISTS items;
+DROP TABLE IF EXISTS titles;
+DROP TABLE IF EXISTS groups;
+DROP TABLE IF EXISTS refs;
+DROP TABLE IF EXISTS tallies;
+
+CREATE TABLE items (
+  first_passage INTEGER PRIMARY KEY,
+  passages INTEGER NOT NULL,
+  position INTEGER NOT NULL UNIQUE,
+  kind INTEGER NOT NULL,
+  status INTEGER NOT NULL,
+  valid_to INTEGER,
+  privacy INTEGER NOT NULL,
+  occurred_at INTEGER,
+  sort_time INTEGER NOT NULL,
+  clock INTEGER NOT NULL,
+  writer INTEGER NOT NULL,
+  conversation INTEGER,
+  import INTEGER,
+  project INTEGER,
+  source INTEGER,
+  wording INTEGER);
+CREATE INDEX items_by_time ON items (sort_time, clock);
+CREATE INDEX items_by_conversation ON items (conversation, clock) WHERE conversation IS NOT NULL;
+CREATE INDEX items_by_wording ON items (wording) WHERE wording IS NOT NULL;
+
+CREATE TABLE titles (
+  position INTEGER PRIMARY KEY,
+  conversation INTEGER NOT NULL,
+  privacy INTEGER NOT NULL,
+  clock INTEGER NOT NULL);
+CREATE INDEX titles_by_conversation ON titles (conversation, clock);
+
+CREATE TABLE groups (
+  tag INTEGER PRIMARY KEY,
+  sort INTEGER NOT NULL,
+  id TEXT NOT NULL,
+  alias INTEGER,
+  items INTEGER NOT NULL);
+
+CREATE TABLE refs (
+  target BLOB NOT NULL,
+  type INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  PRIMARY KEY (target, type, position)) WITHOUT ROWID;
+
+CREATE TABLE tallies (kind INTEGER PRIMARY KEY, items INTEGER NOT NULL, passages INTEGER NOT NULL);
+)"));
+  TRY(store.keywords.reset());
+  TRY(store.vectors.reset());
+  TRY(store.feed.reset());
+  TRY(kLastPassage.set(store.db, 0));
+  return kViewsVersion.set(store.db, kCurrentViewsVersion);
+}
+
+/// Breaks ties between writers the same way on every replica.
+std::int64_t writer_rank(const PublicKey& writer) {
+  return std::bit_cast<std::int64_t>(ByteReader(bytes_of(writer)).fixed<8>());
+}
+
+/// A damaged body leaves the envelope, whose refs still count.
+Result<std::optional<Event>> read_what_is_left(Store& store, Position position, Task& task) {
+  auto event = store.log.read(position);
+  if (event || event.error().code != Errc::corrupt) return event;
+  task.notice("Damaged events were left out. Run `keepstone verify` to name them.");
+  auto envelope = store.log.read_envelope(position);
+  if (!envelope) return std::nullopt;
+  return Event{position, std::move(*envelope)};
+}
+
+}  // namespace
+
+Result<ViewWriter> ViewWriter::open(Store& store) {
+  ViewWriter views(store);
+  views.flushed_passage_ = views.last_passage_ = TRY(kLastPassage.get(store.db));
+  return views;
+}
+
+Result<void> ViewWriter::apply(const Event& event) {
+  const Envelope& envelope = event.envelope;
+  if (!is_understood({envelope.type, envelope.schema_version})) return {};
+  for (const Ref& ref : envelope.refs) {
+    if (ref.type == RefType::erases && envelope.type == kErasureEvent) {
+      TRY(erase(ref.target));
+    } else {
+      TRY(store_->db.run(
+          "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
+          {Blob{bytes_of(ref.target.bytes)}, std::to_underlying(ref.type), event.position}));
+    }
+  }
+  const std::optional<Kind> kind = kind_of(envelope);
+  if (event.body && kind && !TRY(repeats_an_item(event))) TRY(add_item(event, *event.body, *kind));
+  if (event.body && envelope.type == kTitleEvent) {
+    TRY(store_->db.run("INSERT INTO titles VALUES (?, ?, ?, ?)",
+                       {event.position, store_->tag(event.body->field(field::kConversation)),
+                        std::to_underlying(event.body->privacy), envelope.clock}));
+  }
+  if (kind == Kind::fact) {
+    TRY(settle_succession(*store_, envelope.id));
+    TRY(store_->feed.add({Change::Kind::knowledge, event.position, event.position}));
+  }
+  return segment_.total_length() > kMostTermsInMemory ? flush() : Result<void>();
+}
+
+Result<bool> ViewWriter::repeats_an_item(const Event& event) const {
+  return TRY(store_->db.integer(
+                 "SELECT 1 FROM envelopes e CROSS JOIN items i ON i.position = e.position"
+                 " WHERE e.origin = ?",
+                 {Blob{bytes_of(event.envelope.origin)}}))
+      .has_value();
+}
+
+std::optional<Tag> ViewWriter::join_group(Group sort, std::string_view id, std::string_view alias) {
+  const std::optional<Tag> tag = store_->tag_if_any(id);
+  if (!tag) return tag;
+  GroupGrowth& growth = groups_[*tag];
+  if (growth.id.empty()) growth = {sort, std::string(id), store_->tag_if_any(alias), growth.items};
+  ++growth.items;
+  return tag;
+}
+
+Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind) {
+  const PassageNumber first = last_passage_ + 1;
+  const std::vector<ByteRange> passages = split_passages(body.field(field::kText));
+  for (const ByteRange passage : passages) {
+    const std::vector<Token> tokens = store_->analyzer.tokens(searchable_text(body, passage));
+    std::vector<Tag> terms(tokens.size());
+    std::ranges::transform(tokens, terms.begin(), &Token::term);
+    segment_.add(++last_passage_, std::move(terms));
+  }
+  Tally& tally = tallies_[std::to_underlying(kind)];
+  ++tally.items;
+  tally.passages += std::ssize(passages);
+
+  return store_->db.run(
+      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {first, passages.size(), event.position, std::to_underlying(kind),
+       std::to_underlying(body.privacy), body.occurred_at,
+       body.occurred_at.value_or(event.envelope.recorded_at), event.envelope.clock,
+       writer_rank(event.envelope.writer),
+       join_group(Group::conversation, body.field(field::kConversation),
+                  body.field(field::kSourceConversation)),
+       join_group(Group::import_run, body.field(field::kImport), {}),
+       store_->tag_if_any(body.project), store_->tag_if_any(body.field(field::kSource)),
+       kind == Kind::fact ? std::optional(wording_of(*store_, body)) : std::nullopt});
+}
+
+Result<void> ViewWriter::erase(const Id& id) {
+  const std::optional<Position> position = TRY(store_->log.find(id));
+  if (!position) return {};
+  TRY(store_->log.erase_body(*position));
+  TRY(store_->db.run("DELETE FROM titles WHERE position = ?", {*position}));
+  TRY(drop_item(*position));
+  const bool is_successor =
+      !TRY(store_->log.read_envelope(*position)).targets(RefType::supersedes).empty();
+  return is_successor ? settle_succession(*store_, id) : Result<void>();
+}
+
+Result<void> ViewWriter::drop_item(Position position) {
+  Rows row = TRY(store_->db.query(
+      "DELETE FROM items WHERE position = ?"
+      " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import",
+      {position}));
+  while (TRY(row.next())) {
+    for (std::int64_t i = 0; i < row.integer(1); ++i)
+      erased_passages_.push_back(row.integer(0) + i);
+    Tally& tally = tallies_[static_cast<std::size_t>(row.integer(2))];
+    --tally.items;
+    tally.passages -= row.integer(1);
+    for (const auto group : {row.maybe_integer(3), row.maybe_integer(4)}) {
+      if (group) --groups_[*group].items;
+    }
+  }
+  return {};
+}
+
+Result<void> ViewWriter::flush_erasures() {
+  if (erased_passages_.empty()) return {};
+  std::ranges::sort(erased_passages_);
+  TRY(store_->keywords.remove(erased_passages_));
+  TRY(store_->vectors.remove(erased_passages_));
+  TRY(store_->feed.add({Change::Kind::erasure, erased_passages_.front(), erased_passages_.back()}));
+  erased_passages_.clear();
+  return {};
+}
+
+Result<void> ViewWriter::flush() {
+  TRY(store_->keywords.add(std::exchange(segment_, {})));
+  if (last_passage_ != flushed_passage_) {
+    TRY(store_->feed.add({Change::Kind::passages, flushed_passage_ + 1, last_passage_}));
+    TRY(kLastPassage.set(store_->db, last_passage_));
+    flushed_passage_ = last_passage_;
+  }
+  TRY(flush_erasures());
+  for (const auto& [tag, growth] : std::exchange(groups_, {})) {
+    TRY(resize_group(*store_, tag, growth.items, growth.sort, growth.id, growth.alias));
+  }
+  for (std::size_t kind = 0; kind < tallies_.size(); ++kind) {
+    const Tally tally = std::exchange(tallies_[kind], {});
+    if (tally.items == 0 && tally.passages == 0) continue;
+    TRY(
+        store_->db.run("INSERT INTO tallies VALUES (?1, ?2, ?3)"
+                       " ON CONFLICT DO UPDATE SET items = items + ?2, passages = passages + ?3",
+                       {kind, tally.items, tally.passages}));
+  }
+  return {};
+}
+
+Result<void> rebuild_views(Store& store, Task& task) {
+  TRY(reset_tables(store));
+  ViewWriter views = TRY(ViewWriter::open(store));
+  const Position last = TRY(store.log.last());
+  for (Position position = 0;;) {
+    const auto next =
+        TRY(store.db.integer("SELECT min(position) FROM envelopes WHERE position > ?", {position}));
+    if (!next) return views.flush();
+    position = *next;
+    TRY(task.keep_going());
+    task.report({"Rebuilding", position, last});
+    if (const auto event = TRY(read_what_is_left(store, position, task))) TRY(views.apply(*event));
+  }
+}
+
+}  // namespace keepstone

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace keepstone {
+
+struct PinnedFile {
+  std::string_view path;
+  std::int64_t size = 0;
+  std::string_view sha256;
+};
+
+/// A model that can be downloaded by name, pinned to one revision and to the hash of each file.
+struct CatalogModel {
+  std::string_view name;
+  std::string_view revision;
+  std::string_view about;
+  /// What the model was trained to see before a question and before a stored text.
+  std::string_view query_prefix;
+  std::string_view passage_prefix;
+  std::span<const PinnedFile> files;
+
+  [[nodiscard]] std::int64_t size() const;
+};
+
+[[nodiscard]] std::span<const CatalogModel> catalog();
+
+/// By its full name, or by the part after the slash. Null if there is none.
+[[nodiscard]] const CatalogModel* find_in_catalog(std::string_view name);
+
+}  // namespace keepstone

@@ -1,0 +1,194 @@
+#include "models/embedder.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <numeric>
+#include <thread>
+
+#include "base/text.h"
+#include "models/everyday_sentences.h"
+
+namespace keepstone {
+
+/// As much of one text as the model takes at once.
+struct Embedder::Window {
+  std::size_t text = 0;
+  TokenIds ids;
+  /// Empty until it has been run.
+  Embedding embedding;
+};
+
+namespace {
+
+/// Enough to keep the multiplier busy, and few enough for the activations to stay in cache.
+constexpr std::size_t kTokensPerBatch = 256;
+constexpr std::size_t kSmallestWindow = 8;
+
+void add_scaled(std::span<const float> values, float weight, std::vector<float>& sum) {
+  sum.resize(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) sum[i] += weight * values[i];
+}
+
+Result<void> normalise(Embedding& vector) {
+  const float length =
+      std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.F));
+  if (!std::isnormal(length)) {
+    return fail(Errc::model_unavailable, "Its output is not a number, so its weights are damaged.");
+  }
+  for (float& value : vector) value /= length;
+  return {};
+}
+
+/// Runs of equal length, of about `kTokensPerBatch` tokens.
+template <class Window>
+std::vector<std::span<Window*>> batches_of(std::span<Window*> by_length) {
+  std::vector<std::span<Window*>> batches;
+  while (!by_length.empty()) {
+    const std::size_t length = by_length.front()->ids.size();
+    std::size_t count = 1;
+    while (count < by_length.size() && by_length[count]->ids.size() == length &&
+           count * length < kTokensPerBatch) {
+      ++count;
+    }
+    batches.push_back(by_length.first(count));
+    by_length = by_length.subspan(count);
+  }
+  return batches;
+}
+
+}  // namespace
+
+Embedder::Embedder(ModelFolder model, Tokenizer tokenizer, Encoder encoder, std::size_t threads)
+    : model_(std::move(model)),
+      tokenizer_(std::move(tokenizer)),
+      encoder_(std::move(encoder)),
+      threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())) {}
+
+Result<Embedder> Embedder::load(ModelFolder model, std::size_t threads) {
+  auto loading = std::async(std::launch::async, Tokenizer::load, model.tokenizer);
+  Encoder encoder = TRY(model.is_onnx() ? load_onnx_encoder(model) : load_bert_encoder(model));
+  Tokenizer tokenizer = TRY(loading.get());
+  return Embedder(std::move(model), std::move(tokenizer), std::move(encoder), threads);
+}
+
+Result<Embedding> Embedder::embed_query(std::string_view query) const {
+  const std::string text(query);
+  return std::move(TRY(embed({&text, 1}, model_.query_prefix, Task{}, {})).front());
+}
+
+Result<std::vector<Embedding>> Embedder::embed_passages(
+    std::span<const std::string> passages, const Task& task,
+    const std::function<void(double)>& on_share_done) const {
+  return embed(passages, model_.passage_prefix, task, on_share_done);
+}
+
+Result<std::vector<float>> Embedder::centre() const {
+  const std::vector<std::string> sentences(kEverydaySentences.begin(), kEverydaySentences.end());
+  std::vector<float> mean;
+  for (const Embedding& embedding : TRY(embed_passages(sentences, Task{}))) {
+    add_scaled(embedding, 1.F / static_cast<float>(sentences.size()), mean);
+  }
+  return mean;
+}
+
+Result<std::vector<Embedder::Window>> Embedder::windows_of(std::span<const std::string> texts,
+                                                           const std::string& prefix) const {
+  const std::size_t prefix_length = TRY(tokenizer_.encode(trim(prefix))).size();
+  const std::size_t frame =
+      tokenizer_.opening().size() + prefix_length + tokenizer_.closing().size();
+  if (model_.most_tokens < frame + kSmallestWindow) {
+    return fail(Errc::model_unavailable, "It takes too few tokens at a time.");
+  }
+  const std::size_t room = model_.most_tokens - frame;
+  std::vector<Window> windows;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const TokenIds ids = TRY(tokenizer_.encode(prefix + std::string(trim(texts[i]))));
+    const auto lead = std::span(ids).first(std::min(prefix_length, ids.size()));
+    auto rest = std::span(ids).subspan(lead.size());
+    for (std::size_t parts = std::max<std::size_t>(1, (rest.size() + room - 1) / room); parts > 0;
+         --parts) {
+      Window window{i, tokenizer_.opening()};
+      window.ids.append_range(lead);
+      window.ids.append_range(rest.first(rest.size() / parts));
+      window.ids.append_range(tokenizer_.closing());
+      if (window.ids.empty()) window.ids.push_back(0);
+      rest = rest.subspan(rest.size() / parts);
+      windows.push_back(std::move(window));
+    }
+  }
+  return windows;
+}
+
+Result<void> Embedder::run(std::span<Window*> batch) const {
+  const std::size_t length = batch.front()->ids.size();
+  const std::size_t width = model_.shape.width;
+  TokenIds ids;
+  for (const Window* window : batch) ids.append_range(window->ids);
+  const std::vector<float> states = TRY(encoder_(ids, length));
+  if (states.size() != ids.size() * width) {
+    return fail(Errc::model_unavailable, "Its first output is not a vector for each token.");
+  }
+  const std::size_t pooled = model_.pooling == Pooling::mean ? length : 1;
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    for (std::size_t token = 0; token < pooled; ++token) {
+      add_scaled(std::span(states).subspan(((i * length) + token) * width, width), 1,
+                 batch[i]->embedding);
+    }
+    TRY(normalise(batch[i]->embedding));
+  }
+  return {};
+}
+
+Result<std::vector<Embedding>> Embedder::embed(
+    std::span<const std::string> texts, const std::string& prefix, const Task& task,
+    const std::function<void(double)>& on_share_done) const {
+  std::vector<Window> windows = TRY(windows_of(texts, prefix));
+  std::vector<Window*> by_length;
+  double total_tokens = 0;
+  for (Window& window : windows) {
+    by_length.push_back(&window);
+    total_tokens += static_cast<double>(window.ids.size());
+  }
+  // Longest first, so that no thread is left with a long one at the end.
+  std::ranges::sort(by_length, std::greater(), [](const Window* w) { return w->ids.size(); });
+  const auto batches = batches_of(std::span(by_length));
+
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> tokens_done = 0;
+  const auto work = [&](bool reports) -> Result<void> {
+    for (std::size_t i = next++; i < batches.size() && !task.cancelled(); i = next++) {
+      TRY(run(batches[i]));
+      tokens_done += batches[i].size() * batches[i].front()->ids.size();
+      if (reports && on_share_done) on_share_done(static_cast<double>(tokens_done) / total_tokens);
+    }
+    return {};
+  };
+  std::vector<std::future<Result<void>>> helpers;
+  while (helpers.size() + 1 < std::min(threads_, batches.size())) {
+    helpers.push_back(std::async(std::launch::async, work, false));
+  }
+  TRY(work(true));
+  for (auto& helper : helpers) TRY(helper.get());
+
+  std::vector<Embedding> embeddings(texts.size());
+  std::vector<bool> unfinished(texts.size());
+  for (const Window& window : windows) {
+    if (window.embedding.empty()) {
+      unfinished[window.text] = true;
+    } else {
+      add_scaled(window.embedding, 1, embeddings[window.text]);
+    }
+  }
+  for (std::size_t i = 0; i < embeddings.size(); ++i) {
+    if (unfinished[i]) {
+      embeddings[i].clear();
+    } else {
+      TRY(normalise(embeddings[i]));
+    }
+  }
+  return embeddings;
+}
+
+}  // namespace keepstone

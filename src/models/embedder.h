@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/task.h"
+#include "models/encoder.h"
+#include "models/model_folder.h"
+#include "models/tokenizer.h"
+
+namespace keepstone {
+
+/// Of unit length.
+using Embedding = std::vector<float>;
+
+/// Turns text into vectors. A text's vector depends on that text alone, never on its batch.
+/// A text longer than the model's window is embedded in parts, and they are averaged.
+class Embedder {
+ public:
+  /// `threads` is 0 for one on each core.
+  [[nodiscard]] static Result<Embedder> load(ModelFolder model, std::size_t threads);
+
+  [[nodiscard]] const std::string& fingerprint() const { return model_.fingerprint; }
+
+  [[nodiscard]] Result<Embedding> embed_query(std::string_view query) const;
+
+  /// One embedding for each passage, batched by length. If the task is cancelled, those not yet
+  /// done are empty. `on_share_done` is called on this thread, with a number from 0 to 1.
+  [[nodiscard]] Result<std::vector<Embedding>> embed_passages(
+      std::span<const std::string> passages, const Task& task,
+      const std::function<void(double)>& on_share_done = {}) const;
+
+  /// Where this model puts everyday text, on average. It comes from fixed sentences, so it holds
+  /// nothing of the owner's.
+  [[nodiscard]] Result<std::vector<float>> centre() const;
+
+ private:
+  struct Window;
+
+  Embedder(ModelFolder model, Tokenizer tokenizer, Encoder encoder, std::size_t threads);
+
+  [[nodiscard]] Result<std::vector<Embedding>> embed(
+      std::span<const std::string> texts, const std::string& prefix, const Task& task,
+      const std::function<void(double)>& on_share_done) const;
+  [[nodiscard]] Result<std::vector<Window>> windows_of(std::span<const std::string> texts,
+                                                       const std::string& prefix) const;
+  [[nodiscard]] Result<void> run(std::span<Window*> batch) const;
+
+  ModelFolder model_;
+  Tokenizer tokenizer_;
+  Encoder encoder_;
+  std::size_t threads_;
+};
+
+}  // namespace keepstone

@@ -1,0 +1,6 @@
+# What drives the built program in tests and benchmarks. ./dev installs it into .toolchain/test.
+channels: [conda-forge]
+dependencies:
+  - python=3.13
+  - pytest
+  - cryptography

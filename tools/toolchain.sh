@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Installs conda-forge environments under .toolchain/ of the current folder. Sourced by ./dev.
+
+fail() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+conda_platform() {
+  case "$(uname -s) $(uname -m)" in
+    "Linux x86_64") echo linux-64 ;;
+    "Linux aarch64") echo linux-aarch64 ;;
+    "Darwin x86_64") echo osx-64 ;;
+    "Darwin arm64") echo osx-arm64 ;;
+    *) fail "Keepstone builds on Linux and macOS, on x86-64 and arm64." ;;
+  esac
+}
+
+# Prints the path of micromamba, mamba or conda. Downloads micromamba when there is none.
+package_manager() {
+  local name own=$PWD/.toolchain/micromamba
+  for name in micromamba mamba conda; do
+    command -v "$name" && return
+  done
+  if [ ! -x "$own" ]; then
+    echo "Downloading micromamba" >&2
+    curl --fail --location --silent --show-error --output "$own.part" \
+      "https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-$(conda_platform)" ||
+      fail "could not download micromamba. Install micromamba, mamba or conda, then run this again."
+    chmod +x "$own.part"
+    mv "$own.part" "$own"
+  fi
+  echo "$own"
+}
+
+# Prints the packages of an environment file, less those marked for another system.
+packages_in() {
+  local other=osx
+  [ "$(uname -s)" = Linux ] || other=linux
+  sed -n -e "/# \[$other\]/d" -e 's/^  - \([^ ]*\).*/\1/p' "$1"
+}
+
+# provide NAME FILE: makes .toolchain/NAME hold what FILE lists, and puts it first on the PATH.
+provide() {
+  local prefix=$PWD/.toolchain/$1 wanted manager package packages=()
+  # An environment has its own path built in, so a moved clone needs a new one.
+  wanted=$(echo "$prefix" && packages_in "$2")
+  if [ "$(cat "$prefix/.provided" 2>/dev/null)" != "$wanted" ]; then
+    echo "Installing the $1 tools into .toolchain/$1" >&2
+    mkdir -p .toolchain
+    manager=$(package_manager)
+    while read -r package; do packages+=("$package"); done < <(packages_in "$2")
+    rm -rf "$prefix"
+    [ "$1" != build ] || rm -rf build/build.ninja build/CMakeCache.txt build/lint
+    "$manager" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      "${packages[@]}" >"$prefix.log" 2>&1 || {
+      cat "$prefix.log" >&2
+      fail "could not install the $1 tools. Check the connection, then run this again."
+    }
+    echo "$wanted" >"$prefix/.provided"
+  fi
+  export PATH=$prefix/bin:$PATH
+}
