@@ -1,0 +1,1 @@
+keepstone_program(keepstone-bench EXCLUDE_FROM_ALL parts.cpp)

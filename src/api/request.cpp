@@ -15,7 +15,7 @@ Result<Json> checked_text(const Parameter& parameter, const Json& value) {
                 join(parameter.choices, ", "));
   }
   // An unset shell variable must not turn `forget --project "$name"` into "every project".
-  if (text.empty() && parameter.place != Parameter::Place::sentence) {
+  if (well_formed(text).empty() && parameter.place != Parameter::Place::sentence) {
     return fail(Errc::usage, "{} is empty. Give it a value, or leave it out.",
                 parameter.spelling());
   }

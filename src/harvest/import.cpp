@@ -29,10 +29,10 @@ class Storer {
   ImportReport report;
 
  private:
-  Result<void> store(const SourceFile& file, Stream& raw, const Survey::Accepted& accepted) {
+  Result<void> store(const SourceFile& file, Stream& raw, const ReadOptions& options) {
     intake_.begin_file(file);
     Result<void> stored;
-    Reading reading(accepted.options, [&](const Reading& from, Record record) {
+    Reading reading(options, [&](const Reading& from, Record record) {
       task_.report({"Storing", ++done_, total_});
       return stored = intake_.add(from.format, std::move(record));
     });
@@ -43,10 +43,7 @@ class Storer {
       report.warnings.push_back(about_file(file.name, warning));
     }
     report.skipped += reading.skipped();
-    if (read) return {};
-    if (!accepted.ends_early) return std::unexpected(read.error().during(file.name));
-    report.warnings.push_back(about_file(file.name, "only partly read: " + read.error().message));
-    return reading.finish();
+    return read.transform_error([&](const Error& cause) { return cause.during(file.name); });
   }
 
   Intake& intake_;

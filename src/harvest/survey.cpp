@@ -109,8 +109,8 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
     if (finding.error && (finding.file.was_named || finding.error->code == Errc::ambiguous)) {
       return fail(Errc::invalid_input, "{}", why_nothing(finding));
     }
-    if (finding.records > 0) {
-      result.files[name] = {finding.options, finding.error.has_value()};
+    if (finding.records > 0 && !finding.error) {
+      result.files[name] = finding.options;
       result.records += finding.records;
     } else if (finding.is_unknown()) {
       unknown.push_back(name);

@@ -13,15 +13,9 @@ namespace keepstone {
 /// What a first reading of a source found. Nothing is stored until every source has passed one,
 /// which is why bad input leaves a mind as it was.
 struct Survey {
-  struct Accepted {
-    /// With whatever the first reading settled.
-    ReadOptions options;
-    /// The file is damaged part of the way through, and the warnings say so.
-    bool ends_early = false;
-  };
-
-  /// By `SourceFile::name`.
-  std::map<std::string, Accepted> files;
+  /// By `SourceFile::name`, each with whatever the first reading settled. A file that failed part
+  /// of the way through is not here: a zip's checksum fails last, after it has given wrong bytes.
+  std::map<std::string, ReadOptions> files;
   std::int64_t records = 0;
   /// About the files that will not be read.
   std::vector<std::string> warnings;

@@ -28,10 +28,14 @@ std::int64_t key_of(const VectorSpace& space, std::int64_t number) {
 
 std::size_t slot_of(PassageNumber passage) { return static_cast<std::size_t>(passage % kSlots); }
 
+/// The direction from the space's centre to `vector`, at unit length.
 std::vector<float> centred(const VectorSpace& space, std::span<const float> vector) {
   invariant(vector.size() == space.centre.size());
   std::vector<float> rest(vector.size());
   std::ranges::transform(vector, space.centre, rest.begin(), std::minus());
+  const float length =
+      std::sqrt(std::inner_product(rest.begin(), rest.end(), rest.begin(), 1e-12F));
+  for (float& value : rest) value /= length;
   return rest;
 }
 
@@ -130,6 +134,11 @@ class NearestCodes {
 
 }  // namespace
 
+float similarity(const VectorSpace& space, std::span<const float> a, std::span<const float> b) {
+  const std::vector<float> first = centred(space, a);
+  return std::inner_product(first.begin(), first.end(), centred(space, b).begin(), 0.F);
+}
+
 Result<void> VectorIndex::reset() {
   cache_.clear();
   return db_->script(R"(
@@ -220,7 +229,7 @@ Result<std::vector<PassageNumber>> VectorIndex::nearest_codes(const VectorSpace&
                                                               std::span<const float> query,
                                                               std::size_t count,
                                                               const PassageFilter& filter) {
-  const std::vector<std::uint64_t> code = sign_code(centred(space, query));
+  const std::vector<std::uint64_t> code = sign_code(query);
   const std::int64_t base = key_of(space, 0);
   const auto last_key =
       TRY(db_->integer("SELECT max(key) FROM vector_codes WHERE key BETWEEN ? AND ?",
@@ -244,10 +253,9 @@ Result<std::vector<Scored>> VectorIndex::search(const VectorSpace& space,
                                                 const PassageFilter& filter) {
   if (query.size() != space.centre.size()) return damaged();
   const std::size_t rescored = std::max(kFewestRescored, kRescoredPerResult * count);
-  const float along_centre =
-      std::inner_product(query.begin(), query.end(), space.centre.begin(), 0.F);
+  const std::vector<float> direction = centred(space, query);
   std::vector<Scored> found;
-  for (const PassageNumber passage : TRY(nearest_codes(space, query, rescored, filter))) {
+  for (const PassageNumber passage : TRY(nearest_codes(space, direction, rescored, filter))) {
     Rows row = TRY(db_->query("SELECT bytes FROM vectors WHERE key = ?", {key_of(space, passage)}));
     if (!TRY(row.next()) || row.bytes(0).size() != sizeof(float) + query.size()) return damaged();
     const std::string_view bytes = row.bytes(0);
@@ -256,7 +264,7 @@ Result<std::vector<Scored>> VectorIndex::search(const VectorSpace& space,
     if (!std::isfinite(scale)) return damaged();
     const std::span values(reinterpret_cast<const std::int8_t*>(&bytes[sizeof scale]),
                            query.size());
-    found.push_back({passage, along_centre + (scale * dot_product(query, values))});
+    found.push_back({passage, scale * dot_product(direction, values)});
   }
   keep_best(found, count);
   return found;

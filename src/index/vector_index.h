@@ -17,12 +17,17 @@ namespace keepstone {
 /// The vectors of one model. A mind keeps every space that it has had.
 struct VectorSpace {
   std::int64_t number = 0;
-  /// Taken from each vector before it is quantised. Some models put all texts in one narrow cone,
-  /// where the signs alone would barely differ.
+  /// Angles are measured from here. Some models put all texts in one narrow cone, where signs would
+  /// barely differ, and bland text near the middle would seem close to every query.
   std::vector<float> centre;
   /// How many passages have a vector.
   std::int64_t size = 0;
 };
+
+/// The cosine of the angle between two vectors at the space's centre: the exact, slow twin of what
+/// the index estimates.
+[[nodiscard]] float similarity(const VectorSpace& space, std::span<const float> a,
+                               std::span<const float> b);
 
 struct PassageVector {
   PassageNumber passage = 0;
@@ -53,7 +58,7 @@ class VectorIndex {
 
   [[nodiscard]] Result<bool> has(const VectorSpace& space, PassageNumber passage);
 
-  /// About the best `count` passages, best first, scored by cosine when vectors are unit length.
+  /// About the best `count` passages, best first, by `similarity`.
   [[nodiscard]] Result<std::vector<Scored>> search(const VectorSpace& space,
                                                    std::span<const float> query, std::size_t count,
                                                    const PassageFilter& filter);

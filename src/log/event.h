@@ -19,7 +19,7 @@
 namespace keepstone {
 
 /// An envelope may carry a type that is not listed. It is kept as it came.
-enum class RefType : std::uint32_t {  // NOLINT(performance-enum-size)
+enum class RefType : std::uint32_t {
   derived_from = 1,
   also_supported_by = 2,
   supersedes = 3,

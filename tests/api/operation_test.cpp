@@ -1,0 +1,86 @@
+#include "api/operation.h"
+
+#include "support/support.h"
+
+namespace keepstone {
+namespace {
+
+class Api : public testing::Test {
+ protected:
+  void SetUp() override {
+    setenv("KEEPSTONE_MODELS", (scratch.path() / "models").c_str(), 1);
+    scratch.write("home/config.toml", "embedding_model = 'none'");
+    session = must(Session::start({.home = (scratch.path() / "home").string(), .offline = true},
+                                  seeded_effects()));
+  }
+
+  Result<Json> call(std::string_view name, const Json& input = Json::object(),
+                    const Caller& caller = Caller::owner()) {
+    Task task;
+    return invoke(*find_operation(name), input, caller, *session, task);
+  }
+
+  Scratch scratch;
+  std::unique_ptr<Session> session;
+};
+
+TEST_F(Api, EveryReplyHasTheFieldsThatItsOperationDeclares) {
+  const Json id = must(call("remember", {{"text", "I keep bees."}}))["id"];
+  const std::map<std::string_view, Json> inputs = {
+      {"import", {{"paths", scratch.write("a.csv", "text\nhello").string()}}},
+      {"remember", {{"text", "I like figs."}}},
+      {"recall", {{"query", "bees"}}},
+      {"show", {{"id", id}}},
+      {"forget", {{"ids", id}, {"yes", true}}}};
+  for (const Operation& operation : operations()) {
+    if (operation.name == "embed") continue;  // Needs a model; tests/cli runs it.
+    const Json reply =
+        must(call(operation.name,
+                  inputs.contains(operation.name) ? inputs.at(operation.name) : Json::object()));
+    EXPECT_TRUE(reply.at("notices").is_array());
+    for (const Output& output : operation.outputs) {
+      EXPECT_EQ(reply.at(output.name).type(), output.type) << operation.name << " " << output.name;
+    }
+  }
+}
+
+TEST_F(Api, InputIsCheckedAgainstTheDeclaration) {
+  EXPECT_THAT(outcome(call("recall")), HasSubstr("usage: QUERY is missing"));
+  EXPECT_THAT(outcome(call("recall", {{"qeury", "x"}})), HasSubstr("Did you mean 'query'?"));
+  EXPECT_THAT(outcome(call("recall", {{"query", "x"}, {"k", 0}})), HasSubstr("-k must be"));
+  EXPECT_THAT(outcome(call("recall", {{"query", "x"}, {"kind", "memo"}})),
+              HasSubstr("one of: message"));
+  EXPECT_THAT(outcome(call("recall", {{"query", "x"}, {"as_of", "soon"}})),
+              HasSubstr("--as-of is not a time"));
+  EXPECT_EQ(outcome(call("recall", {{"query", "x"}, {"k", "3"}, {"kind", nullptr}})), "ok");
+}
+
+TEST_F(Api, ForgetNeverWidensToEverythingByAccident) {
+  must(call("remember", {{"text", "I keep bees."}}));
+  for (const char* input :
+       {R"({})", R"({"ids": []})", R"({"project": ""})", R"({"matching": ""})",
+        R"({"matching": " "})", R"({"matching": "\u0000"})", R"({"ids": [""]})"}) {
+    Json request = Json::parse(input);
+    request["yes"] = true;
+    EXPECT_THAT(outcome(call("forget", request)), HasSubstr("usage")) << input;
+  }
+  EXPECT_THAT(outcome(call("forget", {{"matching", "bees"}})), HasSubstr("needs_confirmation"));
+  EXPECT_EQ(must(call("list"))["total"], 1);
+}
+
+TEST_F(Api, ACallerIsHeldToItsPermissionAndKeptFromPathsAndRestrictedItems) {
+  const Json id =
+      must(call("remember", {{"text", "The test was positive."}, {"privacy", "restricted"}}))["id"];
+  const Caller reader{Permission::read};
+  const Caller remote_admin{Permission::admin};
+
+  EXPECT_THAT(outcome(call("remember", {{"text", "x"}}, reader)), HasSubstr("forbidden"));
+  EXPECT_THAT(outcome(call("import", {{"paths", "/"}}, remote_admin)), HasSubstr("forbidden"));
+  EXPECT_THAT(outcome(call("show", {{"id", id}}, reader)), HasSubstr("forbidden"));
+  EXPECT_THAT(outcome(call("list", {{"restricted", true}}, remote_admin)), HasSubstr("forbidden"));
+  EXPECT_EQ(must(call("recall", {{"query", "test"}}))["results"].size(), 0U);
+  EXPECT_EQ(must(call("recall", {{"query", "test"}, {"restricted", true}}))["results"].size(), 1U);
+}
+
+}  // namespace
+}  // namespace keepstone

@@ -1,0 +1,93 @@
+"""What a person sees, on a real pseudo-terminal."""
+
+import os
+import pty
+import re
+import signal
+
+from program import as_lines
+
+
+class Screen:
+    def __init__(self, home, *args):
+        self.fd, theirs = pty.openpty()
+        self.process = home.start(*args, stdin=theirs, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        self.seen = b""
+
+    def read_until(self, pattern=None):
+        while not (pattern and re.search(pattern, self.seen.decode(errors="replace"))):
+            try:
+                chunk = os.read(self.fd, 65536)
+            except OSError:
+                chunk = b""
+            if not chunk:
+                self.process.wait()
+                os.close(self.fd)
+                assert not pattern, self.seen
+                break
+            self.seen += chunk
+        return self.seen.decode(errors="replace")
+
+
+def test_a_hit_shows_its_date_and_source_with_the_words_marked(home):
+    home.load(["Waffle. " * 100 + "We fired the Kilns at dawn." + " Waffle." * 30])
+    screen = Screen(home, "recall", "kiln").read_until()
+
+    assert "2026-03-04 10:00  user · history.jsonl" in screen
+    assert "\x1b[1;33mKilns\x1b[0m" in screen
+    assert "\x1b" not in home.call("recall", "kiln").stdout
+    home.env["NO_COLOR"] = "1"
+    assert "\x1b" not in Screen(home, "recall", "kiln").read_until()
+
+
+def test_remembered_text_cannot_drive_the_terminal(home):
+    record = {"speaker": "\x1b[2J", "title": "\x9b1m", "text": "kiln \x1b]0;owned\x07\rover"}
+    home.run("import", home.write("a.jsonl", as_lines([record])))
+    item = home.items()[0]
+    for args in (["recall", "kiln"], ["list"], ["show", item["id"]]):
+        assert not re.search("[\x1b\x07\x9b]", home.call(*args).stdout)
+    assert item["text"] == record["text"]
+
+
+def test_forget_shows_what_will_go_and_asks(home):
+    home.load(["I bank at Quillbank."])
+    for answer, left in (b"\n", 1), (b"y\n", 0):
+        screen = Screen(home, "forget", "--matching", "bank")
+        assert "Quillbank" in screen.read_until(r"\[y/N\]")
+        os.write(screen.fd, answer)
+        screen.read_until()
+        assert len(home.items()) == left
+
+
+def test_embedding_shows_the_time_left_and_resumes_after_ctrl_c(home):
+    home.use_real_models()
+    records = [{"text": f"Note {n}: " + "the kiln is hot and " * (n % 20)} for n in range(500)]
+    screen = Screen(home, "import", home.write("a.jsonl", as_lines(records)))
+    screen.read_until(r"Embedding .* [1-9]\d* of 500, \d+ (s|min) left")
+    assert len(home.recall("note 499", "-k", 1)) == 1
+    screen.process.send_signal(signal.SIGINT)
+
+    assert "keepstone embed" in " ".join(screen.read_until().split())
+    assert screen.process.returncode == 1
+    done = home.run("status")["counts"]["embedded"]
+    assert 0 < done < 500
+    assert home.run("embed")["embedded"] == 500 - done
+    assert home.run("status")["notices"] == []
+
+
+def test_every_command_has_something_to_say_to_a_person(home):
+    fact = home.run("remember", "I keep bees.")["id"]
+    for args, expected in [
+        (["import", home.write("a.csv", "role,text\nuser,hi\nuser,")], "line 3"),
+        (["remember", "I keep wasps.", "--supersedes", fact], f"replacing {fact[-10:]}"),
+        (["show", fact], "superseded"),
+        (["list", "--limit", 1], "--offset 1"),
+        (["status"], "1 message, 1 conversation, 2 facts"),
+        (["verify"], "Intact"),
+        (["rebuild"], "Rebuilt 3 items"),
+        (["models"], "intfloat/e5-small-v2"),
+        (["config"], "recall_results = 10"),
+        (["forget", fact, "--yes"], "Forgot 1 item"),
+    ]:
+        assert expected in home.call(*args).stdout, args

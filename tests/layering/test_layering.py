@@ -1,0 +1,50 @@
+"""Each folder of src/ includes only from itself and from the rows above it."""
+
+import re
+
+from program import ROOT
+
+ROWS = [
+    {"base"},
+    {"log", "models", "index"},
+    {"memory", "gate"},
+    {"recall", "harvest", "facts", "senses"},
+    {"consolidate", "vault", "sync", "access"},
+    {"assistant"},
+    {"api"},
+    {"mcp"},
+    {"http"},
+    {"cli"},
+]
+ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}
+
+
+def violations(src):
+    for path in sorted([*src.rglob("*.h"), *src.rglob("*.cpp")]):
+        folder = path.relative_to(src).parts[0]
+        for quote, name in re.findall(r'^\s*#\s*include\s*([<"])(.+?)[>"]', path.read_text(), re.M):
+            target = name.split("/")[0]
+            if quote == "<" and not (src / name).is_file():
+                continue
+            above = target in ROW_OF and ROW_OF[target] < ROW_OF[folder]
+            if ".." in name or not (target == folder or above):
+                yield f"{path.relative_to(src)} includes {name}"
+
+
+def test_no_folder_reaches_sideways_or_down():
+    assert list(violations(ROOT / "src")) == []
+
+
+def test_a_violation_would_be_caught(tmp_path):
+    (tmp_path / "log").mkdir()
+    includes = ["base/id.h", "log/event.h", "index/terms.h", "api/json.h", "log/../cli/help.h"]
+    (tmp_path / "log/a.cpp").write_text("".join(f'#include "{name}"\n' for name in includes))
+    assert [line.split()[-1] for line in violations(tmp_path)] == includes[2:]
+
+
+def test_every_folder_has_a_row_tests_and_a_place_on_the_map():
+    architecture = (ROOT / "docs/architecture.md").read_text()
+    for folder in (ROOT / "src").iterdir():
+        assert folder.name in ROW_OF
+        assert (ROOT / "tests" / folder.name).is_dir()
+        assert f"`src/{folder.name}`" in architecture

@@ -1,0 +1,131 @@
+"""Released minds still open, and docs/format.md is enough to read and check one without us."""
+
+import base64
+import hashlib
+import json
+import shutil
+import sqlite3
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from program import FIXTURES
+
+RELEASED = sorted(path for path in FIXTURES.glob("format-*") if path.is_dir())
+
+
+def restore(home, fixture):
+    home.path.mkdir()
+    shutil.copy(fixture / "personal.mind", home.mind)
+
+
+def test_the_current_format_has_a_fixture(home):
+    assert FIXTURES / f"format-{home.run('status')['format']}" in RELEASED
+
+
+@pytest.mark.parametrize("fixture", RELEASED, ids=lambda path: path.name)
+def test_a_released_mind_opens_whole(home, fixture):
+    restore(home, fixture)
+    expected = json.loads((fixture / "items.json").read_text())
+
+    def items():
+        found = home.items("--restricted")
+        return [{key: item[key] for key in old} for item, old in zip(found, expected, strict=True)]
+
+    assert items() == expected
+    assert home.run("verify")["ok"]
+    assert "北京" in home.recall("北京")[0]
+    again = home.run("import", *sorted((fixture / "sources").iterdir()))
+    assert (again["added"], again["held_back"]) == (0, 1)
+    home.run("rebuild")
+    assert items() == expected
+    home.run("remember", "Written by a later release.")
+    assert home.run("verify")["ok"]
+
+
+class Reader:
+    def __init__(self, data):
+        self.data = data
+
+    def take(self, count):
+        taken, self.data = self.data[:count], self.data[count:]
+        return taken
+
+    def number(self):
+        byte = self.take(1)[0]
+        return byte if byte < 128 else byte - 128 + (self.number() << 7)
+
+    def string(self):
+        return self.take(self.number())
+
+    def strings(self):
+        return [self.string() for _ in range(self.number())]
+
+    def fields(self):
+        return {self.string().decode(): self.string().decode() for _ in range(self.number())}
+
+
+def read_envelope(data):
+    r = Reader(data)
+    assert r.number() == 1
+    envelope = {"id": r.take(16), "writer": r.take(32), "seq": r.number(), "clock": r.number()}
+    envelope |= {"type": r.string(), "time": r.number(), "schema": r.number(), "flags": r.number()}
+    envelope |= {"extensions": r.fields(), "origin": r.take(16)}
+    envelope["refs"] = [(r.number(), r.take(16)) for _ in range(r.number())]
+    return envelope | {"commitment": r.data}
+
+
+def read_content(data):
+    r = Reader(data)
+    assert r.number() == 1
+    r.string()
+    if r.number():
+        r.number()
+    r.strings(), r.string(), r.string(), r.number(), r.strings(), r.number(), r.number()
+    return r.fields()
+
+
+def sha256(data):
+    return hashlib.sha256(data).digest()
+
+
+def tree_hash(entries):
+    if len(entries) == 1:
+        return sha256(b"\0" + entries[0])
+    split = 1 << (len(entries) - 1).bit_length() - 1
+    return sha256(b"\1" + tree_hash(entries[:split]) + tree_hash(entries[split:]))
+
+
+def test_an_independent_reader_agrees_on_every_hash_signature_and_text(home):
+    restore(home, RELEASED[-1])
+    home.load([f"Message {n}" for n in range(37)])
+    db = sqlite3.connect(home.mind)
+    logs, contents, erased, bodiless = {}, [], set(), set()
+    for data, salt, body in db.execute(
+        "SELECT e.bytes, salt, b.bytes FROM envelopes e JOIN bodies b USING (position)"
+    ):
+        envelope = read_envelope(data)
+        log = logs.setdefault(envelope["writer"], [])
+        assert envelope["seq"] == len(log)
+        log.append(data)
+        erased |= {target for kind, target in envelope["refs"] if kind == 6}
+        if body is None:
+            bodiless.add(envelope["id"])
+        else:
+            assert sha256(salt + body) == envelope["commitment"]
+            contents.append(read_content(body))
+
+    signed = {}
+    for (note,) in db.execute("SELECT note FROM checkpoints"):
+        text, signature_line = note.split("\n\n")
+        name, size, root = text.split("\n")
+        key = bytes.fromhex(name.removeprefix(f"keepstone/{contents[0]['mind']}/"))
+        signature = base64.b64decode(signature_line.removeprefix(f"— {name} "))
+        assert signature[:4] == sha256(name.encode() + b"\n\1" + key)[:4]
+        Ed25519PublicKey.from_public_bytes(key).verify(signature[4:], f"{text}\n".encode())
+        assert base64.b64decode(root) == tree_hash(logs[key][: int(size)])
+        signed[key] = int(size)
+    db.close()
+
+    assert signed == {key: len(log) for key, log in logs.items()}
+    assert erased == bodiless != set()
+    assert set(home.texts("--restricted")) <= {content.get("text") for content in contents}
