@@ -31,7 +31,9 @@ endfunction()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 keepstone_program(keepstone ${cli_sources})
-target_precompile_headers(keepstone REUSE_FROM keepstone-core)
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  target_precompile_headers(keepstone REUSE_FROM keepstone-core)
+endif()
 
 include(cmake/install.cmake)
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/bytes.h"
 #include "index/passages.h"
@@ -46,7 +47,7 @@ template <class Visit>
     const std::uint64_t gap = in.number();
     posting.count = static_cast<std::uint32_t>(in.number());
     posting.passage_length = static_cast<std::uint32_t>(in.number());
-    if (!in.ok() || gap >= static_cast<std::uint64_t>(end - posting.passage)) return false;
+    if (!in.ok() || std::cmp_greater_equal(gap, end - posting.passage)) return false;
     posting.passage += static_cast<PassageNumber>(gap);
     visit(posting);
   }

@@ -30,7 +30,7 @@ enum class RefType : std::uint32_t {
 };
 
 struct Ref {
-  RefType type{};
+  RefType type = RefType::links;
   Id target;
 
   friend bool operator==(const Ref&, const Ref&) = default;

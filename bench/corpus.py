@@ -1,0 +1,54 @@
+"""Texts for the benchmarks, from the published LongMemEval and LoCoMo files."""
+
+import json
+import lzma
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+Conversation = list[dict[str, str]]
+
+
+def longmemeval(data: Path) -> list[dict[str, Any]]:
+    path = next((data / "longmemeval").glob("*.json*"))
+    raw = path.read_bytes()
+    samples: list[dict[str, Any]] = json.loads(
+        lzma.decompress(raw) if path.suffix == ".xz" else raw
+    )
+    return samples
+
+
+def conversations(samples: list[dict[str, Any]]) -> list[Conversation]:
+    """Each distinct conversation once, in the file's order."""
+    by_id = {
+        name: turns
+        for sample in samples
+        for name, turns in zip(
+            sample["haystack_session_ids"], sample["haystack_sessions"], strict=True
+        )
+    }
+    return [turns for turns in by_id.values() if turns]
+
+
+def messages(distinct: list[Conversation], count: int) -> Iterator[dict[str, str]]:
+    """`count` conversations in the universal format. Past the last, they repeat under new ids."""
+    for number, turns in enumerate(islice(cycle(distinct), count)):
+        for place, turn in enumerate(turns):
+            yield {
+                "id": f"m{number}-{place}",
+                "conversation_id": f"c{number}",
+                "role": turn["role"],
+                "timestamp": "2026-01-01T00:00:00Z",
+                "text": turn["content"],
+            }
+
+
+def locomo(data: Path) -> tuple[list[str], list[str]]:
+    """Every turn, and the first thirty questions of each conversation."""
+    samples = json.loads((data / "locomo/locomo10.json").read_text("utf-8"))
+    sessions = [
+        s for sample in samples for s in sample["conversation"].values() if isinstance(s, list)
+    ]
+    turns = [f"{turn['speaker']}: {turn['text']}" for session in sessions for turn in session]
+    return turns, [asked["question"] for sample in samples for asked in sample["qa"][:30]]
