@@ -24,6 +24,9 @@ target_link_libraries(keepstone-core PUBLIC keepstone-bridge keepstone-dependenc
 target_precompile_headers(keepstone-core PRIVATE cmake/precompiled.h)
 set_source_files_properties(src/index/vector_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+set_source_files_properties(src/harvest/readers/pdf.cpp PROPERTIES
+  COMPILE_DEFINITIONS KEEPSTONE_PDFTOTEXT="${pdftotext}" SKIP_PRECOMPILE_HEADERS ON)
+
 function(keepstone_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE keepstone-core)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 Conversation = list[dict[str, str]]
 
@@ -42,6 +43,29 @@ def messages(distinct: list[Conversation], count: int) -> Iterator[dict[str, str
                 "timestamp": "2026-01-01T00:00:00Z",
                 "text": turn["content"],
             }
+
+
+def write_chatgpt_export(distinct: list[Conversation], size: int, path: Path) -> None:
+    """One array of about `size` bytes, in which the conversations repeat under new ids."""
+    with open(path, "w", encoding="utf-8") as file:
+        for number, turns in enumerate(cycle(distinct)):
+            ids = [str(UUID(int=number << 16 | place)) for place in range(len(turns) + 1)]
+            mapping = {
+                node: {
+                    "parent": parent,
+                    "message": {
+                        "author": {"role": turn["role"]},
+                        "create_time": 1.7e9 + number,
+                        "content": {"content_type": "text", "parts": [turn["content"]]},
+                    },
+                }
+                for parent, node, turn in zip(ids, ids[1:], turns, strict=False)
+            }
+            file.write("," if number else "[")
+            file.write(json.dumps({"id": ids[0], "current_node": ids[-1], "mapping": mapping}))
+            if file.tell() >= size:
+                break
+        file.write("]")
 
 
 def locomo(data: Path) -> tuple[list[str], list[str]]:

@@ -109,6 +109,34 @@ class Bench:
             f"one-shot hybrid recall, model loading included, median: {median(shots) * 1e3:.0f} ms"
         )
 
+    def door(self) -> None:
+        distinct = corpus.conversations(self.samples)
+        reply = self.run("door", "import", self.history(len(distinct)), "--dry-run")
+        print(
+            f"scan at the door, {reply['added']:,} turns: {reply['flagged']} flagged "
+            f"({reply['flagged'] / reply['added']:.3%}), {reply['masked']} secrets masked"
+        )
+
+    def streaming(self) -> None:
+        path = self.scratch / "conversations.json"
+        corpus.write_chatgpt_export(corpus.conversations(self.samples), 1_000_000_000, path)
+        # A child starts out with its parent's peak, so a small process has to start it.
+        measure = (
+            "import resource, subprocess, sys; subprocess.check_output(sys.argv[1:]);"
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        command = [
+            sys.executable,
+            "-c",
+            measure,
+            *self.command("big", "import", path, "--no-embed"),
+        ]
+        start = time.perf_counter()
+        peak = int(subprocess.check_output(command)) * (1 if sys.platform == "darwin" else 1024)
+        print(
+            f"a 1 GB ChatGPT export: {time.perf_counter() - start:.0f} s, peak memory {peak / 1e6:.0f} MB"
+        )
+
     def vectors(self) -> None:
         models = self.run("vectors", "models", "pull")
         turns, questions = corpus.locomo(self.data)
@@ -125,7 +153,16 @@ class Bench:
 def main(data: str, *chosen: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(data), Path(scratch))
-        parts = {part.__name__: part for part in (bench.keywords, bench.vectors, bench.embedding)}
+        parts = {
+            part.__name__: part
+            for part in (
+                bench.keywords,
+                bench.door,
+                bench.streaming,
+                bench.vectors,
+                bench.embedding,
+            )
+        }
         if unknown := set(chosen) - set(parts):
             sys.exit(f"no such part: {', '.join(unknown)}. The parts are {', '.join(parts)}.")
         for name in chosen or parts:

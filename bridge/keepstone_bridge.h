@@ -17,6 +17,23 @@ std::ptrdiff_t ks_tokenizer_encode(const KsTokenizer* tokenizer, const char* tex
                                    std::size_t length, bool add_special_tokens, std::uint32_t* ids,
                                    std::size_t capacity);
 
+struct KsRegex;
+
+struct KsMatch {
+  /// Of the first capturing group that took part, or else of the whole match.
+  std::size_t begin;
+  std::size_t end;
+  std::size_t whole_end;
+};
+
+/// Compiles a pattern that matches bytes, with Unicode classes off unless it asks for them.
+KsRegex* ks_regex_new(const char* pattern, std::size_t length);
+void ks_regex_free(KsRegex* regex);
+
+/// Finds the first match at or after `from`. Safe to call from many threads.
+bool ks_regex_find(const KsRegex* regex, const char* text, std::size_t length, std::size_t from,
+                   KsMatch* match);
+
 /// Replaces a lower-case word by its Snowball English stem and returns the new length.
 std::ptrdiff_t ks_stem_english(char* word, std::size_t length);
 }

@@ -10,7 +10,7 @@ target_link_libraries(keepstone-dependencies INTERFACE
   Threads::Threads hwy::hwy simdjson::simdjson nlohmann_json::nlohmann_json
   tomlplusplus::tomlplusplus)
 
-foreach(name IN ITEMS sqlite3 sodium icuuc curl archive onnxruntime)
+foreach(name IN ITEMS sqlite3 sodium icuuc curl archive xml2 yaml onnxruntime)
   find_library(${name}_library ${name} REQUIRED NO_CMAKE_SYSTEM_PATH)
   target_link_libraries(keepstone-dependencies INTERFACE ${${name}_library})
 endforeach()
@@ -19,7 +19,9 @@ find_path(onnxruntime_headers onnxruntime_cxx_api.h REQUIRED
   PATH_SUFFIXES onnxruntime/core/session onnxruntime)
 find_path(library_headers sodium.h REQUIRED NO_CMAKE_SYSTEM_PATH)
 target_include_directories(keepstone-dependencies SYSTEM INTERFACE
-  ${library_headers} ${onnxruntime_headers})
+  ${library_headers} ${library_headers}/libxml2 ${onnxruntime_headers})
+
+find_program(pdftotext pdftotext REQUIRED)
 
 # The built program finds its libraries without an activated environment.
 cmake_path(GET sqlite3_library PARENT_PATH library_folder)

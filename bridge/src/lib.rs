@@ -4,6 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::{ptr, slice, str};
 
+use regex::bytes::{Regex, RegexBuilder};
 use rust_stemmers::{Algorithm, Stemmer};
 use tokenizers::Tokenizer;
 
@@ -82,4 +83,56 @@ pub unsafe extern "C" fn ks_stem_english(word: *mut u8, length: usize) -> isize 
         isize::try_from(stem.len()).ok()
     })
     .unwrap_or(-1)
+}
+
+#[repr(C)]
+pub struct Match {
+    begin: usize,
+    end: usize,
+    whole_end: usize,
+}
+
+/// # Safety
+/// `pattern` must point at `length` readable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_regex_new(pattern: *const u8, length: usize) -> *mut Regex {
+    guarded(|| {
+        let pattern = str::from_utf8(unsafe { bytes(pattern, length) }).ok()?;
+        let regex = RegexBuilder::new(pattern).unicode(false).build().ok()?;
+        Some(Box::into_raw(Box::new(regex)))
+    })
+    .unwrap_or(ptr::null_mut())
+}
+
+/// # Safety
+/// `regex` must come from `ks_regex_new` and not be used again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_regex_free(regex: *mut Regex) {
+    drop(unsafe { Box::from_raw(regex) });
+}
+
+/// # Safety
+/// `text` must point at `length` readable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_regex_find(
+    regex: &Regex,
+    text: *const u8,
+    length: usize,
+    from: usize,
+    found: &mut Match,
+) -> bool {
+    let text = unsafe { bytes(text, length) };
+    guarded(|| {
+        // Most texts hold no match, and finding that out allocates nothing.
+        let whole = regex.find_at(text, from)?;
+        let groups = regex.captures_at(text, whole.start())?;
+        let part = groups.iter().skip(1).flatten().next().unwrap_or(whole);
+        *found = Match {
+            begin: part.start(),
+            end: part.end(),
+            whole_end: whole.end(),
+        };
+        Some(())
+    })
+    .is_some()
 }

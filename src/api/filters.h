@@ -24,4 +24,7 @@ inline constexpr Parameter kPrivacy{.name = "privacy",
 inline constexpr Parameter kNoEmbed{"no_embed", Parameter::Type::flag, "",
                                     "Leave the vectors for `keepstone embed`"};
 
+inline constexpr Parameter kKeepSecrets{"keep_secrets", Parameter::Type::flag, "",
+                                        "Do not mask API keys, tokens and private keys"};
+
 }  // namespace keepstone

@@ -1,5 +1,7 @@
 #include "api/item_json.h"
 
+#include <ranges>
+
 namespace keepstone {
 namespace {
 
@@ -7,7 +9,7 @@ Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text);
 
 Json or_null(std::optional<Time> time) { return time ? Json(format_time(*time)) : Json(); }
 
-void add_message_fields(const Item& item, Json& json) {
+void add_imported_fields(const Item& item, Json& json) {
   json["role"] = or_null(item.body.field(field::kRole));
   json["speaker"] = or_null(speaker_of(item.body));
   json["title"] = or_null(item.title);
@@ -18,16 +20,23 @@ void add_message_fields(const Item& item, Json& json) {
   json["source_ref"] = or_null(item.body.source_ref);
 }
 
+void add_document_fields(const Item& item, Json& json) {
+  json["locator"] = or_null(item.body.field(field::kLocator));
+  for (const std::string_view name : {field::kTags, field::kAliases, field::kLinks}) {
+    Json& list = json[name] = Json::array();
+    for (const auto line : std::views::split(item.body.field(name), '\n'))
+      list.push_back(std::string_view(line));
+  }
+  json["written_by_model"] = item.body.interpretation == Interpretation::inferred;
+  json["attachment_bytes"] = std::ssize(item.body.field(field::kData));
+}
+
 void add_fact_fields(const Item& item, Json& json) {
-  const std::vector<Id> replaced = item.envelope.targets(RefType::supersedes);
-  json["status"] = kStatusNames[std::to_underlying(item.row.status)];
-  json["frame"] = replaced.empty() ? "I" : "P";
+  json["frame"] = item.envelope.targets(RefType::supersedes).empty() ? "I" : "P";
   json["importance"] = item.body.field(field::kImportance);
   json["confidence"] = static_cast<double>(item.body.confidence) / Body::kCertain;
   json["valid_from"] = or_null(item.body.occurred_at);
   json["valid_to"] = or_null(item.row.valid_to);
-  json["sources"] = to_json(item.envelope.targets(RefType::derived_from));
-  json["supersedes"] = to_json(replaced);
 }
 
 }  // namespace
@@ -42,11 +51,16 @@ Json to_json(const Item& item) {
   json["source"] = or_null(item.body.field(field::kSource));
   json["project"] = or_null(item.body.project);
   json["privacy"] = name_of(item.body.privacy);
+  json["status"] = kStatusNames[std::to_underlying(item.row.status)];
+  json["flagged"] = item.row.is_flagged;
+  json["sources"] = to_json(item.envelope.targets(RefType::derived_from));
+  json["supersedes"] = to_json(item.envelope.targets(RefType::supersedes));
   if (item.row.kind == Kind::fact) {
     add_fact_fields(item, json);
   } else {
-    add_message_fields(item, json);
+    add_imported_fields(item, json);
   }
+  if (item.row.kind == Kind::document) add_document_fields(item, json);
   return json;
 }
 

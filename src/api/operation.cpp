@@ -6,9 +6,10 @@ namespace keepstone {
 
 std::span<const Operation> operations() {
   static const std::vector<Operation> table = {
-      import_operation(),  remember_operation(), recall_operation(), show_operation(),
-      list_operation(),    forget_operation(),   status_operation(), verify_operation(),
-      rebuild_operation(), embed_operation(),    models_operation(), config_operation()};
+      import_operation(), remember_operation(), recall_operation(),  show_operation(),
+      list_operation(),   forget_operation(),   unflag_operation(),  save_operation(),
+      status_operation(), verify_operation(),   rebuild_operation(), embed_operation(),
+      models_operation(), config_operation()};
   return table;
 }
 
@@ -28,7 +29,8 @@ Result<Json> invoke(const Operation& operation, const Json& input, const Caller&
   if (const auto& fault = session.settings_fault(); fault && !operation.runs_with_faulty_settings) {
     return std::unexpected(*fault);
   }
-  Call call{session, request, wants_restricted ? Scope::everything() : Scope::owner(), task};
+  const Scope usual = caller.is_local_owner ? Scope::owner() : Scope::automatic();
+  Call call{session, request, wants_restricted ? Scope::everything() : usual, task};
   Json reply = TRY(operation.handler(call));
   if (const auto obstacle = session.unfinished_erasure()) task.notice(obstacle->message);
   reply["notices"] = task.notices;

@@ -9,7 +9,7 @@ Result<Json> checked_text(const Parameter& parameter, const Json& value) {
   if (!value.is_string() && !value.is_number_integer()) {
     return fail(Errc::usage, "{} must be text.", parameter.spelling());
   }
-  const std::string text = value.is_string() ? value.get<std::string>() : to_line(value);
+  std::string text = value.is_string() ? value.get<std::string>() : to_line(value);
   if (!parameter.choices.empty() && !std::ranges::contains(parameter.choices, text)) {
     return fail(Errc::usage, "{} must be one of: {}.", parameter.spelling(),
                 join(parameter.choices, ", "));

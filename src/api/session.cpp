@@ -33,7 +33,7 @@ Session::Session(MindFiles files, Effects effects, Result<Settings> settings, Pa
       settings_(settings.value_or(Settings{})),
       settings_fault_(settings ? std::nullopt : std::optional(std::move(settings).error())),
       offline_(offline || settings_.offline),
-      model_store_(std::move(models), settings_.model_hub, real_network(offline_)),
+      model_store_(std::move(models), settings_.model_hub, network()),
       model_(model_store_, settings_, offline_) {}
 
 Result<std::unique_ptr<Session>> Session::start(const SessionOptions& options, Effects effects) {

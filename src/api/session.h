@@ -32,6 +32,7 @@ class Session {
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const std::optional<Error>& settings_fault() const { return settings_fault_; }
   [[nodiscard]] const ModelStore& model_store() const { return model_store_; }
+  [[nodiscard]] Network network() const { return real_network(offline_); }
   [[nodiscard]] EmbeddingModel& model() { return model_; }
 
   /// Runs `work` on the mind; on an empty one if there is none yet; or, with a notice and

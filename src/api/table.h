@@ -11,6 +11,8 @@ Operation recall_operation();
 Operation show_operation();
 Operation list_operation();
 Operation forget_operation();
+Operation unflag_operation();
+Operation save_operation();
 Operation status_operation();
 Operation verify_operation();
 Operation rebuild_operation();

@@ -13,6 +13,15 @@
 #include <system_error>
 
 namespace keepstone {
+namespace {
+
+std::string temporary_name() {
+  std::error_code unset;
+  const Path folder = std::filesystem::temp_directory_path(unset);
+  return ((unset ? "/tmp" : folder) / "keepstone-XXXXXX").string();
+}
+
+}  // namespace
 
 std::unexpected<Error> system_failure(std::string_view verb, const Path& path) {
   const int cause = errno;
@@ -35,9 +44,7 @@ Result<File> File::open(const Path& path, int flags) {
 }
 
 Result<File> File::temporary() {
-  std::error_code unset;
-  const Path folder = std::filesystem::temp_directory_path(unset);
-  std::string name = ((unset ? "/tmp" : folder) / "keepstone-XXXXXX").string();
+  std::string name = temporary_name();
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0) return system_failure("create", name);
   unlink(name.c_str());
@@ -108,6 +115,18 @@ Result<FileLock> FileLock::acquire(const Path& path) {
   File file = TRY(File::open(path, O_RDWR | O_CREAT));
   if (flock(file.descriptor(), LOCK_EX) != 0) return system_failure("lock", path);
   return FileLock(std::move(file));
+}
+
+Result<TemporaryFolder> TemporaryFolder::create() {
+  std::string name = temporary_name();
+  if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);
+  TemporaryFolder folder;
+  folder.path_.reset(new Path(name), [](const Path* path) {
+    std::error_code ignored;
+    std::filesystem::remove_all(*path, ignored);
+    delete path;
+  });
+  return folder;
 }
 
 Result<MappedFile> MappedFile::open(const Path& path) {

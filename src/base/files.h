@@ -58,6 +58,17 @@ class FileLock {
   File file_;
 };
 
+/// A private folder that is removed, with all that it holds, when the last copy of this goes.
+class TemporaryFolder {
+ public:
+  [[nodiscard]] static Result<TemporaryFolder> create();
+
+  [[nodiscard]] const Path& path() const { return *path_; }
+
+ private:
+  std::shared_ptr<const Path> path_;
+};
+
 /// A whole file, mapped read-only. Copies share the mapping.
 class MappedFile {
  public:

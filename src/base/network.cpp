@@ -66,6 +66,9 @@ class Request {
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, this);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, download_.most_seconds);
+    // A range counts the bytes as sent, so a file that may be resumed is asked for plain.
+    if (download_.on_arrival) curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
     if (direct) curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     if (download_.from > 0)
       curl_easy_setopt(curl, CURLOPT_RANGE, fmt("{}-", download_.from).c_str());
@@ -79,8 +82,11 @@ class Request {
     if (code != CURLE_OK) return fail(Errc::io, "{}: {}.", host_of(url), curl_easy_strerror(code));
     char* next = nullptr;
     curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &next);
-    if (next != nullptr) return next;
+    if (next != nullptr && status() / 100 == 3) return next;
     if (!has_content()) return fail(Errc::io, "{} answered HTTP {}.", host_of(url), status());
+    char* media_type = nullptr;
+    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &media_type);
+    if (download_.on_arrival) download_.on_arrival(url, media_type != nullptr ? media_type : "");
     return std::nullopt;
   }
 

@@ -16,6 +16,10 @@ struct Download {
   std::int64_t from = 0;
   /// Takes each piece in order, with its place in the file. An error stops the download.
   std::function<Result<void>(std::int64_t offset, std::string_view bytes)> receive;
+  /// Told where the file came from after any redirects, and its Content-Type.
+  std::function<void(const std::string& url, const std::string& media_type)> on_arrival;
+  /// For each request. Zero is no limit.
+  long most_seconds = 0;
 };
 
 /// The only way out of the process.

@@ -58,7 +58,7 @@ Path absolute_path(std::string_view path) {
 
 Result<Path> find_home(const std::optional<std::string>& given) {
   if (given && given->empty()) return fail(Errc::usage, "--home needs the path of a folder.");
-  const Path home = given ? absolute_path(*given) : TRY(kHome.find());
+  Path home = given ? absolute_path(*given) : TRY(kHome.find());
   if (const auto root = environment("KEEPSTONE_TEST_ROOT");
       root && !is_inside(home, absolute_path(*root))) {
     return fail(Errc::invalid_settings,

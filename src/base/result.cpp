@@ -35,8 +35,7 @@ std::string format_erased(std::string_view pattern, std::format_args values) {
   return std::vformat(pattern, values);
 }
 
-void invariant(bool holds, std::source_location where) {
-  if (holds) return;
+void report_bug(std::source_location where) {
   std::fputs(
       fmt("keepstone: bug at {}:{}. Please report it.\n", where.file_name(), where.line()).c_str(),
       stderr);

@@ -60,8 +60,12 @@ template <class... Values>
   return std::unexpected(Error{code, fmt<Values...>(pattern, values...)});
 }
 
+[[noreturn]] void report_bug(std::source_location where);
+
 /// Stops the program, in release builds too. For what only our own bug can cause.
-void invariant(bool holds, std::source_location where = std::source_location::current());
+inline void invariant(bool holds, std::source_location where = std::source_location::current()) {
+  if (!holds) report_bug(where);
+}
 
 }  // namespace keepstone
 

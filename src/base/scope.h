@@ -26,13 +26,19 @@ class Scope {
   /// For the owner's explicit request, and for upkeep that must reach everything.
   [[nodiscard]] static Scope everything() { return Scope(Privacy::restricted); }
 
+  /// For whatever reaches a model without the owner's asking: it leaves out flagged items too.
+  [[nodiscard]] static Scope automatic() { return Scope(Privacy::private_, false); }
+
+  [[nodiscard]] bool sees_flagged() const { return sees_flagged_; }
   [[nodiscard]] Privacy strictest() const { return strictest_; }
   [[nodiscard]] bool allows(Privacy privacy) const { return privacy >= strictest_; }
 
  private:
-  explicit Scope(Privacy strictest) : strictest_(strictest) {}
+  explicit Scope(Privacy strictest, bool sees_flagged = true)
+      : strictest_(strictest), sees_flagged_(sees_flagged) {}
 
   Privacy strictest_;
+  bool sees_flagged_;
 };
 
 }  // namespace keepstone

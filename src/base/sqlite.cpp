@@ -193,6 +193,12 @@ int Database::wait_up_to(int milliseconds) {
   return std::exchange(state_->wait_milliseconds, milliseconds);
 }
 
+bool Database::has_moved() const {
+  int moved = 0;
+  sqlite3_file_control(state_->connection, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
+
 void Database::leave_untouched() { state_->leave_untouched(); }
 
 Rows::Rows(Rows&& other) noexcept

@@ -81,6 +81,8 @@ class Database {
   /// How long a statement waits for another process before it fails with `busy`. Returns the
   /// limit that held until now.
   int wait_up_to(int milliseconds);
+  /// Whether the file has been deleted or replaced since it was opened.
+  [[nodiscard]] bool has_moved() const;
   /// Stops closing from writing to the file. SQLite's own reports of damage do this too.
   void leave_untouched();
 

@@ -79,7 +79,7 @@ std::optional<Number> parse_whole(std::string_view text) {
 char32_t next_character(std::string_view text, std::size_t& at) {
   const std::uint8_t* bytes = octets_of(text).data();
   UChar32 character = 0;
-  U8_NEXT_OR_FFFD(bytes, at, text.size(), character);
+  U8_NEXT_OR_FFFD(bytes, at, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
   return static_cast<char32_t>(character);
 }
 
@@ -143,6 +143,19 @@ std::string fold_accents(std::string_view text) {
     }
   }
   return normalised(icu::Normalizer2::getNFCInstance, bare);
+}
+
+std::string straighten_punctuation(std::string text) {
+  if (is_ascii(text)) return text;
+  std::string straight;
+  for (std::size_t at = 0; at < text.size();) {
+    char32_t c = next_character(text, at);
+    if ((c >= U'‘' && c <= U'‛') || c == U'ʼ') c = '\'';
+    if (c >= U'“' && c <= U'‟') c = '"';
+    if (c >= U'‐' && c <= U'―') c = '-';
+    append_character(straight, c);
+  }
+  return straight;
 }
 
 std::string_view trim(std::string_view text) {

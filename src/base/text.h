@@ -41,6 +41,9 @@ void append_character(std::string& text, char32_t character);
 /// `fold_case`, less the accents that people leave out when they type: é to e, ø to o.
 [[nodiscard]] std::string fold_accents(std::string_view text);
 
+/// With typographic apostrophes, quotes and dashes as a keyboard types them.
+[[nodiscard]] std::string straighten_punctuation(std::string text);
+
 /// Without white space at either end, no-break spaces included.
 [[nodiscard]] std::string_view trim(std::string_view text);
 

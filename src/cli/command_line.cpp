@@ -87,7 +87,7 @@ class Parser {
     return fail(Errc::usage, "There is no such command. The commands are: {}.", join(names, ", "));
   }
 
-  Result<const Parameter*> find_option(std::string_view spelled) const {
+  [[nodiscard]] Result<const Parameter*> find_option(std::string_view spelled) const {
     std::vector<std::string> spellings;
     for (const Parameter& parameter : known_) {
       if (parameter.place != Place::option) continue;

@@ -38,17 +38,41 @@ std::string row(std::string_view label, std::string_view value, const Terminal& 
 }
 
 std::string imported(const Json& reply, const Terminal& out) {
-  const std::int64_t added = number_at(reply, "added");
-  std::string text = added == 0 ? "Nothing new."
-                                : fmt("Added {}, as import {}.", counted(added, "item"),
-                                      brief_id(text_at(reply, "import")));
-  if (const std::int64_t count = number_at(reply, "unchanged"))
-    text += fmt(" Already stored: {}.", with_commas(count));
-  if (const std::int64_t count = number_at(reply, "skipped"))
-    text += fmt(" Skipped: {}.", with_commas(count));
-  text = paragraph(text, out);
+  std::string text;
+  for (const Json& project : reply.value("projects", Json::array())) {
+    text += fmt("{} → {}\n", render_project(project, out),
+                out.paint(text_at(project, project["mind"].is_null() ? "choice" : "mind")));
+  }
+  std::vector<std::string> sources;
+  for (const auto& [source, count] : reply["sources"].items())
+    sources.push_back(fmt("{} {}", with_commas(count), source));
+  std::string summary = fmt("{} {}", reply["dry_run"] == true ? "Would add" : "Added",
+                            counted(number_at(reply, "added"), "item"));
+  if (!sources.empty()) summary += fmt(" ({})", join(sources, ", "));
+  if (!reply["import"].is_null())
+    summary += fmt(", as import {}", brief_id(text_at(reply, "import")));
+  summary += ".";
+  for (const auto& [key, label] :
+       std::to_array<std::pair<const char*, const char*>>({{"updated", "New versions"},
+                                                           {"readmitted", "Forgotten before"},
+                                                           {"unchanged", "Already stored"},
+                                                           {"skipped", "Skipped"},
+                                                           {"files_left_out", "Files not read"}})) {
+    if (const std::int64_t count = number_at(reply, key))
+      summary += fmt(" {}: {}.", label, with_commas(count));
+  }
+  text += paragraph(summary, out);
   if (reply["warnings"].empty()) return text;
   return text + paragraph("Warnings", out, Tone::warning) + bullets(reply["warnings"], out);
+}
+
+std::string unflagged(const Json& reply, const Terminal& /*out*/) {
+  return fmt("Cleared {}.\n", counted(std::ssize(reply["cleared"]), "item"));
+}
+
+std::string saved(const Json& reply, const Terminal& out) {
+  return paragraph(
+      fmt("Wrote {} to {}.", format_size(number_at(reply, "bytes")), text_at(reply, "path")), out);
 }
 
 std::string remembered(const Json& reply, const Terminal& out) {
@@ -120,9 +144,9 @@ std::string status(const Json& reply, const Terminal& out) {
   const Json& counts = reply["counts"];
   const Json& model = reply["models"]["embedding"];
   std::vector<std::string> holds;
-  for (const char* noun : {"message", "conversation", "document", "fact"}) {
+  for (const char* noun : {"message", "conversation", "tool", "document", "fact"}) {
     if (const std::int64_t count = number_at(counts, fmt("{}s", noun)))
-      holds.push_back(counted(count, noun));
+      holds.push_back(counted(count, noun == std::string_view("tool") ? "tool run" : noun));
   }
   return row("Mind", fmt("{} ({})", text_at(reply, "mind"), format_size(number_at(reply, "bytes"))),
              out) +
@@ -194,6 +218,8 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"show", shown},
                                                      {"list", listed},
                                                      {"forget", forgotten},
+                                                     {"unflag", unflagged},
+                                                     {"save", saved},
                                                      {"status", status},
                                                      {"verify", verified},
                                                      {"rebuild", rebuilt},
@@ -207,6 +233,12 @@ std::string render(std::string_view operation, const Json& reply, const Terminal
   const auto* renderer = std::ranges::find(kRenderers, operation, &Renderer::operation);
   invariant(renderer != kRenderers.end());
   return renderer->render(reply, out);
+}
+
+std::string render_project(const Json& project, const Terminal& out) {
+  return fmt("{} ({}; {})", out.paint(text_at(project, "project"), Tone::id),
+             join(project["agents"].get<std::vector<std::string>>(), ", "),
+             counted(number_at(project, "files"), "file"));
 }
 
 }  // namespace keepstone

@@ -13,4 +13,7 @@ namespace keepstone {
 [[nodiscard]] std::string render(std::string_view operation, const Json& reply,
                                  const Terminal& out);
 
+/// One of the projects that `import --auto` found, with no line end.
+[[nodiscard]] std::string render_project(const Json& project, const Terminal& out);
+
 }  // namespace keepstone

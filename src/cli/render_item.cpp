@@ -35,6 +35,8 @@ std::string heading(const Json& item, const Terminal& out) {
     add(text_at(item, "kind"));
   }
   if (text_at(item, "status") != "current") add(text_at(item, "status"));
+  if (item["flagged"] == true) add("flagged");
+  if (item.value("written_by_model", false)) add("written by a model");
   add(text_at(item, "title"));
   const std::string_view source = text_at(item, "source");
   const std::string file = Path(text_at(item, "source_ref")).filename().string();
@@ -48,6 +50,19 @@ std::string heading(const Json& item, const Terminal& out) {
 
 ByteRange range_in(const Json& pair) {
   return {pair[0].get<std::size_t>(), pair[1].get<std::size_t>()};
+}
+
+/// Where a hit is in its document, in the form that editors and PDF readers open.
+std::string place_of(const Json& hit, const Terminal& out) {
+  if (!hit.contains("location")) return "";
+  const Json& location = hit["location"];
+  const std::string_view locator = text_at(hit, "locator");
+  std::string place(locator.starts_with('/') ? locator : text_at(hit, "source_ref"));
+  if (!location["line"].is_null()) place += ":" + to_line(location["line"]);
+  if (!location["page"].is_null()) place += "#page=" + to_line(location["page"]);
+  if (!location["heading"].is_null())
+    place += fmt(" ({})", shortened(text_at(location, "heading"), kTitleBytes));
+  return place.empty() ? "" : fmt("  {}\n", out.paint(place, Tone::faint));
 }
 
 /// The stretch of `passage` that holds the most different matches.
@@ -106,7 +121,7 @@ std::string render_excerpt(const Json& item, const Terminal& out) {
     at = match.end;
   }
   line = collapse_space(line + out.paint(ByteRange{at, window.end}.of(text)));
-  return heading(item, out) +
+  return heading(item, out) + place_of(item, out) +
          wrap(fmt("{}{}{}", window.begin > 0 ? "…" : "", line, window.end < text.size() ? "…" : ""),
               2, out.width());
 }

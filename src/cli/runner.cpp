@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/help.h"
 #include "cli/progress_bar.h"
+#include "cli/questions.h"
 #include "cli/render.h"
 #include "cli/render_item.h"
 #include "harvest/decoding.h"
@@ -17,10 +18,6 @@ constexpr int kDone = 0;
 constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
 constexpr std::size_t kLongestBatchLine = 4'000'000;
-
-ByteSource source_of(const File& file) {
-  return [&file](std::span<char> into) { return file.read(into); };
-}
 
 class Runner {
  public:
@@ -56,10 +53,15 @@ class Runner {
   }
 
   Result<int> run_once(Session& session) {
-    Result<Json> reply = call(session, line_.input);
-    if (!reply && reply.error().code == Errc::needs_confirmation && isatty(STDIN_FILENO) == 1) {
-      reply = call_if_confirmed(session);
+    Json input = line_.input;
+    const bool can_ask = isatty(STDIN_FILENO) == 1;
+    if (can_ask && input.contains("auto") && !input.contains("yes") && !input.contains("dry_run")) {
+      const Json found = TRY(call(session, dry_run_of(input)));
+      TRY(ask_for_minds(err_, found["projects"], session.files().name, input));
     }
+    Result<Json> reply = call(session, input);
+    if (!reply && reply.error().code == Errc::needs_confirmation && can_ask)
+      reply = call_if_confirmed(session, input);
     const Json answer = TRY(std::move(reply));
     const int status =
         print(line_.json ? to_line(answer) + "\n" : render(line_.operation->name, answer, out_));
@@ -70,20 +72,21 @@ class Runner {
     return answer.contains("error") ? kFailed : status;
   }
 
-  Result<Json> call_if_confirmed(Session& session) {
-    Json input = line_.input;
+  static Json dry_run_of(Json input) {
     input["dry_run"] = true;
-    err_.write(render(line_.operation->name, TRY(call(session, input)), err_));
+    return input;
+  }
+
+  Result<Json> call_if_confirmed(Session& session, Json input) {
+    const Json preview = TRY(call(session, dry_run_of(input)));
+    err_.write(render(line_.operation->name, preview, err_));
     print_notices();
-    err_.write("Go ahead? [y/N] ");
-    const File keyboard = TRY(File::standard_input());
-    Stream typed(source_of(keyboard));
-    const std::string answer =
-        fold_case(trim(TRY(typed.read_line(kLongestBatchLine)).value_or("")));
+    const std::string answer = fold_case(TRY(ask(err_, "Go ahead? [y/N] ")));
     if (answer != "y" && answer != "yes")
       return fail(Errc::needs_confirmation, "Nothing was changed.");
-    input.erase("dry_run");
     input["yes"] = true;
+    // Another process may have added a match while the question waited.
+    if (preview.contains("erased")) input["expect"] = std::ssize(preview["erased"]);
     return call(session, input);
   }
 
@@ -97,7 +100,7 @@ class Runner {
     const File file = TRY(path == "-" ? File::standard_input() : File::open(path, O_RDONLY));
     Stream raw(source_of(file));
     // Finding an encoding takes look-ahead, which would stall a caller that waits for each reply.
-    Reading unused({}, {});
+    Reading unused({}, {}, {});
     Stream requests(path == "-" || size_on_disk(path) == 0 ? source_of(file)
                                                            : TRY(decode(raw, unused)));
     int status = kDone;

@@ -57,6 +57,10 @@ std::string Terminal::paint(std::string_view text, Tone tone) const {
   for (std::size_t at = 0; at < text.size();) {
     const char32_t c = next_character(text, at);
     if (c == '\r' && text.substr(at).starts_with('\n')) continue;
+    if (c == '\f') {
+      safe += '\n';
+      continue;
+    }
     const char32_t symbol = c < 0x20 ? kControlPictures + c : kReplacementCharacter;
     append_character(safe, is_dangerous(c) ? symbol : c);
   }

@@ -24,15 +24,17 @@ void add_ref(Draft& draft, RefType type, const Id& target) {
   if (!std::ranges::contains(draft.refs, Ref{type, target})) draft.refs.push_back({type, target});
 }
 
+void inherit_privacy(const Item& from, Draft& draft, Task& task) {
+  if (from.body.privacy >= draft.body.privacy) return;
+  draft.body.privacy = from.body.privacy;
+  task.notice(fmt("The fact is {}, because {} is.", name_of(from.body.privacy), from.id().brief()));
+}
+
 Result<void> cite(const Items& items, const Statement& statement, Draft& draft, Task& task) {
   for (const std::string& typed : statement.from) {
     const Item source = TRY(items.get(typed));
     add_ref(draft, RefType::derived_from, source.id());
-    if (source.body.privacy < draft.body.privacy) {
-      draft.body.privacy = source.body.privacy;
-      task.notice(fmt("The fact is {}, because its source {} is.", name_of(source.body.privacy),
-                      source.id().brief()));
-    }
+    inherit_privacy(source, draft, task);
   }
   for (const std::string& typed : statement.supersedes) {
     const Item old = TRY(items.get(typed));
@@ -51,6 +53,11 @@ Result<void> cite(const Items& items, const Statement& statement, Draft& draft, 
                   old.id().text());
     }
     add_ref(draft, RefType::supersedes, old.id());
+    inherit_privacy(old, draft, task);
+    if (draft.body.occurred_at < old.body.occurred_at) {
+      task.notice(fmt("This starts before {} did, so --as-of will treat that one as never true.",
+                      old.id().brief()));
+    }
   }
   return {};
 }
@@ -88,12 +95,15 @@ Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task) 
   Remembered result;
   TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
     Draft draft{.type = name_of(Kind::fact), .body = body_of(statement, mind.effects().now())};
+    const DoorCounts door = scan_at_the_door(draft.body, statement.keep_secrets);
     TRY(cite(items, statement, draft, task));
     if (const auto twin = TRY(find_twin(store, items, draft, task))) {
       result = {twin->id(), Outcome::duplicate, {twin->id()}, twin->row.first_passage};
-      if (statement.at || !statement.from.empty()) {
+      if (statement.at || !statement.from.empty() ||
+          !twin->envelope.targets(RefType::derived_from).empty()) {
         task.notice(
-            "That fact was known, and keeps its own date and sources. To change them, "
+            "That fact was known, and keeps its own date and sources, with which it is forgotten. "
+            "To change them, "
             "repeat this with --supersedes and its id.");
       }
       return {};
@@ -101,8 +111,13 @@ Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task) 
     const Event event = TRY(recorder.record(std::move(draft)));
     const ItemRow row = TRY(items.at(event.position)).value_or(ItemRow{});
     result = {event.envelope.id, Outcome::stored, event.envelope.targets(RefType::supersedes),
-              row.first_passage};
+              row.first_passage, door};
     if (!result.related.empty()) result.outcome = Outcome::updated;
+    if (!result.related.empty() && event.body->occurred_at > event.envelope.recorded_at) {
+      task.notice(
+          "Recall gives this fact from now on, although its date is ahead. --as-of gives the old "
+          "one until then.");
+    }
     if (row.status == Status::contested) {
       result.outcome = Outcome::contested;
       task.notice(

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "memory/door.h"
 #include "memory/mind.h"
 
 namespace keepstone {
@@ -21,8 +22,9 @@ struct Statement {
   std::vector<std::string> from;
   std::vector<std::string> supersedes;
   std::string project;
-  /// Made stricter if any source is.
+  /// Made stricter if any source, or a fact that it replaces, is.
   Privacy privacy = Privacy::private_;
+  bool keep_secrets = false;
 };
 
 enum class Outcome : std::uint8_t { stored, duplicate, updated, contested };
@@ -36,6 +38,7 @@ struct Remembered {
   Outcome outcome = Outcome::stored;
   std::vector<Id> related;
   PassageNumber first_passage = 0;
+  DoorCounts door;
 };
 
 /// Fails for text that can never be a fact, before any mind is opened or made.

@@ -1,6 +1,7 @@
 #include "harvest/import.h"
 
 #include "base/text.h"
+#include "harvest/attachments.h"
 #include "harvest/decoding.h"
 #include "harvest/formats.h"
 
@@ -18,12 +19,17 @@ class Storer {
   Result<void> store(const Source& source, const Survey& survey) {
     report.warnings.append_range(survey.warnings);
     report.skipped += survey.skipped;
+    report.files_left_out += survey.files_left_out;
     const auto visit = [&](const SourceFile& file, Stream& raw) {
       const auto accepted = survey.files.find(file.name);
       return accepted == survey.files.end() ? Result<void>() : store(file, raw, accepted->second);
     };
     // Progress is counted here in records, which the survey knows, rather than in bytes.
-    return source.walk(visit, "", Task{.cancel = task_.cancel});
+    TRY(source.walk(visit, "", Task{.cancel = task_.cancel}));
+    if (survey.assets.empty()) return {};
+    TRY(intake_.flush());
+    report.warnings.append_range(TRY(store_attachments(source, survey, intake_, task_)));
+    return {};
   }
 
   ImportReport report;
@@ -32,11 +38,11 @@ class Storer {
   Result<void> store(const SourceFile& file, Stream& raw, const ReadOptions& options) {
     intake_.begin_file(file);
     Result<void> stored;
-    Reading reading(options, [&](const Reading& from, Record record) {
+    Reading reading(file, options, [&](const Reading& from, Record record) {
       task_.report({"Storing", ++done_, total_});
-      return stored = intake_.add(from.format, std::move(record));
+      return stored = intake_.add(from.format.name, std::move(record));
     });
-    const Result<void> read = read_source_file(file, raw, reading);
+    const Result<void> read = read_source_file(raw, reading);
     TRY(std::move(stored));
     TRY(task_.keep_going());
     for (const std::string& warning : reading.warnings()) {
@@ -54,18 +60,20 @@ class Storer {
 
 }  // namespace
 
-Result<Import> Import::prepare(const std::vector<std::string>& paths, const ReadOptions& options,
+Result<Import> Import::prepare(std::vector<Source> sources, const ReadOptions& options,
                                Task& task) {
   TRY(check_encoding(options.encoding));
-  std::vector<Source> sources;
-  sources.reserve(paths.size());
-  for (const std::string& path : paths) sources.push_back(TRY(Source::open(path, task)));
   Import prepared;
   for (Source& source : sources) {
     Survey found = TRY(survey(source, options, task));
     prepared.parts_.push_back({std::move(source), std::move(found)});
   }
   return prepared;
+}
+
+bool Import::failed_to_read(const Path& path) const {
+  return std::ranges::any_of(
+      parts_, [&](const Part& part) { return part.survey.failed.contains(path.string()); });
 }
 
 Result<ImportReport> Import::store(Mind& mind, const Filing& filing, Task& task) const {

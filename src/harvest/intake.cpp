@@ -7,41 +7,68 @@ namespace {
 constexpr std::size_t kRecordsPerBatch = 4096;
 constexpr std::size_t kBytesPerBatch = 2'000'000;
 
-/// What the log holds of one origin.
-struct Earlier {
-  bool is_known = false;
-  /// An event of it that has not been erased.
-  std::optional<Position> kept;
-};
-
-Result<Earlier> look_up(const EventLog& log, const Origin& origin) {
-  Earlier earlier;
-  for (const Position position : TRY(log.with_origin(origin))) {
-    earlier.is_known = true;
-    if (TRY(log.has_body(position))) earlier.kept = position;
-  }
-  return earlier;
-}
+using Is = Arrival::Is;
 
 }  // namespace
 
 Intake::Intake(Mind& mind, Filing filing, Task& task)
-    : mind_(&mind), filing_(std::move(filing)), task_(&task), run_(Id::generate(mind.effects())) {}
+    : mind_(&mind),
+      filing_(std::move(filing)),
+      task_(&task),
+      ledger_(mind.store()),
+      run_(Id::generate(mind.effects())) {}
 
 void Intake::begin_file(const SourceFile& file) {
   file_ = std::make_shared<FileState>(well_formed(file.path));
+  if (file.is_url()) mask_secrets(file_->source_ref);
 }
 
-Result<void> Intake::add(const Format& format, Record record) {
-  if (!file_->origins) {
-    file_->source = format.name;
-    file_->origins.emplace(mind_->store().identity.secret, format.name);
+Result<void> Intake::add(std::string_view source, Record record) {
+  return enqueue(source, std::move(record), {});
+}
+
+Result<void> Intake::attach(Record file, const Owner& owner) {
+  return enqueue(owner.source, std::move(file), owner);
+}
+
+Result<void> Intake::enqueue(std::string_view source, Record record, std::optional<Owner> owner) {
+  const Secret& secret = mind_->store().identity.secret;
+  if (!file_->origins) file_->origins.emplace(secret, source);
+  Waiting waiting{.file = file_, .owner = std::move(owner)};
+  if (record.kind == Kind::document) {
+    waiting.names = names_of_document(secret, record);
+    waiting.origin = waiting.names.content;
+  } else {
+    waiting.origin = file_->origins->of(record);
   }
-  batch_bytes_ += record.text.size();
-  const Origin origin = file_->origins->of(record);
-  batch_.push_back({std::move(record), origin, file_});
+  // Origins come from the text as it was, so that better masking later changes none of them.
+  waiting.body = take_body(source, record);
+  waiting.door = scan_at_the_door(waiting.body, filing_.keep_secrets);
+  waiting.record = std::move(record);
+  batch_bytes_ += waiting.body.field(field::kText).size() + waiting.body.field(field::kData).size();
+  batch_.push_back(std::move(waiting));
   return batch_.size() >= kRecordsPerBatch || batch_bytes_ >= kBytesPerBatch ? flush()
                                                                              : Result<void>();
+}
+
+Body Intake::take_body(std::string_view source, Record& record) const {
+  Body body{
+      .occurred_at = record.occurred_at,
+      .source_ref = file_->source_ref,
+      .project = filing_.project.empty() ? record.project : filing_.project,
+      .privacy = filing_.privacy,
+      .interpretation = record.is_inferred ? Interpretation::inferred : Interpretation::observed};
+  if (!record.speaker.empty()) body.actors.push_back(record.speaker);
+  for (auto& [name, value] : record.details) body.set(name, std::move(value));
+  body.set(field::kText, std::move(record.text));
+  body.set(field::kRole, record.role);
+  body.set(field::kModel, record.model);
+  body.set(field::kLocator, well_formed(record.locator));
+  body.set(field::kSource, std::string(source));
+  body.set(field::kSourceId, record.id);
+  body.set(field::kSourceConversation, record.conversation_id);
+  body.set(field::kImport, run_.text());
+  return body;
 }
 
 Result<void> Intake::flush() {
@@ -49,71 +76,123 @@ Result<void> Intake::flush() {
   IntakeCounts counts = counts_;
   batch_bytes_ = 0;
   std::vector<Waiting> batch = std::exchange(batch_, {});
-  TRY(mind_->write(*task_, [&](Recorder& recorder) -> Result<void> {
-    for (Waiting& waiting : batch) TRY(store(waiting, recorder, counts));
+  const auto store_all = [&](Recorder* recorder) -> Result<void> {
+    ledger_.use(recorder);
+    for (Waiting& waiting : batch) TRY(store(waiting, counts));
     return {};
-  }));
-  counts_ = counts;
+  };
+  if (filing_.is_dry_run) {
+    const Transaction snapshot = TRY(mind_->read());
+    TRY(store_all(nullptr));
+  } else {
+    TRY(mind_->write(*task_, [&](Recorder& recorder) { return store_all(&recorder); }));
+  }
+  counts_ = std::move(counts);
   return {};
 }
 
-Result<void> Intake::store(Waiting& waiting, Recorder& recorder, IntakeCounts& counts) {
-  const EventLog& log = mind_->store().log;
-  const Earlier earlier = TRY(look_up(log, waiting.origin));
-  Conversation& conversation = waiting.file->conversations[waiting.record.conversation_key()];
-  Privacy privacy = filing_.privacy;
-  if (earlier.kept && (conversation.id.empty() || !conversation.has_title)) {
-    // A file that starts in the middle of a known conversation continues it.
-    const Body known = log.read(*earlier.kept).value_or(Event{}).body.value_or(Body{});
-    if (conversation.id.empty()) conversation.id = known.field(field::kConversation);
-    privacy = std::min(privacy, known.privacy);
+Result<void> Intake::store(Waiting& waiting, IntakeCounts& counts) {
+  const Record& record = waiting.record;
+  const Arrival arrival =
+      TRY(record.kind == Kind::document ? judge_document(ledger_, waiting.names, record.is_live)
+                                        : judge_turn(ledger_, waiting.origin, waiting.body));
+  Conversation* conversation = join_conversation(waiting, arrival);
+  if (record.is_attachment &&
+      waiting.file->last_turn.conversation == waiting.body.field(field::kConversation)) {
+    waiting.owner = waiting.file->last_turn;
   }
-  if (conversation.id.empty()) {
-    conversation.id = waiting.file->origins->conversation_of(waiting.record, waiting.origin).text();
+  if (const auto& owner = waiting.owner) {
+    waiting.body.set(field::kConversation, owner->conversation);
+    waiting.body.privacy = std::min(waiting.body.privacy, owner->privacy);
+    if (waiting.body.project.empty()) waiting.body.project = owner->project;
+    if (!waiting.body.occurred_at) waiting.body.occurred_at = owner->occurred_at;
   }
-  if (earlier.is_known && !earlier.kept) {
-    ++counts.held_back;
-    return {};
+  if (const auto& kept = arrival.earlier.kept) {
+    waiting.body.privacy = std::min(waiting.body.privacy, kept->body->privacy);
+    if (waiting.body.project.empty()) waiting.body.project = kept->body->project;
   }
-  TRY(store_title(waiting.record, conversation, privacy, recorder));
-  if (earlier.kept) {
+
+  Owner self{.is_held_back = (arrival.is == Is::forgotten && !filing_.readmit) ||
+                             (waiting.owner && waiting.owner->is_held_back),
+             .source = std::string(waiting.body.field(field::kSource)),
+             .conversation = std::string(waiting.body.field(field::kConversation)),
+             .project = waiting.body.project,
+             .privacy = waiting.body.privacy,
+             .occurred_at = waiting.body.occurred_at};
+  if (arrival.is == Is::known) {
     ++counts.unchanged;
-    return {};
+    if (arrival.earlier.kept) self.id = arrival.earlier.kept->envelope.id;
+  } else if (self.is_held_back) {
+    ++counts.held_back;
+    if (conversation != nullptr) conversation->has_lost_an_item = true;
+  } else {
+    if (conversation != nullptr) TRY(store_title(waiting, *conversation));
+    self.id = TRY(store_new(waiting, arrival, counts));
   }
-  TRY(recorder.record({.type = name_of(waiting.record.kind),
-                       .body = body_of(waiting, conversation),
-                       .origin = waiting.origin}));
-  ++counts.added;
+  for (const std::string& asset : record.assets) assets_.try_emplace(asset, self);
+  if (record.kind == Kind::message) waiting.file->last_turn = std::move(self);
   return {};
 }
 
-Body Intake::body_of(Waiting& waiting, const Conversation& conversation) const {
-  Record& record = waiting.record;
-  Body body{.occurred_at = record.occurred_at,
-            .source_ref = waiting.file->path,
-            .project = filing_.project,
-            .privacy = filing_.privacy};
-  if (!record.speaker.empty()) body.actors.push_back(std::move(record.speaker));
-  body.set(field::kText, std::move(record.text));
-  body.set(field::kRole, std::move(record.role));
-  body.set(field::kModel, std::move(record.model));
-  body.set(field::kSource, std::string(waiting.file->source));
-  body.set(field::kSourceId, std::move(record.id));
-  body.set(field::kSourceConversation, std::move(record.conversation_id));
-  body.set(field::kConversation, conversation.id);
-  body.set(field::kImport, run_.text());
-  return body;
+/// Gives the body its conversation. Null for a document that is in none.
+Intake::Conversation* Intake::join_conversation(Waiting& waiting, const Arrival& arrival) {
+  const Record& record = waiting.record;
+  if (record.kind == Kind::document && record.conversation_key().empty()) return nullptr;
+  Conversation& conversation = waiting.file->conversations[record.conversation_key()];
+  // A file that starts in the middle of a known conversation continues it, unless it has an id of
+  // its own, as a fork has.
+  if (conversation.id.empty() && arrival.earlier.kept &&
+      !is_globally_unique(record.conversation_id)) {
+    conversation.id = arrival.earlier.kept->body->field(field::kConversation);
+  }
+  if (conversation.id.empty())
+    conversation.id = waiting.file->origins->conversation_of(record, waiting.origin).text();
+  waiting.body.set(field::kConversation, conversation.id);
+  return &conversation;
 }
 
-Result<void> Intake::store_title(const Record& record, Conversation& conversation, Privacy privacy,
-                                 Recorder& recorder) {
-  if (std::exchange(conversation.has_title, true) || trim(record.title).empty()) return {};
-  const Origin origin = title_origin(mind_->store().identity.secret, conversation.id, record.title);
-  if (TRY(look_up(mind_->store().log, origin)).is_known) return {};
-  Body body{.project = filing_.project, .privacy = privacy};
-  body.set(field::kText, record.title);
+Result<Id> Intake::store_new(Waiting& waiting, const Arrival& arrival, IntakeCounts& counts) {
+  ++counts.added;
+  ++counts.added_by_source[std::string(waiting.body.field(field::kSource))];
+  counts.door.masked += waiting.door.masked;
+  counts.door.flagged += waiting.door.flagged;
+  Draft draft{.type = name_of(waiting.record.kind),
+              .body = std::move(waiting.body),
+              .origin = arrival.origin};
+  if (waiting.record.kind == Kind::document) {
+    set_alias(draft.extensions, kContentAlias, waiting.names.content);
+    if (waiting.names.place) set_alias(draft.extensions, kPlaceAlias, *waiting.names.place);
+  }
+  if (waiting.owner && waiting.owner->id)
+    draft.refs.push_back({RefType::derived_from, *waiting.owner->id});
+  if (arrival.is == Is::newer_version) {
+    ++counts.updated;
+    draft.refs.push_back({RefType::supersedes, arrival.earlier.kept->envelope.id});
+  }
+  if (arrival.is == Is::forgotten) ++counts.readmitted;
+  return ledger_.add(std::move(draft), arrival.earlier.erased);
+}
+
+/// A title sums its conversation up, so none is taken once part of that has been forgotten.
+Result<void> Intake::store_title(const Waiting& waiting, Conversation& conversation) {
+  const std::string& title = waiting.record.title;
+  if (trim(title).empty() || conversation.has_lost_an_item ||
+      std::exchange(conversation.title, title) == title)
+    return {};
+  Body body{.project = waiting.body.project, .privacy = waiting.body.privacy};
+  body.set(field::kText, title);
   body.set(field::kConversation, conversation.id);
-  TRY(recorder.record({.type = kTitleEvent, .body = std::move(body), .origin = origin}));
+  const bool is_flagged = scan_at_the_door(body, filing_.keep_secrets).flagged > 0;
+  const Origin origin = title_origin(mind_->store().identity.secret, conversation.id);
+  const Earlier earlier = TRY(ledger_.with_origin(origin));
+  const bool is_same =
+      earlier.kept && earlier.kept->body->field(field::kText) == body.field(field::kText);
+  if (is_flagged)
+    task_->notice(
+        "A conversation's title was left out, because it reads like an order to a model.");
+  if (is_flagged || is_same || (earlier.erased && !filing_.readmit)) return {};
+  TRY(ledger_.add({.type = kTitleEvent, .body = std::move(body), .origin = origin},
+                  earlier.erased));
   return {};
 }
 

@@ -1,72 +1,110 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "harvest/origins.h"
+#include "harvest/arrival.h"
 #include "harvest/reading.h"
-#include "harvest/sources.h"
-#include "memory/mind.h"
+#include "memory/door.h"
 
 namespace keepstone {
 
-/// How the owner wants what comes in to be filed.
+/// How the owner wants what comes in to be stored.
 struct Filing {
+  /// In place of any that the files give.
   std::string project;
   Privacy privacy = Privacy::private_;
+  bool keep_secrets = false;
+  /// Lets in again what was forgotten.
+  bool readmit = false;
+  /// Counts, and stores nothing.
+  bool is_dry_run = false;
 };
 
 struct IntakeCounts {
   std::int64_t added = 0;
+  /// Of those added: newer versions of an item, and items that had been forgotten.
+  std::int64_t updated = 0;
+  std::int64_t readmitted = 0;
   std::int64_t unchanged = 0;
   /// Forgotten earlier, and so not let in again.
   std::int64_t held_back = 0;
+  DoorCounts door;
+  std::map<std::string, std::int64_t, std::less<>> added_by_source;
 };
 
 /// Stores the records of one import, a batch to a transaction. Each is searchable by keyword once
 /// its batch commits, and the writers' lock is free between batches.
 class Intake {
  public:
+  /// The item that an attachment belongs to.
+  struct Owner {
+    std::optional<Id> id;
+    bool is_held_back = false;
+    std::string source;
+    std::string conversation;
+    std::string project;
+    Privacy privacy = Privacy::private_;
+    std::optional<Time> occurred_at;
+  };
+
   Intake(Mind& mind, Filing filing, Task& task);
 
   void begin_file(const SourceFile& file);
-  [[nodiscard]] Result<void> add(const Format& format, Record record);
+  [[nodiscard]] Result<void> add(std::string_view source, Record record);
+  /// Adds a file that an item names among its assets.
+  [[nodiscard]] Result<void> attach(Record file, const Owner& owner);
   /// Commits what is waiting. Call it at the end.
   [[nodiscard]] Result<void> flush();
 
   [[nodiscard]] const Id& run() const { return run_; }
   /// Of what has been committed.
   [[nodiscard]] const IntakeCounts& counts() const { return counts_; }
+  /// The assets that committed records have named, each with the first item to name it.
+  [[nodiscard]] const TextMap<Owner>& assets() const { return assets_; }
 
  private:
   struct Conversation {
     std::string id;
-    bool has_title = false;
+    std::string title;
+    bool has_lost_an_item = false;
   };
   struct FileState {
-    std::string path;
-    std::string_view source;
+    std::string source_ref;
     std::optional<Origins> origins;
     TextMap<Conversation> conversations;
+    Owner last_turn;
   };
+  /// All that can be worked out before the lock is taken.
   struct Waiting {
     Record record;
-    Origin origin;
+    Body body;
+    Origin origin{};
+    DocumentNames names;
+    DoorCounts door;
     std::shared_ptr<FileState> file;
+    std::optional<Owner> owner;
   };
 
-  [[nodiscard]] Result<void> store(Waiting& waiting, Recorder& recorder, IntakeCounts& counts);
-  [[nodiscard]] Body body_of(Waiting& waiting, const Conversation& conversation) const;
-  [[nodiscard]] Result<void> store_title(const Record& record, Conversation& conversation,
-                                         Privacy privacy, Recorder& recorder);
+  [[nodiscard]] Result<void> enqueue(std::string_view source, Record record,
+                                     std::optional<Owner> owner);
+  [[nodiscard]] Body take_body(std::string_view source, Record& record) const;
+  [[nodiscard]] Result<void> store(Waiting& waiting, IntakeCounts& counts);
+  [[nodiscard]] static Conversation* join_conversation(Waiting& waiting, const Arrival& arrival);
+  [[nodiscard]] Result<Id> store_new(Waiting& waiting, const Arrival& arrival,
+                                     IntakeCounts& counts);
+  [[nodiscard]] Result<void> store_title(const Waiting& waiting, Conversation& conversation);
 
   Mind* mind_;
   Filing filing_;
   Task* task_;
+  Ledger ledger_;
   Id run_;
   IntakeCounts counts_;
+  TextMap<Owner> assets_;
   std::shared_ptr<FileState> file_;
   std::vector<Waiting> batch_;
   std::size_t batch_bytes_ = 0;

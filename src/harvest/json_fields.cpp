@@ -24,4 +24,15 @@ void append_part(std::string& text, std::string_view part) {
   text += part;
 }
 
+std::string text_of_blocks(const JsonValue& content) {
+  std::string text = content.scalar_text();
+  for (const JsonValue& block : content.elements()) {
+    const std::string_view type = block["type"].string();
+    append_part(text, block.string());
+    if (type.empty() || type.ends_with("text") || type == "Text")
+      append_part(text, block["text"].string());
+  }
+  return text;
+}
+
 }  // namespace keepstone

@@ -17,4 +17,7 @@ namespace keepstone {
 /// Adds a part to a message, as a paragraph of its own. A blank part adds nothing.
 void append_part(std::string& text, std::string_view part);
 
+/// A string as it is, or the text parts of a list such as chat APIs use, joined.
+[[nodiscard]] std::string text_of_blocks(const JsonValue& content);
+
 }  // namespace keepstone

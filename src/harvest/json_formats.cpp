@@ -9,7 +9,8 @@ namespace keepstone {
 namespace {
 
 /// The universal format is what is left when none of these knows the file.
-const auto kSpecificFormats = std::to_array({&kChatGpt});
+const auto kSpecificFormats = std::to_array(
+    {&kChatGpt, &kClaude, &kClaudeCode, &kCodex, &kGeminiJson, &kPerplexity, &kMcpMemory});
 
 /// How much is read before giving up on the specific formats.
 constexpr std::size_t kMostRecordsSampled = 64;

@@ -33,6 +33,12 @@ std::unique_ptr<RecordReader> start_reader(Reading& reading) {
 
 /// Each is defined in its own file under readers/.
 extern const JsonFormat kChatGpt;
+extern const JsonFormat kClaude;
+extern const JsonFormat kClaudeCode;
+extern const JsonFormat kCodex;
+extern const JsonFormat kGeminiJson;
+extern const JsonFormat kPerplexity;
+extern const JsonFormat kMcpMemory;
 extern const JsonFormat kUniversalJson;
 
 /// Chooses the format by the first records, then reads them all. A record that is not JSON is

@@ -14,6 +14,7 @@ bool is_globally_unique(std::string_view id) {
 
 Origin Origins::of(const Record& record) {
   const std::string_view kind = name_of(record.kind);
+  if (!record.identity.empty()) return origin_of(secret_, {kind, source_, record.identity});
   // Anyone can write the universal format, and its "id" column may be a user's or a session's.
   if (source_ != "universal" && is_globally_unique(record.id)) {
     return origin_of(secret_, {kind, source_, record.conversation_id, record.id});
@@ -37,8 +38,23 @@ Id Origins::conversation_of(const Record& first, const Origin& first_origin) con
   return {origin_of(secret_, {"conversation", source_, first.conversation_id, anchor})};
 }
 
-Origin title_origin(const Secret& secret, std::string_view conversation, std::string_view title) {
-  return origin_of(secret, {kTitleEvent, conversation, title});
+Origin title_origin(const Secret& secret, std::string_view conversation) {
+  return origin_of(secret, {kTitleEvent, conversation});
+}
+
+DocumentNames names_of_document(const Secret& secret, const Record& document) {
+  const auto detail = [&](std::string_view name) {
+    const auto found = document.details.find(name);
+    return found == document.details.end() ? std::string_view() : found->second;
+  };
+  // The same file attached to two messages is evidence for each, and is forgotten with each.
+  DocumentNames names{origin_of(
+      secret, {kContentAlias, document.text, detail(field::kFrontMatter), detail(field::kData),
+               document.is_attachment ? document.conversation_id + document.id : ""})};
+  if (!document.locator.empty()) names.place = origin_of(secret, {kPlaceAlias, document.locator});
+  names.content_in_place =
+      origin_of(secret, {kContentAlias, bytes_of(names.content), document.locator});
+  return names;
 }
 
 }  // namespace keepstone

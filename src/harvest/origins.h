@@ -24,7 +24,7 @@ class Origins {
 
  private:
   Secret secret_;
-  std::string_view source_;
+  std::string source_;
   /// How often each wording has come so far. People repeat themselves, and each time counts.
   std::unordered_map<std::uint64_t, std::uint32_t> occurrences_;
 };
@@ -32,7 +32,18 @@ class Origins {
 /// Whether an id is unique worldwide, which we take to mean that it holds a UUID.
 [[nodiscard]] bool is_globally_unique(std::string_view id);
 
-[[nodiscard]] Origin title_origin(const Secret& secret, std::string_view conversation,
-                                  std::string_view title);
+/// Each of a conversation's titles has this origin, so that forgetting one holds back the next.
+[[nodiscard]] Origin title_origin(const Secret& secret, std::string_view conversation);
+
+/// The keyed hashes by which a document is recognised.
+struct DocumentNames {
+  /// Also the origin of a new document, so that devices agree on it wherever they keep the file.
+  Origin content{};
+  std::optional<Origin> place;
+  /// The origin of a new document whose content was once another's.
+  Origin content_in_place{};
+};
+
+[[nodiscard]] DocumentNames names_of_document(const Secret& secret, const Record& document);
 
 }  // namespace keepstone

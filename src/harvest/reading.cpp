@@ -18,11 +18,34 @@ void shorten(std::string& label) {
 
 }  // namespace
 
+Record document(std::string title, std::string text, Record context) {
+  context.kind = Kind::document;
+  context.text = std::move(text);
+  shorten(title);
+  context.details[std::string(field::kTitle)] = well_formed(title);
+  return context;
+}
+
+Record attached_file(Record context, const std::string& name, std::string bytes) {
+  const std::string about =
+      fmt("Attached file: {} ({})", well_formed(name), format_size(std::ssize(bytes)));
+  Record record = document(name, bytes.empty() ? "" : about, std::move(context));
+  record.details[std::string(field::kData)] = std::move(bytes);
+  record.is_attachment = true;
+  return record;
+}
+
 Result<void> Reading::add(Record record, std::string_view place) {
   if (record.text.contains('\0')) std::erase(record.text, '\0');
+  if (!options.keep_attachments) record.assets.clear();
+  // A photograph sent without a word still needs a message to belong to.
+  if (trim(record.text).empty() && record.kind == Kind::message && !record.assets.empty())
+    record.text = "[attachment]";
   if (trim(record.text).empty()) return {};
-  if (record.text.size() > kLargestText) {
-    skip(place, fmt("its text is over {}", format_size(kLargestText)));
+  const auto data = record.details.find(field::kData);
+  if (record.text.size() > kLargestText ||
+      (data != record.details.end() && data->second.size() > kLargestText)) {
+    skip(place, fmt("it is over {}", format_size(kLargestText)));
     return {};
   }
   for (std::string* label :
@@ -30,6 +53,10 @@ Result<void> Reading::add(Record record, std::string_view place) {
     shorten(*label);
   }
   ++records_;
+  if (record.kind == Kind::document && record.conversation_key().empty()) {
+    record.occurred_at = record.time.transform(&WrittenTime::instant);
+    return sink_(*this, std::move(record));
+  }
 
   if (!undated_.empty() && (undated_.back().conversation_key() != record.conversation_key() ||
                             undated_bytes_ > kMostUndatedBytes)) {

@@ -10,6 +10,7 @@
 #include "base/dates.h"
 #include "base/result.h"
 #include "base/text_map.h"
+#include "harvest/source_file.h"
 #include "memory/item.h"
 
 namespace keepstone {
@@ -32,11 +33,35 @@ struct Record {
   /// Set by `Reading`: its own time, else a neighbour's, else its conversation's.
   std::optional<Time> occurred_at;
 
+  /// The project that the file says it belongs to.
+  std::string project;
+  /// What tells it from every other record of its source, where its ids do not.
+  std::string identity;
+  /// Whether a model wrote it about the person, rather than to them.
+  bool is_inferred = false;
+
+  /// Where a document lives, so that what is found there later is its next version.
+  std::string locator;
+  /// Whether that place holds its present state, as a file does and an export may not.
+  bool is_live = false;
+  /// Whether a document belongs to the message before it, and is forgotten with that.
+  bool is_attachment = false;
+  /// More fields for its body, such as a document's title.
+  Fields details;
+  /// Names of files beside it that it shows or links to.
+  std::vector<std::string> assets;
+
   /// Tells the conversations of one file apart.
   [[nodiscard]] const std::string& conversation_key() const {
     return conversation_id.empty() ? title : conversation_id;
   }
 };
+
+/// `context` gives it the time, conversation and project of a message.
+[[nodiscard]] Record document(std::string title, std::string text, Record context = {});
+
+/// A document that holds a file's bytes, and whose text describes them. Textless if there are none.
+[[nodiscard]] Record attached_file(Record context, const std::string& name, std::string bytes);
 
 /// What the owner has said about files that cannot say it themselves.
 struct ReadOptions {
@@ -44,6 +69,7 @@ struct ReadOptions {
   /// An ICU name, such as "shift_jis". Empty to go by the bytes.
   std::string encoding;
   bool include_unremembered = false;
+  bool keep_attachments = false;
 };
 
 /// A kind of file. Its name is stored as each item's source.
@@ -58,8 +84,8 @@ class Reading {
  public:
   using Sink = std::function<Result<void>(const Reading&, Record)>;
 
-  Reading(ReadOptions read_options, Sink sink)
-      : options(std::move(read_options)), sink_(std::move(sink)) {}
+  Reading(SourceFile source, ReadOptions read_options, Sink sink)
+      : file(std::move(source)), options(std::move(read_options)), sink_(std::move(sink)) {}
 
   /// A record with no text is dropped without a word.
   [[nodiscard]] Result<void> add(Record record, std::string_view place);
@@ -74,6 +100,7 @@ class Reading {
   [[nodiscard]] std::int64_t skipped() const { return skipped_; }
   [[nodiscard]] std::vector<std::string> warnings() const;
 
+  SourceFile file;
   Format format;
   /// A reader may settle what was left open, for a second reading to use.
   ReadOptions options;

@@ -9,6 +9,7 @@
 #include "base/places.h"
 #include "harvest/archive.h"
 #include "harvest/limits.h"
+#include "memory/door.h"
 
 namespace keepstone {
 namespace {
@@ -30,6 +31,7 @@ SourceFile on_disk(const Path& shown, const Path& path, bool was_named) {
   stat(path.c_str(), &facts);
   return {.name = well_formed(shown.string()),
           .path = path.string(),
+          .location = path.string(),
           .was_named = was_named,
           .modified = from_epoch(static_cast<double>(facts.st_mtime))};
 }
@@ -60,14 +62,10 @@ Result<std::vector<SourceFile>> files_under(const Path& shown, const Path& root,
   return files;
 }
 
-Result<File> keep_copy(const File& pipe, const Task& task) {
-  File copy = TRY(File::temporary());
-  std::string chunk(std::size_t{1} << 16, '\0');
-  while (const std::size_t count = TRY(pipe.read(chunk))) {
-    TRY(task.keep_going());
-    TRY(copy.write(std::string_view(chunk).substr(0, count)));
-  }
-  return copy;
+/// These are zips too, but their parts are not documents.
+bool is_packaged_document(const Path& name) {
+  return std::string_view(" .docx .xlsx .pptx .odt .ods .odp .epub .jar .apk .whl ")
+      .contains(fmt(" {} ", fold_case(name.extension().string())));
 }
 
 Result<void> visit_as_failing(const SourceFile& file, const Error& error,
@@ -101,7 +99,7 @@ class Unpacker {
   Result<void> open(const SourceFile& source, Stream& stream, int depth) {
     const Result<std::string_view> start = stream.peek(kMagicLength);
     if (!start) return visit_as_failing(source, start.error(), visit_);
-    if (!is_archive(*start)) return visit_(source, stream);
+    if (!is_archive(*start) || is_packaged_document(source.name)) return visit_(source, stream);
     if (depth == kDeepestArchive) {
       return fail(Errc::too_large,
                   "{}: archives are nested more than {} deep. Unpack the outer ones first.",
@@ -124,6 +122,8 @@ class Unpacker {
     if (entry.name.empty()) return outer;
     if (outer.archive.empty()) outer.archive = outer.name;
     outer.name += "/" + entry.name;
+    if (!outer.location.empty()) outer.location += "/" + entry.name;
+    outer.media_type.clear();
     outer.was_named = false;
     if (entry.modified) outer.modified = entry.modified;
     return outer;
@@ -163,12 +163,57 @@ Result<Source> Source::open(const std::string& argument, const Task& task) {
     source.files_ = {on_disk(argument, path, true)};
   } else if (argument == "-" || S_ISFIFO(facts.st_mode)) {
     const File pipe = TRY(argument == "-" ? File::standard_input() : File::open(path, O_RDONLY));
-    source.piped_ = std::make_shared<File>(TRY(keep_copy(pipe, task)));
+    source.piped_ = std::make_shared<File>(TRY(File::temporary()));
+    TRY(Stream(source_of(pipe)).copy_to(*source.piped_));
     source.files_ = {{.name = source.name_, .was_named = true}};
   } else {
     return fail(Errc::invalid_input, "{} is a device or a socket. Name a file or a folder.",
                 argument);
   }
+  return source;
+}
+
+bool is_web_address(std::string_view argument) {
+  const std::string start = fold_case(argument.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
+
+Result<Source> Source::fetch(const std::string& url, const Network& network, Time now,
+                             const Task& task) {
+  Source source;
+  source.name_ = well_formed(url);
+  mask_secrets(source.name_);
+  source.piped_ = std::make_shared<File>(TRY(File::temporary()));
+  SourceFile file{.name = source.name_,
+                  .location = url.substr(0, url.find('#')),
+                  .was_named = true,
+                  .modified = now};
+  const Download download{
+      .url = url,
+      .receive = [&](std::int64_t offset, std::string_view bytes) -> Result<void> {
+        if (offset + std::ssize(bytes) <= kLargestDownload) return source.piped_->write(bytes);
+        return fail(Errc::too_large, "it is over {}.", format_size(kLargestDownload));
+      },
+      .on_arrival =
+          [&](const std::string& address, const std::string& media_type) {
+            file.path = address;
+            file.media_type = fold_case(well_formed(media_type));
+          },
+      .most_seconds = kLongestDownloadSeconds};
+  if (const Result<void> fetched = network(download, task); !fetched) {
+    return fail(fetched.error().code,
+                "{}: {} Check the address, or save the page and import the file.", source.name_,
+                fetched.error().message);
+  }
+  source.files_ = {std::move(file)};
+  return source;
+}
+
+Source Source::of_files(std::string name, const std::vector<Path>& paths) {
+  Source source;
+  source.name_ = std::move(name);
+  source.may_be_empty_ = true;
+  for (const Path& path : paths) source.files_.push_back(on_disk(path, path, false));
   return source;
 }
 

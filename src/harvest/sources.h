@@ -8,24 +8,13 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/network.h"
 #include "base/task.h"
 #include "base/time.h"
+#include "harvest/source_file.h"
 #include "harvest/stream.h"
 
 namespace keepstone {
-
-/// A file to be read, which may lie inside folders and archives.
-struct SourceFile {
-  /// For people, and unique in one import: "exports/chats.zip/conversations.json".
-  std::string name;
-  /// The file on the disk that is or holds it. Empty for standard input.
-  std::string path;
-  /// The `name` of the outermost archive that it is in, if any.
-  std::string archive;
-  /// Whether the owner named this very file, rather than something that holds it.
-  bool was_named = false;
-  std::optional<Time> modified;
-};
 
 using SourceVisitor = std::function<Result<void>(const SourceFile&, Stream&)>;
 
@@ -35,7 +24,14 @@ class Source {
   /// `argument` is a file, a folder, or "-" for standard input. A pipe is kept in a nameless file.
   [[nodiscard]] static Result<Source> open(const std::string& argument, const Task& task);
 
+  /// Downloads one address, and none that it links to.
+  [[nodiscard]] static Result<Source> fetch(const std::string& url, const Network& network,
+                                            Time now, const Task& task);
+  /// Files that we found, rather than the owner named. It is no fault if they hold nothing.
+  [[nodiscard]] static Source of_files(std::string name, const std::vector<Path>& paths);
+
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool may_be_empty() const { return may_be_empty_; }
 
   /// Visits each file in order of name, going into archives but not into hidden folders or through
   /// links. A file that cannot be opened is visited with a stream that fails. Beyond the limits on
@@ -46,7 +42,11 @@ class Source {
  private:
   std::string name_;
   std::vector<SourceFile> files_;
+  /// What came through a pipe or the network.
   std::shared_ptr<File> piped_;
+  bool may_be_empty_ = false;
 };
+
+[[nodiscard]] bool is_web_address(std::string_view argument);
 
 }  // namespace keepstone

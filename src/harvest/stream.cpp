@@ -14,6 +14,18 @@ ByteSource source_of(std::string_view bytes) {
   };
 }
 
+ByteSource source_of(const File& file) {
+  return [&file](std::span<char> into) { return file.read(into); };
+}
+
+Result<void> Stream::copy_to(const File& file) {
+  for (std::string_view ahead = TRY(peek(1)); !ahead.empty(); ahead = TRY(peek(1))) {
+    TRY(file.write(ahead));
+    consume(ahead.size());
+  }
+  return {};
+}
+
 Result<std::string_view> Stream::peek(std::size_t count) {
   constexpr std::size_t kChunk = std::size_t{64} * 1024;
   while (buffer_.size() - start_ < count && !has_ended_) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/files.h"
 #include "base/result.h"
 
 namespace keepstone {
@@ -17,6 +18,8 @@ using ByteSource = std::function<Result<std::size_t>(std::span<char>)>;
 
 /// Serves bytes that outlive it.
 [[nodiscard]] ByteSource source_of(std::string_view bytes);
+/// Serves the rest of a file that outlives it.
+[[nodiscard]] ByteSource source_of(const File& file);
 
 /// Bytes read once, front to back, with look-ahead. It holds only what has been looked at and not
 /// yet consumed. A view that it gives lasts until the next call that reads.
@@ -28,6 +31,8 @@ class Stream {
   [[nodiscard]] Result<std::string_view> peek(std::size_t count);
   void consume(std::size_t count);
   [[nodiscard]] Result<std::size_t> read(std::span<char> into);
+  /// Consumes all that is left.
+  [[nodiscard]] Result<void> copy_to(const File& file);
 
   /// The next line without its LF, or nothing at the end. Fails with `too_large` past `longest`.
   [[nodiscard]] Result<std::optional<std::string_view>> read_line(std::size_t longest);

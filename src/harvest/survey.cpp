@@ -10,10 +10,11 @@
 namespace keepstone {
 namespace {
 
-/// Files that vendors put at the top of an export, and that mark an unpacked one.
+/// Files that mark a folder as an unpacked export, or as an agent's home.
 constexpr auto kExportMarkers = std::to_array<std::string_view>(
     {"chat.html", "user.json", "users.json", "export_manifest.json", "message_feedback.json",
-     "shared_conversations.json", "report.html", "archive_browser.html"});
+     "shared_conversations.json", "report.html", "archive_browser.html", "auth.json",
+     "history.jsonl", "state.db"});
 
 struct Finding {
   SourceFile file;
@@ -72,7 +73,8 @@ std::unexpected<Error> nothing_usable(const Source& source, const std::vector<Fi
   const auto telling = std::ranges::min_element(findings, {}, [](const Finding& finding) {
     return std::tuple(!finding.file.was_named, !finding.format.is_export, finding.is_unknown());
   });
-  if (telling != findings.end() && (telling->file.was_named || !telling->is_unknown())) {
+  if (telling != findings.end() &&
+      (telling->file.was_named || telling->format.is_export || !telling->is_unknown())) {
     return fail(Errc::invalid_input, "{}", why_nothing(*telling));
   }
   return fail(
@@ -88,10 +90,14 @@ std::string about_file(std::string_view name, std::string_view sentence) {
 }
 
 Result<Survey> survey(const Source& source, const ReadOptions& options, Task& task) {
+  Survey result;
   std::vector<Finding> findings;
   const auto look_at = [&](const SourceFile& file, Stream& raw) -> Result<void> {
-    Reading reading(options, [](const Reading&, const Record&) { return Result<void>(); });
-    const Result<void> read = read_source_file(file, raw, reading);
+    Reading reading(file, options, [&](const Reading&, const Record& record) {
+      result.assets.insert_range(record.assets);
+      return Result<void>();
+    });
+    const Result<void> read = read_source_file(raw, reading);
     TRY(task.keep_going());
     findings.push_back({file, reading.format, reading.options, reading.records(), reading.skipped(),
                         reading.warnings()});
@@ -100,9 +106,14 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
     return fail(Errc::too_large, "{}", about_file(file.name, read.error().message));
   };
   TRY(source.walk(look_at, "Reading", task));
+  result.files_left_out = std::ssize(findings);
   drop_account_files(findings);
+  // Whatever else lies among an agent's logs is not a history.
+  if (source.may_be_empty())
+    std::erase_if(findings, [](const Finding& finding) {
+      return !finding.format.is_export && finding.records > 0;
+    });
 
-  Survey result;
   std::vector<std::string> unknown;
   for (const Finding& finding : findings) {
     const std::string& name = finding.file.name;
@@ -113,15 +124,19 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
       result.files[name] = finding.options;
       result.records += finding.records;
     } else if (finding.is_unknown()) {
-      unknown.push_back(name);
+      if (!finding.format.is_export && !result.assets.contains(Path(name).filename()))
+        unknown.push_back(name);
     } else if (finding.error || !finding.warnings.empty()) {
       result.warnings.push_back(why_nothing(finding));
+      if (finding.error) result.failed.insert(finding.file.path);
       result.skipped += std::max<std::int64_t>(finding.skipped, 1);
     }
   }
+  result.files_left_out -= std::ssize(result.files);
+  if (source.may_be_empty()) return result;
   if (result.records == 0) return nothing_usable(source, findings);
   if (!unknown.empty()) {
-    task.notice(fmt("Left out {} of no format that Keepstone reads, such as {}.",
+    task.notice(fmt("Left out {} with nothing that Keepstone reads, such as {}.",
                     counted(std::ssize(unknown), "file"), unknown.front()));
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct Survey {
   /// About the files that will not be read.
   std::vector<std::string> warnings;
   std::int64_t skipped = 0;
+  std::int64_t files_left_out = 0;
+  /// The paths of those that could not be read, and may be next time.
+  std::set<std::string> failed;
+  /// The files that records name, when attachments are wanted.
+  std::set<std::string> assets;
 };
 
 /// Reads everything once. Fails, naming the file and the place, if nothing in the source is usable,

@@ -189,6 +189,20 @@ Result<void> KeywordIndex::remove(std::span<const PassageNumber> passages) const
   return {};
 }
 
+Result<void> KeywordIndex::check() const {
+  for (const Segment& segment : TRY(read_segments(*db_))) {
+    std::int64_t length = 0;
+    Rows rows = TRY(db_->query("SELECT bytes FROM postings WHERE segment = ?", {segment.first}));
+    while (TRY(rows.next())) {
+      if (!for_each_posting(rows.bytes(0), segment.end,
+                            [&](const Posting& p) { length += p.count; }))
+        return damaged();
+    }
+    if (length != segment.total_length) return damaged();
+  }
+  return {};
+}
+
 Result<std::vector<Scored>> KeywordIndex::search(std::span<const Tag> terms, std::size_t count,
                                                  const PassageFilter& filter) const {
   const std::vector<Segment> segments = TRY(read_segments(*db_));

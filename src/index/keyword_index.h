@@ -47,6 +47,9 @@ class KeywordIndex {
   /// goes too.
   [[nodiscard]] Result<void> remove(std::span<const PassageNumber> passages) const;
 
+  /// Fails with `corrupt` unless every posting can be read and each segment adds up.
+  [[nodiscard]] Result<void> check() const;
+
   /// The best `count` passages that hold any of the terms, best first.
   [[nodiscard]] Result<std::vector<Scored>> search(std::span<const Tag> terms, std::size_t count,
                                                    const PassageFilter& filter) const;

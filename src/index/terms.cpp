@@ -50,8 +50,9 @@ Sort sort_of_letter(UChar32 c) {
     case USCRIPT_MYANMAR: return Sort::syllable;
     default: break;
   }
-  if (c == U'ー' || c == U'ｰ') return Sort::syllable;
-  if (c == U'ﾞ' || c == U'ﾟ') return Sort::mark;
+  const auto letter = static_cast<char32_t>(c);
+  if (letter == U'ー' || letter == U'ｰ') return Sort::syllable;
+  if (letter == U'ﾞ' || letter == U'ﾟ') return Sort::mark;
   return u_isupper(c) != 0 ? Sort::upper : Sort::lower;
 }
 

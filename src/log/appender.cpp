@@ -43,6 +43,7 @@ Result<Event> Appender::append(Draft draft) {
                     .recorded_at = effects_->now(),
                     .schema_version = draft.schema_version,
                     .flags = draft.flags,
+                    .extensions = std::move(draft.extensions),
                     .origin = draft.origin ? *draft.origin : effects_->random<16>(),
                     .refs = std::move(draft.refs),
                     .commitment = commit_to(bytes_of(salt), body)};

@@ -22,6 +22,7 @@ struct Draft {
   std::vector<Ref> refs;
   std::uint64_t flags = 0;
   std::int64_t schema_version = 1;
+  Fields extensions;
 };
 
 /// One writer's row in the log.

@@ -20,6 +20,7 @@ namespace keepstone {
 
 /// An envelope may carry a type that is not listed. It is kept as it came.
 enum class RefType : std::uint32_t {
+  none = 0,
   derived_from = 1,
   also_supported_by = 2,
   supersedes = 3,
@@ -30,7 +31,7 @@ enum class RefType : std::uint32_t {
 };
 
 struct Ref {
-  RefType type = RefType::links;
+  RefType type = RefType::none;
   Id target;
 
   friend bool operator==(const Ref&, const Ref&) = default;

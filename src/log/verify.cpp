@@ -1,5 +1,7 @@
 #include "log/verify.h"
 
+#include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -166,7 +168,7 @@ class LogVerifier {
     const std::string id = envelope.id.text();
     return row.bytes(kId) == id && row.bytes(kLeafId) == id && row.bytes(kType) == envelope.type &&
            row.integer(kSchemaVersion) == envelope.schema_version &&
-           static_cast<std::uint64_t>(row.integer(kFlags)) == envelope.flags &&
+           row.integer(kFlags) == std::bit_cast<std::int64_t>(envelope.flags) &&
            row.bytes(kOrigin) == bytes_of(envelope.origin);
   }
 

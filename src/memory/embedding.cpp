@@ -1,6 +1,7 @@
 #include "memory/embedding.h"
 
 #include "memory/items.h"
+#include "memory/location.h"
 
 namespace keepstone {
 namespace {
@@ -67,7 +68,7 @@ class Backlog {
       if (space_ && TRY(store_.vectors.has(*space_, next_))) continue;
       if (!item) {
         item = TRY(items_.load_if_whole(row, task_));
-        if (item) passages = split_passages(item->text());
+        if (item) passages = passages_in(row.kind, item->text());
       }
       if (!item || std::ssize(passages) != row.passages) {
         next_ = end;

@@ -21,9 +21,17 @@ class Phrase {
 
   [[nodiscard]] bool is_empty() const { return folded_.empty(); }
   [[nodiscard]] bool is_in(std::string_view text) const { return fold(text).contains(folded_); }
+  [[nodiscard]] bool is_in(const Body& body) const {
+    return is_in(speaker_of(body)) ||
+           std::ranges::any_of(field::kWritten, [&](std::string_view name) {
+             return name != field::kLocator && is_in(body.field(name));
+           });
+  }
 
  private:
-  static std::string fold(std::string_view text) { return collapse_space(fold_accents(text)); }
+  static std::string fold(std::string_view text) {
+    return collapse_space(straighten_punctuation(fold_accents(text)));
+  }
 
   std::string folded_;
 };
@@ -44,6 +52,8 @@ Result<std::vector<Position>> select_by_id(Store& store, const ErasureRequest& r
                   envelope.id.text());
     } else if (!row || TRY(items.holding(row->first_passage, request.filter))) {
       chosen.push_back(position);
+    } else {
+      task.notice(fmt("{} does not pass the filters, so it stays.", envelope.id.text()));
     }
   }
   return chosen;
@@ -57,21 +67,34 @@ Result<std::vector<Position>> select_matching(Store& store, const ErasureRequest
   const std::vector<ItemRow> rows = TRY(items.list(request.filter));
   std::vector<Position> chosen;
   std::set<std::string> conversations;
+  // A rebuild leaves damaged items out of the views, but their text is still in the file.
+  std::vector<Position> damaged = TRY(store.db.integers(
+      "SELECT position FROM envelopes JOIN bodies USING (position) WHERE salt IS NOT NULL"
+      " AND type IN ('message', 'tool', 'document', 'fact') AND position NOT IN (SELECT position "
+      "FROM items)"));
   std::int64_t searched = 0;
   std::int64_t labelled = 0;
   for (const ItemRow& row : rows) {
     TRY(task.keep_going());
     task.report({"Searching", ++searched, std::ssize(rows)});
     const auto item = TRY(items.load_if_whole(row, task));
-    if (!item) continue;
+    if (!item) {
+      damaged.push_back(row.position);
+      continue;
+    }
     const Body& body = item->body;
     conversations.emplace(body.field(field::kConversation));
-    if (phrase.is_in(item->text()) || phrase.is_in(speaker_of(body))) {
+    if (phrase.is_in(body)) {
       chosen.push_back(row.position);
     } else if (phrase.is_in(fmt("{} {} {}", body.source_ref, body.project,
                                 body.field(field::kSourceConversation)))) {
       ++labelled;
     }
+  }
+  for (const Position position : damaged) {
+    const auto bytes =
+        TRY(store.db.bytes("SELECT bytes FROM bodies WHERE position = ?", {position}));
+    if (phrase.is_in(well_formed(bytes.value_or("")))) chosen.push_back(position);
   }
   for (const Position title : TRY(store.db.integers("SELECT position FROM titles"))) {
     const Body body = store.log.read(title).value_or(Event{}).body.value_or(Body{});
@@ -110,8 +133,9 @@ class Planner {
     for (std::size_t i = 0; i < waiting.size(); ++i) {
       const Position position = waiting[i];
       if (!seen_.insert(position).second) continue;
-      const Envelope envelope = TRY(store_.log.read_envelope(position));
-      TRY(take(position, envelope, i >= asked));
+      const Envelope envelope = TRY(envelope_at(position));
+      TRY(take(position, envelope, i >= asked && !origins_.contains(envelope.origin)));
+      origins_.insert(envelope.origin);
       waiting.append_range(TRY(store_.log.with_origin(envelope.origin)));
       waiting.append_range(TRY(referrers(store_, envelope.id, RefType::derived_from)));
     }
@@ -173,10 +197,21 @@ class Planner {
     for (const auto& [title, terms] : conversation.title_terms) {
       if ((is_emptied || conversation.quoting_titles.contains(title)) &&
           seen_.insert(title).second) {
-        TRY(take(title, TRY(store_.log.read_envelope(title)), true));
+        TRY(take(title, TRY(envelope_at(title)), true));
       }
     }
     return {};
+  }
+
+  /// With the id under which the log finds it, which a damaged envelope may not give.
+  Result<Envelope> envelope_at(Position position) {
+    Envelope envelope = TRY(store_.log.read_envelope(position));
+    const auto filed =
+        TRY(store_.db.bytes("SELECT id FROM envelopes WHERE position = ?", {position}));
+    envelope.id = filed.and_then(Id::parse).value_or(envelope.id);
+    if (TRY(store_.log.find(envelope.id)) == position) return envelope;
+    return fail(Errc::corrupt, "Event {} is too damaged to erase. Run `keepstone verify`.",
+                envelope.id.text());
   }
 
   [[nodiscard]] Body body_at(Position position) const {
@@ -185,6 +220,7 @@ class Planner {
 
   Store& store_;
   std::set<Position> seen_;
+  std::set<Origin> origins_;
   std::set<std::string> files_;
   std::map<std::string, Conversation> conversations_;
 };
@@ -209,6 +245,11 @@ Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
   }
   TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
     TRY(planner.plan(std::move(chosen)));
+    if (request.expected && *request.expected != std::ssize(planner.receipt.items)) {
+      return fail(Errc::busy,
+                  "That would now forget {}, not {}, so nothing was forgotten. Look again.",
+                  counted(std::ssize(planner.receipt.items), "item"), *request.expected);
+    }
     if (planner.refs.empty()) return {};
     TRY(Spare(mind.files().spare(), mind.effects().vfs).remove());
     for (std::span<const Ref> left = planner.refs; !left.empty();) {

@@ -18,6 +18,8 @@ struct ErasureRequest {
   /// Found anywhere in a text, a speaker's name or a title, whatever its case, accents or spacing.
   std::string matching;
   Filter filter;
+  /// How many items the owner was shown. If another number would go, none does.
+  std::optional<std::int64_t> expected;
 };
 
 struct Receipt {

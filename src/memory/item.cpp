@@ -6,7 +6,7 @@ namespace {
 constexpr std::int64_t kSchemaVersion = 1;
 
 std::optional<Kind> kind_held_by(std::string_view type) {
-  for (const Kind kind : {Kind::message, Kind::fact}) {
+  for (const Kind kind : {Kind::message, Kind::tool, Kind::document, Kind::fact}) {
     if (type == name_of(kind)) return kind;
   }
   return std::nullopt;
@@ -14,12 +14,26 @@ std::optional<Kind> kind_held_by(std::string_view type) {
 
 }  // namespace
 
+void set_alias(Fields& extensions, std::string_view name, const Origin& alias) {
+  extensions[std::string(name)] = to_base64(bytes_of(alias));
+}
+
+std::optional<Origin> alias_of(const Envelope& envelope, std::string_view name) {
+  const auto found = envelope.extensions.find(name);
+  return found == envelope.extensions.end() ? std::nullopt
+                                            : from_base64(found->second).and_then(to_fixed<16>);
+}
+
 std::string_view speaker_of(const Body& body) {
   return body.actors.empty() ? std::string_view() : body.actors.front();
 }
 
 std::string searchable_text(const Body& body, ByteRange passage) {
   std::string text(speaker_of(body));
+  text += body.field(field::kTitle);
+  for (const std::string_view name : {field::kAliases, field::kTags}) {
+    if (passage.begin == 0 && !body.field(name).empty()) text += fmt(", {}", body.field(name));
+  }
   if (!text.empty()) text += ": ";
   return text.append(passage.of(body.field(field::kText)));
 }
@@ -31,7 +45,8 @@ std::optional<Kind> kind_of(const Envelope& envelope) {
 bool is_understood(const EventKind& kind) {
   return kind.schema_version == kSchemaVersion &&
          (kind_held_by(kind.type) || kind.type == kGenesisEvent || kind.type == kWriterEvent ||
-          kind.type == kTitleEvent || kind.type == kErasureEvent);
+          kind.type == kTitleEvent || kind.type == kErasureEvent ||
+          kind.type == kReadmissionEvent || kind.type == kClearanceEvent);
 }
 
 }  // namespace keepstone

@@ -30,6 +30,18 @@ inline constexpr std::array<std::string_view, 3> kStatusNames = {"current", "sup
 /// A conversation's title is an event of its own, so that it can be erased apart from its messages.
 inline constexpr std::string_view kTitleEvent = "title";
 inline constexpr std::string_view kErasureEvent = "erasure";
+inline constexpr std::string_view kReadmissionEvent = "readmission";
+inline constexpr std::string_view kClearanceEvent = "clearance";
+
+/// A document's envelope has two more names for it, in extensions: keyed hashes of its place and
+/// of its content. They outlive erasure, so that a forgotten file is held back under any name.
+inline constexpr std::string_view kPlaceAlias = "place";
+inline constexpr std::string_view kContentAlias = "content";
+/// The type under which the view of refs lists aliases. No envelope's ref has it.
+inline constexpr auto kAliasRef = RefType::none;
+
+void set_alias(Fields& extensions, std::string_view name, const Origin& alias);
+[[nodiscard]] std::optional<Origin> alias_of(const Envelope& envelope, std::string_view name);
 
 /// The names of a body's content fields. They are stored.
 namespace field {
@@ -42,6 +54,19 @@ inline constexpr std::string_view kSourceConversation = "source_conversation";
 inline constexpr std::string_view kImport = "import";
 inline constexpr std::string_view kModel = "model";
 inline constexpr std::string_view kImportance = "importance";
+inline constexpr std::string_view kFlag = "flag";
+inline constexpr std::string_view kTitle = "title";
+inline constexpr std::string_view kLocator = "locator";
+inline constexpr std::string_view kFrontMatter = "front_matter";
+inline constexpr std::string_view kFirstLine = "first_line";
+inline constexpr std::string_view kTags = "tags";
+inline constexpr std::string_view kAliases = "aliases";
+inline constexpr std::string_view kLinks = "links";
+inline constexpr std::string_view kData = "data";
+
+/// Those that hold what somebody wrote.
+inline constexpr std::array kWritten = {kText, kTitle,   kLocator, kFrontMatter,
+                                        kTags, kAliases, kLinks};
 }  // namespace field
 
 /// Where the views keep an item. Its first passage is also its key.
@@ -52,6 +77,8 @@ struct ItemRow {
   Kind kind = Kind::message;
   Status status = Status::current;
   std::optional<Time> valid_to;
+  /// For trying to hijack a model, and not cleared since.
+  bool is_flagged = false;
 };
 
 /// Something remembered: an event, and what the views know of it.
@@ -59,7 +86,7 @@ struct Item {
   ItemRow row;
   Envelope envelope;
   Body body;
-  /// Of its conversation. Empty when there is none.
+  /// A document's own, or else its conversation's. Empty when there is none.
   std::string title;
 
   [[nodiscard]] const Id& id() const { return envelope.id; }
@@ -68,7 +95,8 @@ struct Item {
 
 [[nodiscard]] std::string_view speaker_of(const Body& body);
 
-/// What the indexes see of one passage: its text, after the speaker's name if there is one.
+/// What the indexes see of one passage: its text, after the speaker's name or the document's title.
+/// A note's tags and aliases go with its first.
 [[nodiscard]] std::string searchable_text(const Body& body, ByteRange passage);
 
 /// The kind of item that an event holds. Nothing for other events, and for those of a type or

@@ -8,7 +8,7 @@ namespace keepstone {
 namespace {
 
 constexpr std::string_view kRowColumns =
-    "first_passage, passages, position, kind, status, valid_to";
+    "first_passage, passages, position, kind, status, valid_to, flagged";
 
 std::unexpected<Error> damaged() {
   return fail(Errc::corrupt, "The list of items is damaged. Run `keepstone rebuild`.");
@@ -24,7 +24,7 @@ Result<std::vector<ItemRow>> rows_in(Result<Rows> found) {
     }
     all.push_back({rows.integer(0), rows.integer(1), rows.integer(2),
                    static_cast<Kind>(rows.integer(3)), static_cast<Status>(rows.integer(4)),
-                   rows.maybe_integer(5)});
+                   rows.maybe_integer(5), rows.integer(6) != 0});
   }
   return all;
 }
@@ -48,15 +48,18 @@ Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, co
           " AND (?5 IS NULL OR import = ?5) AND {} AND (?7 IS NULL OR occurred_at >= ?7)"
           " AND (?8 IS NULL OR occurred_at <= ?8)"
           " AND (?9 IS NULL OR (sort_time <= ?9 AND (valid_to IS NULL OR valid_to > ?9)))"
-          " AND status IS NOT ?10 AND ?12 IS NOT NULL {}",
+          " AND (status IS NOT ?10 OR kind = ?13) AND flagged BETWEEN ?14 AND ?15 {}",
           columns, in_conversation, rest);
   const auto number = [](auto value) -> std::int64_t { return std::to_underlying(value); };
   return store_->db.query(
-      sql, {number(scope_.strictest()), filter.kind.transform(number),
-            store_->tag_if_any(filter.project), store_->tag_if_any(filter.source),
-            store_->tag_if_any(filter.import_run), store_->tag_if_any(filter.conversation),
-            filter.since, filter.until, filter.as_of,
-            filter.without_superseded ? number(Status::superseded) : -1, first, second});
+      sql,
+      {number(scope_.strictest()), filter.kind.transform(number),
+       store_->tag_if_any(filter.project), store_->tag_if_any(filter.source),
+       store_->tag_if_any(filter.import_run), store_->tag_if_any(filter.conversation), filter.since,
+       filter.until, filter.as_of,
+       filter.without_superseded || filter.without_old_versions ? number(Status::superseded) : -1,
+       first, second, filter.without_superseded ? -1 : number(Kind::fact), filter.only_flagged,
+       scope_.sees_flagged()});
 }
 
 Result<Position> Items::resolve(std::string_view typed) const {
@@ -84,7 +87,8 @@ Result<Item> Items::get(std::string_view typed) const {
   const std::string id = TRY(store_->log.read_envelope(position)).id.text();
   if (!TRY(store_->log.has_body(position))) return fail(Errc::erased, "{} was forgotten.", id);
   if (TRY(Items(*store_, Scope::everything()).at(position))) {
-    return fail(Errc::forbidden, "{} is restricted. Its owner can add --restricted to see it.", id);
+    return fail(Errc::forbidden,
+                "{} is restricted or flagged. Its owner can see it, with --restricted.", id);
   }
   return fail(Errc::not_found, "{} is not an item. Find one with `keepstone recall`.", id);
 }
@@ -139,7 +143,8 @@ Result<std::vector<ItemRow>> Items::from(PassageNumber from, std::int64_t limit)
 
 Result<std::vector<ItemRow>> Items::neighbours(const Item& item, std::string_view rest,
                                                std::int64_t count) const {
-  const Filter filter{.conversation = std::string(item.body.field(field::kConversation))};
+  const Filter filter{.conversation = std::string(item.body.field(field::kConversation)),
+                      .without_old_versions = true};
   if (filter.conversation.empty()) return std::vector<ItemRow>();
   return rows_in(filtered(kRowColumns, rest, filter, item.envelope.clock, count));
 }
@@ -163,6 +168,8 @@ Result<Item> Items::load(const ItemRow& row) const {
   // The body is the authority. The views only say where to look.
   if (!scope_.allows(event.body->privacy) || kind_of(event.envelope) != row.kind) return damaged();
   Item item{row, std::move(event.envelope), std::move(*event.body)};
+  item.title = item.body.field(field::kTitle);
+  if (!item.title.empty()) return item;
   const auto title = TRY(store_->db.integer(
       "SELECT position FROM titles WHERE conversation = ? AND privacy >= ? ORDER BY clock DESC",
       {store_->tag(item.body.field(field::kConversation)),

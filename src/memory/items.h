@@ -27,6 +27,9 @@ struct Filter {
   /// What had happened, and what was true, at this time.
   std::optional<Time> as_of;
   bool without_superseded = false;
+  /// Leaves out the older versions of documents and messages, but not replaced facts.
+  bool without_old_versions = false;
+  bool only_flagged = false;
 };
 
 struct Counts {

@@ -120,8 +120,12 @@ Result<void> Mind::bring_up_to_date(Task& task) {
   const auto views_are_old = [this]() -> Result<bool> {
     return TRY(kViewsVersion.get(store_->db)) < kCurrentViewsVersion;
   };
-  if (!TRY(views_are_old()) && !TRY(is_scrub_owed(store_->db))) return {};
-  const FileLock lock = TRY(take_turn());
+  const bool has_work = TRY(views_are_old()) || TRY(is_scrub_owed(store_->db));
+  if (!has_work && path_exists(files_.spare())) return {};
+  Result<FileLock> turn = take_turn();
+  // A home that cannot be written to can do without a spare.
+  if (!turn && !has_work) return {};
+  const FileLock lock = TRY(std::move(turn));
   if (TRY(views_are_old())) {
     TRY(create_views(*store_, task));
     task.notice(
@@ -149,7 +153,13 @@ Result<Transaction> Mind::read() {
 Result<FileLock> Mind::take_turn() const {
   invariant(is_on_disk_);
   // SQLite's own waiting is by polling, in which an import can starve a small write.
-  return FileLock::acquire(files_.lock());
+  FileLock lock = TRY(FileLock::acquire(files_.lock()));
+  if (store_->db.has_moved()) {
+    return fail(Errc::io,
+                "{} was moved or replaced while this ran, so nothing was written. Start again.",
+                files_.mind().string());
+  }
+  return lock;
 }
 
 Result<void> Mind::commit(const std::function<Result<void>()>& change) {

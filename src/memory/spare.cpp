@@ -60,8 +60,9 @@ Result<bool> Spare::extend(Store& store) const {
 }
 
 Result<void> Spare::rewrite(Store& store) const {
-  const std::vector<Position> facts = TRY(
-      store.db.integers("SELECT position FROM envelopes WHERE type = ?", {name_of(Kind::fact)}));
+  const std::vector<Position> facts =
+      TRY(store.db.integers("SELECT position FROM envelopes WHERE type IN (?, ?)",
+                            {name_of(Kind::fact), kClearanceEvent}));
   const Path draft = with_suffix(path_, ".new");
   TRY(remove_database(draft));
   {

@@ -35,7 +35,7 @@ Result<void> check_views(Database& db, Problems& problems) {
   if (TRY(db.integer("SELECT 1 FROM items LEFT JOIN bodies USING (position) WHERE salt IS NULL"))) {
     problems.add("The views list an item that the log does not hold. Run `keepstone rebuild`.");
   }
-  return {};
+  return KeywordIndex(db).check();
 }
 
 Result<void> check_file(const MindFiles& files, const Effects& effects, Task& task,

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "memory/local_state.h"
+#include "memory/location.h"
 #include "memory/succession.h"
 
 namespace keepstone {
@@ -36,7 +37,8 @@ CREATE TABLE items (
   import INTEGER,
   project INTEGER,
   source INTEGER,
-  wording INTEGER);
+  wording INTEGER,
+  flagged INTEGER NOT NULL);
 CREATE INDEX items_by_time ON items (sort_time, clock);
 CREATE INDEX items_by_conversation ON items (conversation, clock) WHERE conversation IS NOT NULL;
 CREATE INDEX items_by_wording ON items (wording) WHERE wording IS NOT NULL;
@@ -96,15 +98,11 @@ Result<ViewWriter> ViewWriter::open(Store& store) {
 Result<void> ViewWriter::apply(const Event& event) {
   const Envelope& envelope = event.envelope;
   if (!is_understood({envelope.type, envelope.schema_version})) return {};
-  for (const Ref& ref : envelope.refs) {
-    if (ref.type == RefType::erases && envelope.type == kErasureEvent) {
-      TRY(erase(ref.target));
-    } else {
-      TRY(store_->db.run(
-          "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
-          {Blob{bytes_of(ref.target.bytes)}, std::to_underlying(ref.type), event.position}));
-    }
+  std::vector<Ref> refs = envelope.refs;
+  for (const std::string_view name : {kPlaceAlias, kContentAlias}) {
+    if (const auto alias = alias_of(envelope, name)) refs.push_back({kAliasRef, {*alias}});
   }
+  for (const Ref& ref : refs) TRY(follow(event, ref));
   const std::optional<Kind> kind = kind_of(envelope);
   if (event.body && kind && !TRY(repeats_an_item(event))) TRY(add_item(event, *event.body, *kind));
   if (event.body && envelope.type == kTitleEvent) {
@@ -112,18 +110,39 @@ Result<void> ViewWriter::apply(const Event& event) {
                        {event.position, store_->tag(event.body->field(field::kConversation)),
                         std::to_underlying(event.body->privacy), envelope.clock}));
   }
-  if (kind == Kind::fact) {
-    TRY(settle_succession(*store_, envelope.id));
+  if (kind == Kind::fact) TRY(settle_succession(*store_, envelope.id));
+  if (kind == Kind::fact || envelope.type == kClearanceEvent) {
     TRY(store_->feed.add({Change::Kind::knowledge, event.position, event.position}));
   }
   return segment_.total_length() > kMostTermsInMemory ? flush() : Result<void>();
 }
 
+Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
+  constexpr std::string_view kTarget = "position = (SELECT position FROM envelopes WHERE id = ?1)";
+  const Envelope& envelope = event.envelope;
+  if (ref.type == RefType::erases && envelope.type == kErasureEvent) return erase(ref.target);
+  if (envelope.type == kClearanceEvent) {
+    return store_->db.run(fmt("UPDATE items SET flagged = 0 WHERE {}", kTarget),
+                          {ref.target.text()});
+  }
+  // An item's older version stays, for what cites it, but no longer counts as an item.
+  if (const auto kind = kind_of(envelope);
+      ref.type == RefType::supersedes && kind && kind != Kind::fact) {
+    TRY(store_->db.run(
+        fmt("UPDATE items SET status = ?2, valid_to = ?3 WHERE {} AND status != ?2", kTarget),
+        {ref.target.text(), std::to_underlying(Status::superseded), envelope.recorded_at}));
+    tallies_[std::to_underlying(*kind)].items -= store_->db.changes();
+  }
+  return store_->db.run(
+      "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
+      {Blob{bytes_of(ref.target.bytes)}, std::to_underlying(ref.type), event.position});
+}
+
 Result<bool> ViewWriter::repeats_an_item(const Event& event) const {
   return TRY(store_->db.integer(
                  "SELECT 1 FROM envelopes e CROSS JOIN items i ON i.position = e.position"
-                 " WHERE e.origin = ?",
-                 {Blob{bytes_of(event.envelope.origin)}}))
+                 " WHERE e.origin = ? AND i.status != ?",
+                 {Blob{bytes_of(event.envelope.origin)}, std::to_underlying(Status::superseded)}))
       .has_value();
 }
 
@@ -138,7 +157,7 @@ std::optional<Tag> ViewWriter::join_group(Group sort, std::string_view id, std::
 
 Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind) {
   const PassageNumber first = last_passage_ + 1;
-  const std::vector<ByteRange> passages = split_passages(body.field(field::kText));
+  const std::vector<ByteRange> passages = passages_in(kind, body.field(field::kText));
   for (const ByteRange passage : passages) {
     const std::vector<Token> tokens = store_->analyzer.tokens(searchable_text(body, passage));
     std::vector<Tag> terms(tokens.size());
@@ -150,7 +169,7 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
   tally.passages += std::ssize(passages);
 
   return store_->db.run(
-      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {first, passages.size(), event.position, std::to_underlying(kind),
        std::to_underlying(body.privacy), body.occurred_at,
        body.occurred_at.value_or(event.envelope.recorded_at), event.envelope.clock,
@@ -159,7 +178,8 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
                   body.field(field::kSourceConversation)),
        join_group(Group::import_run, body.field(field::kImport), {}),
        store_->tag_if_any(body.project), store_->tag_if_any(body.field(field::kSource)),
-       kind == Kind::fact ? std::optional(wording_of(*store_, body)) : std::nullopt});
+       kind == Kind::fact ? std::optional(wording_of(*store_, body)) : std::nullopt,
+       !body.field(field::kFlag).empty()});
 }
 
 Result<void> ViewWriter::erase(const Id& id) {
@@ -168,21 +188,24 @@ Result<void> ViewWriter::erase(const Id& id) {
   TRY(store_->log.erase_body(*position));
   TRY(store_->db.run("DELETE FROM titles WHERE position = ?", {*position}));
   TRY(drop_item(*position));
+  const Envelope envelope = TRY(store_->log.read_envelope(*position));
   const bool is_successor =
-      !TRY(store_->log.read_envelope(*position)).targets(RefType::supersedes).empty();
+      kind_of(envelope) == Kind::fact && !envelope.targets(RefType::supersedes).empty();
   return is_successor ? settle_succession(*store_, id) : Result<void>();
 }
 
 Result<void> ViewWriter::drop_item(Position position) {
   Rows row = TRY(store_->db.query(
       "DELETE FROM items WHERE position = ?"
-      " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import",
+      " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import, status",
       {position}));
   while (TRY(row.next())) {
     for (std::int64_t i = 0; i < row.integer(1); ++i)
       erased_passages_.push_back(row.integer(0) + i);
     Tally& tally = tallies_[static_cast<std::size_t>(row.integer(2))];
-    --tally.items;
+    const bool is_old_version = row.integer(2) != std::to_underlying(Kind::fact) &&
+                                row.integer(5) == std::to_underlying(Status::superseded);
+    if (!is_old_version) --tally.items;
     tally.passages -= row.integer(1);
     for (const auto group : {row.maybe_integer(3), row.maybe_integer(4)}) {
       if (group) --groups_[*group].items;

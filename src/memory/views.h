@@ -44,6 +44,7 @@ class ViewWriter {
 
   explicit ViewWriter(Store& store) : store_(&store) {}
 
+  [[nodiscard]] Result<void> follow(const Event& event, const Ref& ref);
   [[nodiscard]] Result<void> add_item(const Event& event, const Body& body, Kind kind);
   [[nodiscard]] Result<bool> repeats_an_item(const Event& event) const;
   [[nodiscard]] Result<void> erase(const Id& id);

@@ -27,7 +27,7 @@ class BertPlanner {
                    .attributes = {{"epsilon", shape_.norm_epsilon}}});
     for (std::size_t i = 0; i < shape_.layers; ++i) {
       const std::string layer = fmt("encoder.layer.{}.", i);
-      state = TRY(attend(state, layer + "attention."));
+      state = TRY(attend(state, fmt("{}attention.", layer)));
       state = TRY(feed_forward(state, layer));
     }
     return std::move(plan_);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <unordered_set>
 
+#include "memory/location.h"
 #include "recall/fusion.h"
 
 namespace keepstone {
@@ -155,7 +156,7 @@ Result<Answer> recall(Mind& mind, Scope scope, const Question& question, Embeddi
     if (answer.hits.size() == question.count) break;
     auto item = TRY(items.load_if_whole(candidate.row, task));
     if (!item) continue;
-    const std::vector<ByteRange> passages = split_passages(item->text());
+    const std::vector<ByteRange> passages = passages_in(candidate.row.kind, item->text());
     const auto index = static_cast<std::size_t>(candidate.passage - candidate.row.first_passage);
     const ByteRange passage = passages[std::min(index, passages.size() - 1)];
     std::vector<ByteRange> matches = matches_in(store.analyzer, item->text(), passage, terms);

@@ -67,6 +67,7 @@ TEST(Remember, AFactIsAsPrivateAsItsStrictestSource) {
   const Id fact = home.remember(
       {.text = "A test is due again.", .from = {source.text()}, .privacy = Privacy::public_});
   EXPECT_EQ(home.item(fact).body.privacy, Privacy::restricted);
+  home.remember({.text = "The test was negative.", .supersedes = {source.text()}});
   EXPECT_THAT(home.recall("test"), IsEmpty());
 }
 

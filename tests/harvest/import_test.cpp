@@ -8,8 +8,8 @@ namespace {
 class Importing : public testing::Test {
  protected:
   ImportReport import_file(const std::string& name, std::string_view content) {
-    const Import prepared =
-        must(Import::prepare({home.scratch.write(name, content).string()}, {}, home.task));
+    const Import prepared = must(Import::prepare(
+        {must(Source::open(home.scratch.write(name, content), home.task))}, {}, home.task));
     return must(prepared.store(home.mind(), {}, home.task));
   }
 
@@ -69,8 +69,8 @@ TEST_F(Importing, OneLaterDateSettlesTheOrderOfAll) {
 TEST_F(Importing, CancelledItKeepsWholeBatchesAndResumes) {
   std::string file = "id,text\n";
   for (int i = 0; i < 30'000; ++i) file += fmt("{0},message {0}\n", i);
-  const Import prepared =
-      must(Import::prepare({home.scratch.write("a.csv", file).string()}, {}, home.task));
+  const Import prepared = must(Import::prepare(
+      {must(Source::open(home.scratch.write("a.csv", file), home.task))}, {}, home.task));
   std::atomic<bool> cancel = false;
   Task task{[&](const Progress& progress) { cancel = progress.done > 5000; }, &cancel};
 

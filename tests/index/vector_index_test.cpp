@@ -89,6 +89,7 @@ TEST_F(Vectors, TheQuantisedSearchAgreesWithAnExactScan) {
   for (int trial = 0; trial < 20; ++trial) {
     const std::vector<float> query = near(stored[random() % stored.size()].values, 0.3F, random);
     std::vector<Scored> exact;
+    exact.reserve(stored.size());
     for (const auto& [passage, values] : stored)
       exact.push_back({passage, similarity(space, query, values)});
     keep_best(exact, 10);

@@ -34,8 +34,9 @@ def test_a_released_mind_opens_whole(home, fixture):
     assert items() == expected
     assert home.run("verify")["ok"]
     assert "北京" in home.recall("北京")[0]
-    again = home.run("import", *sorted((fixture / "sources").iterdir()))
-    assert (again["added"], again["held_back"]) == (0, 1)
+    again = home.run("import", fixture / "sources", "--dry-run")
+    # The note went on to a second version, so its first is now another document.
+    assert (again["added"], again["held_back"]) == (1, 1)
     home.run("rebuild")
     assert items() == expected
     home.run("remember", "Written by a later release.")
@@ -61,7 +62,10 @@ class Reader:
         return [self.string() for _ in range(self.number())]
 
     def fields(self):
-        return {self.string().decode(): self.string().decode() for _ in range(self.number())}
+        return {
+            self.string().decode(): self.string().decode("utf-8", "replace")
+            for _ in range(self.number())
+        }
 
 
 def read_envelope(data):

@@ -149,6 +149,10 @@ TEST_F(Verify, FindsAnItemHiddenFromTheViews) {
   EXPECT_THAT(home.problems(), IsEmpty());
 }
 
+TEST_F(Verify, FindsAWordMissingFromTheIndex) {
+  EXPECT_THAT(problem_after("DELETE FROM postings WHERE segment = 2"), HasSubstr("keyword index"));
+}
+
 TEST_F(Verify, AChangedByteIsFoundOrLeavesEveryEventAsItWas) {
   const auto events = [&] {
     std::string all;

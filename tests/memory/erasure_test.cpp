@@ -171,6 +171,30 @@ TEST(Erasure, MatchingIgnoresCaseAccentsAndSpacingAndReachesRestrictedItems) {
   EXPECT_FALSE(forget(home.mind(), {.matching = " \u0301"}, home.task));
 }
 
+TEST(Erasure, NothingGoesIfMoreMatchesThanWasShown) {
+  TestMind home;
+  home.say({"Sam O’Brien", "O'Brien again"});
+  EXPECT_THAT(outcome(forget(home.mind(), {.matching = "o'brien", .expected = 1}, home.task)),
+              HasSubstr("not 1"));
+  EXPECT_EQ(home.texts().size(), 2U);
+}
+
+TEST(Erasure, ReachesADamagedBodyThatARebuildLeftOutAndADamagedEnvelope) {
+  TestMind home;
+  const std::vector<Id> ids = home.say({"Quillbank", "Vortlebank"});
+  Envelope changed = home.item(ids[1]).envelope;
+  changed.id.bytes[9] ^= 1;
+  home.tamper(
+      fmt("UPDATE bodies SET salt = x'00' WHERE position = 2; UPDATE envelopes SET bytes = x'{}' "
+          "WHERE position = 3",
+          to_hex(encode(changed))));
+  home.rebuild();
+
+  must(forget(home.mind(), {.matching = "bank"}, home.task));
+
+  EXPECT_THAT(bytes_under(home.files.home), Not(HasSubstr("bank")));
+}
+
 TEST(Erasure, AReaderLeavesItPendingUntilTheNextOpen) {
   TestMind home;
   const Id id = home.say({"Quillbank"}).front();

@@ -74,6 +74,13 @@ TEST(Mind, AFailedChangeLeavesNoEventAndNoView) {
   EXPECT_THAT(home.problems(), IsEmpty());
 }
 
+TEST(Mind, AWriteIsRefusedOnceTheFileHasBeenReplaced) {
+  TestMind home;
+  home.say({"one"});
+  std::filesystem::rename(home.files.mind(), home.scratch.path() / "moved");
+  EXPECT_THAT(outcome(remember(home.mind(), {"Lost."}, home.task)), HasSubstr("moved or replaced"));
+}
+
 TEST(Mind, CodesInMemoryCatchUpWithAnotherProcess) {
   TestMind home;
   const Id id = home.say({"one"}).front();

@@ -38,14 +38,15 @@ struct Harvested {
 inline Harvested harvest(std::string_view content, const std::string& name = "file",
                          ReadOptions options = {}, std::size_t piece = SIZE_MAX) {
   Harvested result;
-  Reading reading(std::move(options), [&](const Reading&, Record record) {
-    result.records.push_back(std::move(record));
-    return Result<void>();
-  });
+  Reading reading({.name = name, .location = "/" + name, .was_named = true}, std::move(options),
+                  [&](const Reading&, Record record) {
+                    result.records.push_back(std::move(record));
+                    return Result<void>();
+                  });
   Stream raw([&, source = source_of(content)](std::span<char> into) mutable {
     return source(into.first(std::min(piece, into.size())));
   });
-  result.outcome = outcome(read_source_file({.name = name, .was_named = true}, raw, reading));
+  result.outcome = outcome(read_source_file(raw, reading));
   result.warnings = reading.warnings();
   result.format = reading.format.name;
   return result;

@@ -32,7 +32,8 @@ int main(int count, char** words) {
   setenv("TZ", "UTC", 1);
   // Nothing that a test does may find the user's own home, settings or models.
   for (const char* name : {"HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "KEEPSTONE_HOME",
-                           "KEEPSTONE_MIND", "KEEPSTONE_MODELS", "KEEPSTONE_OFFLINE"}) {
+                           "KEEPSTONE_MIND", "KEEPSTONE_MODELS", "KEEPSTONE_OFFLINE",
+                           "CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME"}) {
     unsetenv(name);
   }
   setenv("KEEPSTONE_TEST_ROOT", std::filesystem::temp_directory_path().c_str(), 1);

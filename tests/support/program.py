@@ -9,6 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KEEPSTONE_BIN", ROOT / "build/bin/keepstone"))
 MODELS = Path(os.environ.get("KEEPSTONE_TEST_MODELS", ROOT / "build/test-models"))
 FIXTURES = ROOT / "tests/fixtures"
+NOT_INHERITED = ("KEEPSTONE", "XDG_", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME", "NO_COLOR")
 
 
 def as_lines(records):
@@ -22,8 +23,7 @@ class Home:
         self.scratch = scratch
         self.path = scratch / "home"
         self.mind = self.path / "personal.mind"
-        self.env = {k: v for k, v in os.environ.items() if not k.startswith(("KEEPSTONE", "XDG_"))}
-        self.env.pop("NO_COLOR", None)
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(NOT_INHERITED)}
         self.env.update(
             HOME=str(scratch / "user"),
             KEEPSTONE_TEST_ROOT=str(scratch),

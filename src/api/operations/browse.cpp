@@ -41,7 +41,9 @@ Result<Json> list(Call& call) {
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());
     const Items items(mind.store(), call.scope);
-    const Filter filter = TRY(filter_of(call, mind));
+    Filter filter = TRY(filter_of(call, mind));
+    filter.only_flagged = call.request.flag("flagged");
+    filter.without_old_versions = !call.request.flag("versions");
     const std::vector<ItemRow> rows = TRY(items.list(filter, offset, limit));
     const std::int64_t total = TRY(items.count(filter));
     reply["items"] = to_json(TRY(items.load_all(rows, call.task)));
@@ -78,14 +80,17 @@ Operation list_operation() {
           .details = "Gives fifty at a time. An item with no date is placed by when it was stored.",
           .examples = {{"list --kind fact --all", "Every fact, replaced ones too"},
                        {"list --since yesterday", ""}},
-          .parameters = with_filters({{"all", Type::flag, "", "Lift the limit of fifty"},
-                                      {.name = "limit",
-                                       .type = Type::integer,
-                                       .placeholder = "N",
-                                       .about = "How many at most",
-                                       .least = 1},
-                                      {"offset", Type::integer, "N", "Pass over the first N"},
-                                      kRestricted}),
+          .parameters = with_filters(
+              {{"all", Type::flag, "", "Lift the limit of fifty"},
+               {.name = "limit",
+                .type = Type::integer,
+                .placeholder = "N",
+                .about = "How many at most",
+                .least = 1},
+               {"flagged", Type::flag, "", "Only items flagged as trying to hijack a model"},
+               {"versions", Type::flag, "", "Include the older versions of documents"},
+               {"offset", Type::integer, "N", "Pass over the first N"},
+               kRestricted}),
           .outputs = {{"items", kArray}, {"total", kNumber}},
           .handler = list};
 }

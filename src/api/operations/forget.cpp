@@ -31,7 +31,7 @@ Result<Json> run(Call& call) {
   }
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   const ErasureRequest wanted{request.texts("ids"), well_formed(request.text("matching")),
-                              TRY(filter_of(call, mind))};
+                              TRY(filter_of(call, mind)), request.integer("expect")};
   const bool is_dry_run = request.flag("dry_run");
   const bool is_confirmed = request.flag("yes") && !is_dry_run;
   const Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
@@ -73,7 +73,8 @@ Operation forget_operation() {
           {{"ids", Type::texts, "ID", "Items to forget", Place::argument},
            {"matching", Type::text, "TEXT", "Whatever holds this text, even inside a word"},
            {"dry_run", Type::flag, "", "Only show what would go"},
-           {"yes", Type::flag, "", "Do not ask"}}),
+           {"yes", Type::flag, "", "Do not ask"},
+           {"expect", Type::integer, "N", "Refuse unless exactly N items would go"}}),
       .outputs = {{"erased", kArray},
                   {"derived", kNumber},
                   {"titles", kNumber},

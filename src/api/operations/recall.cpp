@@ -3,6 +3,7 @@
 #include "api/filters.h"
 #include "api/item_json.h"
 #include "api/table.h"
+#include "memory/location.h"
 
 namespace keepstone {
 namespace {
@@ -13,6 +14,13 @@ Json to_json(const Hit& hit) {
   Json json = to_json(hit.item);
   json["score"] = hit.score;
   json["passage"] = to_json(hit.passage);
+  if (hit.item.row.kind == Kind::document) {
+    const Location place =
+        locate(hit.item.body, (hit.matches.empty() ? hit.passage : hit.matches.front()).begin);
+    json["location"] = {{"line", place.line ? Json(*place.line) : Json()},
+                        {"page", place.page ? Json(*place.page) : Json()},
+                        {"heading", place.heading.empty() ? Json() : Json(place.heading)}};
+  }
   Json& matches = json["matches"] = Json::array();
   for (const ByteRange& match : hit.matches) matches.push_back(to_json(match));
   return json;

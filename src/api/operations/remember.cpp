@@ -2,6 +2,7 @@
 
 #include "api/embedding.h"
 #include "api/filters.h"
+#include "api/import_request.h"
 #include "api/item_json.h"
 #include "api/table.h"
 
@@ -15,13 +16,15 @@ Result<Json> run(Call& call) {
       .from = request.texts("from"),
       .supersedes = request.texts("supersedes"),
       .project = well_formed(request.text("project")),
-      .privacy = request.choice<Privacy>("privacy", kPrivacyNames).value_or(Privacy::private_)};
+      .privacy = request.choice<Privacy>("privacy", kPrivacyNames).value_or(Privacy::private_),
+      .keep_secrets = request.flag("keep_secrets")};
   if (const auto at = TRY(request.time("at", call.session.effects().now())))
     statement.at = at->first;
   TRY(check_statement(statement));
 
   Mind& mind = *TRY(call.session.mind_or_new(call.task));
   const Remembered remembered = TRY(remember(mind, statement, call.task));
+  notice_door(remembered.door, call.task);
   // The fact is stored, so nothing that happens now may make the reply a failure.
   if (remembered.outcome != Outcome::duplicate) {
     const auto embedded = embed_after_write(call, mind, remembered.first_passage);
@@ -29,7 +32,9 @@ Result<Json> run(Call& call) {
   }
   return Json{{"id", remembered.id.text()},
               {"outcome", kOutcomeNames[std::to_underlying(remembered.outcome)]},
-              {"related", to_json(remembered.related)}};
+              {"related", to_json(remembered.related)},
+              {"masked", remembered.door.masked},
+              {"flagged", remembered.door.flagged}};
 }
 
 }  // namespace
@@ -49,8 +54,13 @@ Operation remember_operation() {
                      {"supersedes", Type::texts, "ID", "A fact that it replaces"},
                      {"project", Type::text, "NAME", "File it under this project"},
                      kPrivacy,
+                     kKeepSecrets,
                      kNoEmbed},
-      .outputs = {{"id", kString}, {"outcome", kString}, {"related", kArray}},
+      .outputs = {{"id", kString},
+                  {"outcome", kString},
+                  {"related", kArray},
+                  {"masked", kNumber},
+                  {"flagged", kNumber}},
       .permission = Permission::write,
       .takes_batches = true,
       .handler = run};

@@ -113,6 +113,13 @@ class ChatGptReader : public RecordReader {
         .title = std::string(conversation["title"].string()),
         .time = machine_time(message["create_time"]),
         .conversation_time = started.transform(&WrittenTime::instant)};
+    for (const JsonValue& part : message["content"]["parts"].elements()) {
+      const std::string_view pointer = part["asset_pointer"].string();
+      if (!pointer.empty()) record.assets.emplace_back(pointer.substr(pointer.rfind('/') + 1));
+    }
+    for (const JsonValue& upload : message["metadata"]["attachments"].elements()) {
+      if (upload["id"].is_string()) record.assets.emplace_back(upload["id"].string());
+    }
     if (record.role == "assistant") {
       record.text = strip_chatgpt_markup(record.text);
       record.model =

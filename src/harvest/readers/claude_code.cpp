@@ -123,7 +123,7 @@ class ClaudeCodeReader : public RecordReader {
     if (!is_from_person(line) || (text.empty() && (is_tool_result || images.empty()))) return {};
     TRY(release());
     queued_.clear();
-    turn_.push_back(message(line, "user", text));
+    turn_.push_back(message(line, "user", text.empty() ? "[attachment]" : text));
     turn_.append_range(images);
     return {};
   }
@@ -150,8 +150,6 @@ class ClaudeCodeReader : public RecordReader {
         turn_.back().model = reply["model"].string();
       } else {
         append_part(earlier->text, text);
-        // A reply that was half written at the last import must not pass for the whole one.
-        if (!earlier->identity.empty()) earlier->identity += '+';
       }
     }
     for (const JsonValue& block : reply["content"].elements()) {

@@ -140,7 +140,7 @@ std::unexpected<Error> no_text_field(const std::set<std::string>& fields) {
                          std::ranges::count(field, ' ') <= 1 && !field.ends_with('.');
     if (is_name && names.size() < kMostListed) names.push_back(field);
   }
-  return fail(Errc::invalid_input,
+  return fail(Errc::not_found,
               "no field holds the text{}. Name that field text, content or message.",
               names.empty() ? "" : fmt(" (found: {})", join(names, ", ")));
 }

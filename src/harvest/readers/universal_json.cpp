@@ -5,18 +5,6 @@
 namespace keepstone {
 namespace {
 
-/// A string, or the text parts of a list such as chat APIs use.
-std::string text_in(const JsonValue& value) {
-  if (!value.is_array()) return value.scalar_text();
-  std::string text;
-  for (const JsonValue& part : value.elements()) {
-    const std::string_view type = part["type"].string();
-    append_part(text, part.string());
-    if (type.empty() || type.ends_with("text")) append_part(text, part["text"].string());
-  }
-  return text;
-}
-
 /// The array that makes this object a conversation, or a list of them, rather than a message.
 JsonValue list_in(const JsonValue& record) {
   for (const auto& [name, value] : record.members()) {
@@ -75,16 +63,17 @@ class UniversalJsonReader : public RecordReader {
       if (!match) continue;
       saw_text_field_ = saw_text_field_ || match->column == Column::text;
       if (!value.is_object()) {
-        row.offer(*match, match->column == Column::text ? text_in(value) : value.scalar_text());
+        row.offer(*match,
+                  match->column == Column::text ? text_of_blocks(value) : value.scalar_text());
       } else if (match->column == Column::text || match->column == Column::speaker) {
         row.offer({Column::role, kLastResort}, value["role"].scalar_text());
-        row.offer(*match,
-                  match->column == Column::text
-                      ? text_in(first_given({value["text"], value["content"], value["parts"]}))
-                      : value["name"].scalar_text());
+        row.offer(*match, match->column == Column::text
+                              ? text_of_blocks(
+                                    first_given({value["text"], value["content"], value["parts"]}))
+                              : value["name"].scalar_text());
       }
     }
-    row.offer({Column::text, kLastResort}, text_in(record["parts"]));
+    row.offer({Column::text, kLastResort}, text_of_blocks(record["parts"]));
     saw_text_field_ = saw_text_field_ || !row[Column::text].empty();
   }
 

@@ -1,0 +1,131 @@
+#include "api/auto_import.h"
+
+#include "api/embedding.h"
+#include "base/json_reader.h"
+#include "harvest/agent_histories.h"
+
+namespace keepstone {
+namespace {
+
+using Histories = std::map<std::string, ProjectHistory>;
+/// A mind's name for each project, or an empty one to skip it.
+using Choices = std::map<std::string, std::string>;
+
+Result<Choices> load_choices(const Path& file) {
+  Choices choices;
+  if (!path_exists(file)) return choices;
+  JsonReader reader;
+  const JsonValue saved = reader.parse(TRY(read_file(file))).value_or(JsonValue());
+  if (!saved.is_object()) {
+    return fail(Errc::invalid_settings,
+                "{} is not a JSON object. Mend it, or delete it to choose again.", file.string());
+  }
+  for (const auto& [project, mind] : saved.members()) choices.emplace(project, mind.string());
+  return choices;
+}
+
+Result<void> choose(const Call& call, const Histories& found, Choices& choices) {
+  const auto set = [&](const std::string& project, const std::string& mind) -> Result<void> {
+    if (!found.contains(project) && !choices.contains(project)) {
+      return fail(
+          Errc::not_found,
+          "No history is of the project '{}'. `keepstone import --auto --dry-run` lists them.",
+          project);
+    }
+    choices[project] = mind;
+    return {};
+  };
+  for (const std::string& project : call.request.texts("skip")) TRY(set(project, ""));
+  for (const std::string& assignment : call.request.texts("assign")) {
+    const std::size_t equals = assignment.rfind('=');
+    if (equals == std::string::npos) return fail(Errc::usage, "--assign takes PROJECT=MIND.");
+    TRY(set(assignment.substr(0, equals),
+            TRY(MindFiles::in({}, assignment.substr(equals + 1))).name));
+  }
+  if (call.request.flag("yes")) {
+    for (const auto& [project, history] : found)
+      choices.try_emplace(project, call.session.files().name);
+  }
+  return {};
+}
+
+Result<void> import_into(const std::string& name, const std::vector<HistoryFile>& files, Call& call,
+                         const ImportRequest& wanted, ImportTotals& totals) {
+  const MindFiles place = TRY(MindFiles::in(call.session.files().home, name));
+  const Effects& effects = call.session.effects();
+  const bool is_dry_run = wanted.filing.is_dry_run;
+  Mind mind =
+      TRY(is_dry_run && !Mind::exists(place) ? Mind::empty(place, effects)
+                                             : Mind::open_or_create(place, effects, call.task));
+  const bool reads_all = wanted.filing.readmit || wanted.reading.keep_attachments;
+  const std::vector<HistoryFile> unread = reads_all ? files : TRY(unread_among(files, mind));
+  if (!unread.empty()) {
+    std::vector<Path> paths(unread.size());
+    std::ranges::transform(unread, paths.begin(), &HistoryFile::path);
+    std::vector<Source> sources = {Source::of_files("the agents' histories", paths)};
+    const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
+    totals.add(TRY(prepared.store(mind, wanted.filing, call.task)));
+    std::vector<HistoryFile> read = unread;
+    std::erase_if(read,
+                  [&](const HistoryFile& file) { return prepared.failed_to_read(file.path); });
+    if (!is_dry_run) TRY(note_as_read(read, mind, call.task));
+  }
+  if (!is_dry_run) totals.embedded += TRY(embed_after_write(call, mind));
+  return {};
+}
+
+Json describe(const std::string& project, const ProjectHistory& history, const Choices& choices) {
+  const auto chosen = choices.find(project);
+  Json json = {{"project", project},
+               {"agents", history.agents},
+               {"files", std::ssize(history.files)},
+               {"choice", "undecided"},
+               {"mind", nullptr}};
+  if (chosen != choices.end()) json["choice"] = chosen->second.empty() ? "skip" : "mind";
+  if (json["choice"] == "mind") json["mind"] = chosen->second;
+  return json;
+}
+
+}  // namespace
+
+Result<Json> import_agent_histories(Call& call, const ImportRequest& wanted) {
+  const Histories found = TRY(find_agent_histories(call.task));
+  if (found.empty()) {
+    return fail(Errc::not_found,
+                "Found no history of Claude Code (~/.claude), Codex (~/.codex) or Hermes "
+                "(~/.hermes). If one is "
+                "elsewhere, set CLAUDE_CONFIG_DIR, CODEX_HOME or HERMES_HOME.");
+  }
+  const Path file = call.session.files().home / "auto-import.json";
+  const Choices saved = TRY(load_choices(file));
+  Choices choices = saved;
+  TRY(choose(call, found, choices));
+  if (choices != saved && !wanted.filing.is_dry_run) {
+    TRY(create_private_folder(file.parent_path()));
+    TRY(replace_file(file, Json(choices).dump(2) + "\n"));
+  }
+
+  Json projects = Json::array();
+  std::map<std::string, std::vector<HistoryFile>> by_mind;
+  std::int64_t undecided = 0;
+  for (const auto& [project, history] : found) {
+    projects.push_back(describe(project, history, choices));
+    const auto chosen = choices.find(project);
+    if (chosen == choices.end()) ++undecided;
+    if (chosen != choices.end() && !chosen->second.empty())
+      by_mind[chosen->second].append_range(history.files);
+  }
+  ImportTotals totals;
+  for (const auto& [mind, files] : by_mind) TRY(import_into(mind, files, call, wanted, totals));
+  if (undecided > 0) {
+    call.task.notice(
+        fmt("Left out {} with no mind chosen. Run this on a terminal to be asked, or add --assign "
+            "PROJECT=MIND, --skip PROJECT or --yes.",
+            counted(undecided, "project")));
+  }
+  Json reply = totals.reply(call);
+  reply["projects"] = std::move(projects);
+  return reply;
+}
+
+}  // namespace keepstone

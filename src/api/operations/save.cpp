@@ -1,0 +1,41 @@
+#include <fcntl.h>
+
+#include "api/filters.h"
+#include "api/table.h"
+
+namespace keepstone {
+namespace {
+
+Result<Json> run(Call& call) {
+  Item item;
+  TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
+    const Transaction snapshot = TRY(mind.read());
+    item = TRY(Items(mind.store(), call.scope).get(call.request.text("id")));
+    return {};
+  }));
+  const Path path = absolute_path(call.request.text("path"));
+  if (path_exists(path))
+    return fail(Errc::invalid_input, "{} exists. Name a new file.", path.string());
+  const std::string_view bytes =
+      item.body.field(field::kData).empty() ? item.text() : item.body.field(field::kData);
+  TRY(TRY(File::open(path, O_WRONLY | O_CREAT | O_EXCL)).write(bytes));
+  return Json{{"path", path.string()}, {"bytes", std::ssize(bytes)}};
+}
+
+}  // namespace
+
+Operation save_operation() {
+  return {.name = "save",
+          .summary = "Write an attachment, or an item's text, to a file",
+          .details = "The file is yours: forgetting the item later does not remove it.",
+          .examples = {{"save 7Q3M9XKD2B photo.png", ""}},
+          .parameters = {{"id", Type::text, "ID", "The item", Place::argument, true},
+                         {"path", Type::text, "FILE", "A file that does not exist yet",
+                          Place::argument, true},
+                         kRestricted},
+          .outputs = {{"path", kString}, {"bytes", kNumber}},
+          .is_local_only = true,
+          .handler = run};
+}
+
+}  // namespace keepstone

@@ -1,0 +1,80 @@
+#include "base/process.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
+
+namespace keepstone {
+namespace {
+
+Result<std::string> content_of(const File& file) {
+  std::string content(static_cast<std::size_t>(TRY(file.size())), '\0');
+  content.resize(TRY(file.read_at(0, content)));
+  return content;
+}
+
+Result<pid_t> spawn(std::vector<std::string>& arguments,
+                    const std::array<const File*, 3>& streams) {
+  std::vector<char*> words(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int number = 0; const File* stream : streams)
+    posix_spawn_file_actions_adddup2(&actions, stream->descriptor(), number++);
+  pid_t child = 0;
+  const int fault = posix_spawnp(&child, words.front(), &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (fault == 0) return child;
+  errno = fault;
+  return system_failure("run", arguments.front());
+}
+
+}  // namespace
+
+Result<Finished> run_program(std::vector<std::string> arguments, const File& input,
+                             std::size_t most_output, int most_seconds) {
+  using Clock = std::chrono::steady_clock;
+  const File output = TRY(File::temporary());
+  const File errors = TRY(File::temporary());
+  lseek(input.descriptor(), 0, SEEK_SET);
+  const pid_t child = TRY(spawn(arguments, {&input, &output, &errors}));
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(most_seconds);
+
+  for (int status = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    const bool has_ended = waitpid(child, &status, WNOHANG) != 0;
+    const bool is_too_large =
+        std::cmp_greater(output.size().value_or(0) + errors.size().value_or(0), most_output);
+    if (has_ended && !is_too_large)
+      return Finished{status, TRY(content_of(output)), TRY(content_of(errors))};
+    if (!is_too_large && Clock::now() < deadline) continue;
+    if (!has_ended && kill(child, SIGKILL) == 0) waitpid(child, &status, 0);
+    if (is_too_large) return fail(Errc::too_large, "{} wrote too much.", arguments.front());
+    return fail(Errc::io, "{} did not finish in {} seconds.", arguments.front(), most_seconds);
+  }
+}
+
+Path program_folder() {
+  std::error_code ignored;
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::canonical(path.data(), ignored).parent_path();
+#else
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+#endif
+}
+
+}  // namespace keepstone

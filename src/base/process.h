@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace keepstone {
+
+struct Finished {
+  /// Not zero if it failed or was killed.
+  int status = 0;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a program, with no shell, on all of `input`. Fails with `not_found` if there is no such
+/// program, `too_large` past `most_output` bytes, and `io` past `most_seconds`; it is then killed.
+[[nodiscard]] Result<Finished> run_program(std::vector<std::string> arguments, const File& input,
+                                           std::size_t most_output, int most_seconds);
+
+/// The folder that holds the running program.
+[[nodiscard]] Path program_folder();
+
+}  // namespace keepstone

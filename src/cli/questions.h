@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "api/json.h"
+#include "cli/terminal.h"
+
+namespace keepstone {
+
+/// Shows `question` and reads a line from the keyboard, trimmed.
+[[nodiscard]] Result<std::string> ask(const Terminal& terminal, const std::string& question);
+
+/// Asks which mind each undecided project of an `import --auto` reply is for, and adds the answers
+/// to `input`.
+[[nodiscard]] Result<void> ask_for_minds(const Terminal& terminal, const Json& projects,
+                                         const std::string& usual_mind, Json& input);
+
+}  // namespace keepstone

@@ -1,0 +1,43 @@
+#include "harvest/ledger.h"
+
+#include <ranges>
+
+#include "memory/succession.h"
+
+namespace keepstone {
+
+Result<Earlier> Ledger::with_origin(const Origin& origin) const {
+  if (pretended_.contains(origin)) return Earlier{.is_opaque = true};
+  const std::vector<Position> positions = TRY(store_->log.with_origin(origin));
+  if (positions.empty()) return Earlier{};
+  Result<Event> newest = store_->log.read(positions.back());
+  if (!newest && newest.error().code == Errc::corrupt) return Earlier{.is_opaque = true};
+  Event event = TRY(std::move(newest));
+  return event.body ? Earlier{.kept = std::move(event)} : Earlier{.erased = event.envelope.id};
+}
+
+Result<std::vector<Origin>> Ledger::known_as(const Origin& alias) const {
+  const std::vector<Position> positions = TRY(referrers(*store_, Id{alias}, kAliasRef));
+  std::vector<Origin> origins;
+  for (const Position position : std::views::reverse(positions)) {
+    origins.push_back(TRY(store_->log.read_envelope(position)).origin);
+  }
+  return origins;
+}
+
+Result<Id> Ledger::add(Draft draft, const std::optional<Id>& readmits) {
+  if (recorder_ == nullptr) {
+    pretended_.insert(draft.origin.value_or(Origin{}));
+    return Id{};
+  }
+  if (readmits) {
+    if (!readmission_) {
+      readmission_ =
+          TRY(recorder_->record({.type = kReadmissionEvent, .flags = kMustUnderstand})).envelope.id;
+    }
+    draft.refs.push_back({RefType::readmitted_by, *readmission_});
+  }
+  return TRY(recorder_->record(std::move(draft))).envelope.id;
+}
+
+}  // namespace keepstone

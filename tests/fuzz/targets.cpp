@@ -1,0 +1,72 @@
+#include "fuzz/targets.h"
+
+#include <array>
+
+#include "harvest/formats.h"
+#include "harvest/readers/gemini.h"
+#include "index/terms.h"
+#include "log/checkpoint.h"
+#include "memory/door.h"
+#include "memory/location.h"
+
+namespace keepstone {
+namespace {
+
+/// Whatever a reader gives is text that can be stored and printed.
+void read_as(const std::string& name, std::string_view bytes) {
+  // That would be fuzzing Poppler or SQLite.
+  if (bytes.starts_with("%PDF-") || bytes.starts_with("SQLite")) return;
+  Reading reading(
+      {.name = name, .location = "/" + name, .was_named = true}, {.keep_attachments = true},
+      [](const Reading&, const Record& record) {
+        invariant(!trim(record.text).empty() && !record.text.contains('\0'));
+        invariant(is_utf8(record.text) && is_utf8(record.title) && is_utf8(record.speaker));
+        return Result<void>();
+      });
+  Stream raw(source_of(bytes));
+  const Result<void> read = read_source_file(raw, reading);
+  invariant(read || !read.error().message.empty());
+}
+
+void scan_and_index(std::string_view bytes) {
+  read_as("memories/MEMORY.md", bytes);
+  std::string text = well_formed(bytes);
+  mask_secrets(text);
+  invariant(is_utf8(text) && (!text.empty() || !tries_to_hijack(text)));
+  std::size_t covered = 0;
+  Analyzer analyzer{Tagger(Secret{})};
+  for (const ByteRange passage : passages_in(Kind::document, text)) {
+    invariant(passage.begin == std::exchange(covered, passage.end) && is_utf8(passage.of(text)));
+    for (const Token& token : analyzer.tokens(passage.of(text)))
+      invariant(token.range.end <= passage.end - passage.begin);
+  }
+  invariant(covered == text.size());
+}
+
+void read_dates(std::string_view bytes) {
+  const std::string text = well_formed(bytes);
+  if (const auto span = parse_time_span(text, 20'000 * kDay)) invariant(span->first <= span->last);
+  if (const auto time = parse_activity_date(text)) invariant(format_time(*time).ends_with('Z'));
+}
+
+void read_event(std::string_view bytes) {
+  if (const auto envelope = decode_envelope(bytes)) invariant(encode(*envelope) == bytes);
+  if (const auto body = decode_body(bytes)) invariant(encode(*body) == bytes);
+  invariant(!open_checkpoint(bytes, Id{}, PublicKey{}));
+}
+
+constexpr auto kTargets = std::to_array<FuzzTarget>({
+    {"json", [](std::string_view bytes) { read_as("file.json", bytes); }},
+    {"csv", [](std::string_view bytes) { read_as("file.csv", bytes); }},
+    {"html", [](std::string_view bytes) { read_as("file.html", bytes); }},
+    {"markdown", [](std::string_view bytes) { read_as("2026-03-04.md", bytes); }},
+    {"text", scan_and_index},
+    {"dates", read_dates},
+    {"event", read_event},
+});
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() { return kTargets; }
+
+}  // namespace keepstone
