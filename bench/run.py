@@ -68,7 +68,8 @@ class Bench:
         status = self.run(f"h{count}", "status")
         print(
             f"import, {count:,} conversations ({status['counts']['items']:,} messages, "
-            f"{file.stat().st_size / 1e6:.0f} MB): {ours:.2f} s, mind {status['bytes'] / 1e6:.0f} MB; "
+            f"{file.stat().st_size / 1e6:.0f} MB): {ours:.2f} s, "
+            f"mind {status['bytes'] / 1e6:.0f} MB; "
             f"FTS5 {peer:.2f} s; ratio {ours / peer:.2f}"
         )
         return ours
@@ -88,7 +89,8 @@ class Bench:
             matches
         )
         print(
-            f"keyword recall, mean: {ours * 1e3:.1f} ms; FTS5 {peer * 1e3:.1f} ms; ratio {ours / peer:.3f}"
+            f"keyword recall, mean: {ours * 1e3:.1f} ms; FTS5 {peer * 1e3:.1f} ms; "
+            f"ratio {ours / peer:.3f}"
         )
 
         starts = [timed(lambda: self.run("h10000", "status")) for _ in range(50)]
@@ -105,9 +107,7 @@ class Bench:
         print(f"embedding 1,000 conversations with {model}: {took:.0f} s")
         asked = [sample["question"] for sample in self.samples[:20]]
         shots = [timed(partial(self.run, "embed", "recall", text)) for text in asked]
-        print(
-            f"one-shot hybrid recall, model loading included, median: {median(shots) * 1e3:.0f} ms"
-        )
+        print(f"one-shot hybrid recall, with model loading, median: {median(shots) * 1e3:.0f} ms")
 
     def door(self) -> None:
         distinct = corpus.conversations(self.samples)
@@ -146,7 +146,8 @@ class Bench:
             subprocess.check_output([BIN / "keepstone-bench", "agree", folder, *inputs])
         )
         print(
-            f"vector top 10 shared with an exact scan, {found['passages']:,} passages: {found['agreement']:.3f}"
+            f"vector top 10 shared with an exact scan, {found['passages']:,} passages: "
+            f"{found['agreement']:.3f}"
         )
 
 

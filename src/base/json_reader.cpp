@@ -65,6 +65,19 @@ std::size_t mend_escape(std::string_view text, std::string& out) {
   return kEscapeLength;
 }
 
+/// Python writes these, although JSON has no such values.
+std::size_t non_number_length(std::string_view text) {
+  for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+    if (text.starts_with(word)) return word.size();
+  }
+  return 0;
+}
+
+bool closes_next(std::string_view text) {
+  const std::size_t next = text.find_first_not_of(" \t\r\n");
+  return next != std::string_view::npos && (text[next] == '}' || text[next] == ']');
+}
+
 std::string mended(std::string_view raw) {
   const std::string source = well_formed(raw);
   const std::string_view text = source;
@@ -75,9 +88,11 @@ std::string mended(std::string_view raw) {
     const char c = text[at];
     if (in_string && c == '\\') {
       at += mend_escape(text.substr(at), out);
-    } else if (!in_string && text.substr(at).starts_with("NaN")) {
+    } else if (const std::size_t length = in_string ? 0 : non_number_length(text.substr(at))) {
       out += "null";
-      at += 3;
+      at += length;
+    } else if (!in_string && c == ',' && closes_next(text.substr(at + 1))) {
+      ++at;
     } else if (in_string && static_cast<unsigned char>(c) < 0x20) {
       out += fmt("\\u{:04x}", static_cast<int>(c));
       ++at;

@@ -47,8 +47,8 @@ class JsonReader {
   ~JsonReader();
 
   /// Nothing if `text` is not JSON, or nests more than 1,024 deep. Mends what real exports hold:
-  /// a lone surrogate or a byte that is not UTF-8 becomes U+FFFD, an escaped NUL is dropped, and
-  /// NaN becomes null.
+  /// a lone surrogate or a byte that is not UTF-8 becomes U+FFFD, an escaped NUL or a trailing
+  /// comma is dropped, and NaN and Infinity become null.
   [[nodiscard]] std::optional<JsonValue> parse(std::string_view text);
 
  private:

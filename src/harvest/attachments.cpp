@@ -9,9 +9,9 @@ namespace {
 
 /// The names by which a record may know this file. ChatGPT's "file-AbC123-photo.png" is
 /// "file-AbC123".
-std::vector<std::string> keys_of(const Path& path) {
-  const std::string name = path.filename().string();
-  std::vector<std::string> keys = {name};
+std::vector<std::string> keys_of(const SourceFile& file) {
+  const std::string name = Path(file.name).filename().string();
+  std::vector<std::string> keys = {file.location, name};
   if (name.starts_with("file-") || name.starts_with("file_"))
     keys.push_back(name.substr(0, name.find_first_of("-.", 5)));
   return keys;
@@ -24,7 +24,7 @@ Result<std::vector<std::string>> store_attachments(const Source& source, const S
   std::vector<std::string> warnings;
   std::set<std::string> missing = survey.assets;
   const auto visit = [&](const SourceFile& file, Stream& raw) -> Result<void> {
-    for (const std::string& key : keys_of(file.name)) {
+    for (const std::string& key : keys_of(file)) {
       const auto owner = intake.assets().find(key);
       if (owner == intake.assets().end()) continue;
       missing.erase(key);
@@ -41,6 +41,7 @@ Result<std::vector<std::string>> store_attachments(const Source& source, const S
       const Intake::Owner its_owner = owner->second;
       Record record = attached_file({}, Path(file.name).filename().string(), std::string(*bytes));
       record.is_attachment = false;
+      record.identity = its_owner.conversation;
       return record.text.empty() ? Result<void>() : intake.attach(std::move(record), its_owner);
     }
     return {};

@@ -33,13 +33,18 @@ class RowBuilder {
       if (state_ == State::after_quote) cell += c;
       state_ = State::quoted;
     } else {
+      // The quote that seemed to close a cell of several lines really opened a later one.
+      if (state_ == State::after_quote && c != ' ' && cell.contains('\n'))
+        has_runaway_quote_ = true;
       cell += c;
       if (c != ' ' || state_ != State::start) state_ = State::plain;
     }
     return false;
   }
 
-  [[nodiscard]] bool is_in_quotes() const { return state_ == State::quoted; }
+  [[nodiscard]] bool has_unclosed_quote() const {
+    return state_ == State::quoted || has_runaway_quote_;
+  }
 
  private:
   enum class State : std::uint8_t { start, plain, quoted, after_quote };
@@ -47,7 +52,15 @@ class RowBuilder {
   std::vector<std::string>& cells_;
   char delimiter_;
   State state_ = State::start;
+  bool has_runaway_quote_ = false;
 };
+
+std::unexpected<Error> unclosed_quote(std::int64_t line) {
+  return fail(Errc::invalid_input,
+              "line {}: a quote opens in this row and never closes. Close it, or if the file was "
+              "cut short, save it again.",
+              line);
+}
 
 }  // namespace
 
@@ -60,11 +73,8 @@ Result<bool> CsvRows::next(std::vector<std::string>& cells) {
     const std::string_view ahead = TRY(text_->peek(at + 2));
     if (at == ahead.size()) {
       text_->consume(at);
-      if (!row.is_in_quotes()) return at > 0;
-      return fail(Errc::invalid_input,
-                  "line {}: a quote opens in this row and never closes. Close it, or if the file "
-                  "was cut short, save it again.",
-                  row_line_);
+      if (row.has_unclosed_quote()) return unclosed_quote(row_line_);
+      return at > 0;
     }
     if (at > kLargestRecord || cells.size() > kMostCells) {
       return record_too_large(fmt("line {}", row_line_));
@@ -77,6 +87,7 @@ Result<bool> CsvRows::next(std::vector<std::string>& cells) {
       }
       if (c == '\n') ++next_line_;
       if (row.take(c)) {
+        if (row.has_unclosed_quote()) return unclosed_quote(row_line_);
         text_->consume(at);
         return true;
       }

@@ -2,6 +2,7 @@
 
 #include <libxml/HTMLparser.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -12,10 +13,10 @@ namespace keepstone {
 namespace {
 
 constexpr std::string_view kUnseen =
-    " script style noscript template svg nav footer iframe button select textarea dialog ";
+    " script style noscript template svg nav iframe button select textarea dialog ";
 constexpr std::string_view kParagraphs =
     " p blockquote table section article header main aside figure hr dl details h1 h2 h3 h4 h5 h6 ";
-constexpr std::string_view kLines = " div tr dt dd caption figcaption summary li ul ol ";
+constexpr std::string_view kLines = " div tr dt dd caption figcaption summary footer li ul ol ";
 
 bool is_among(std::string_view names, std::string_view name) {
   return names.contains(" " + std::string(name) + " ");
@@ -32,14 +33,23 @@ std::optional<std::string_view> attribute(const xmlChar** attributes, std::strin
   return std::nullopt;
 }
 
+bool is_unseen(std::string_view name, const xmlChar** attributes) {
+  std::string style = fold_case(attribute(attributes, "style").value_or(""));
+  std::erase(style, ' ');
+  return is_among(kUnseen, name) || attribute(attributes, "hidden") ||
+         attribute(attributes, "role") == "navigation" || style.contains("display:none") ||
+         style.contains("visibility:hidden");
+}
+
 /// Takes the parser's events. A tree would limit the depth, and drop the text below it.
 class TextBuilder {
  public:
   void open(std::string_view name, const xmlChar** attributes) {
     if (name == "input" && attribute(attributes, "type") == "password")
       page_.asks_for_password = true;
-    if (unseen_depth_ > 0 || is_among(kUnseen, name) || attribute(attributes, "hidden") ||
-        attribute(attributes, "role") == "navigation") {
+    // A quotation's footer names its author. A page's is boilerplate.
+    if (unseen_depth_ > 0 || is_unseen(name, attributes) ||
+        (name == "footer" && quote_depth_ == 0)) {
       ++unseen_depth_;
       return;
     }
@@ -47,12 +57,18 @@ class TextBuilder {
     if (name == "title") in_title_ = true;
     if (name == "main" && main_.begin == main_.end) main_ = {text_.size(), text_.size()};
     if (name == "br") text_ += '\n';
-    if (name == "ul" || name == "ol") lists_.push_back(name == "ol" ? 1 : 0);
+    if (name == "sup") text_ += '^';
+    if (name == "blockquote") ++quote_depth_;
+    if (name == "tr") cells_in_row_ = 0;
+    if (name == "ul") lists_.push_back(0);
+    if (name == "ol")
+      lists_.push_back(std::clamp<std::int64_t>(
+          attribute(attributes, "start").and_then(parse_integer).value_or(1), 1, INT32_MAX));
     if (name == "li") marker_ = list_marker();
     if (name.size() == 2 && name[0] == 'h' && name[1] >= '1' && name[1] <= '6') {
       marker_ = std::string(static_cast<std::size_t>(name[1] - '0'), '#') + " ";
     }
-    if ((name == "td" || name == "th") && !at_line_start()) text_ += " | ";
+    if ((name == "td" || name == "th") && cells_in_row_++ > 0) text_ += " | ";
     if (name == "pre" && code_depth_++ == 0) {
       end_lines(2);
       text_ += "```\n";
@@ -65,6 +81,7 @@ class TextBuilder {
       return;
     }
     if (name == "title") in_title_ = false;
+    if (name == "blockquote" && quote_depth_ > 0) --quote_depth_;
     if (name == "main") main_.end = text_.size();
     if ((name == "ul" || name == "ol") && !lists_.empty()) lists_.pop_back();
     if (name == "pre" && code_depth_ > 0 && --code_depth_ == 0) {
@@ -127,7 +144,9 @@ class TextBuilder {
   std::string marker_;
   ByteRange main_;
   /// The next number of each open list, or 0 for bullets.
-  std::vector<int> lists_;
+  std::vector<std::int64_t> lists_;
+  int cells_in_row_ = 0;
+  int quote_depth_ = 0;
   int unseen_depth_ = 0;
   int code_depth_ = 0;
   bool in_title_ = false;

@@ -124,6 +124,8 @@ Result<void> Intake::store(Waiting& waiting, IntakeCounts& counts) {
     if (arrival.earlier.kept) self.id = arrival.earlier.kept->envelope.id;
   } else if (self.is_held_back) {
     ++counts.held_back;
+    if (arrival.earlier.erased && waiting.names.place)
+      TRY(ledger_.note_sighting(*arrival.earlier.erased, *waiting.names.place));
     if (conversation != nullptr) conversation->has_lost_an_item = true;
   } else {
     if (conversation != nullptr) TRY(store_title(waiting, *conversation));

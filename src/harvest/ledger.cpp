@@ -20,9 +20,22 @@ Result<std::vector<Origin>> Ledger::known_as(const Origin& alias) const {
   const std::vector<Position> positions = TRY(referrers(*store_, Id{alias}, kAliasRef));
   std::vector<Origin> origins;
   for (const Position position : std::views::reverse(positions)) {
-    origins.push_back(TRY(store_->log.read_envelope(position)).origin);
+    Envelope envelope = TRY(store_->log.read_envelope(position));
+    if (envelope.type == kSightingEvent && !envelope.refs.empty()) {
+      const std::optional<Position> sighted = TRY(store_->log.find(envelope.refs.front().target));
+      envelope = TRY(store_->log.read_envelope(sighted.value_or(position)));
+    }
+    origins.push_back(envelope.origin);
   }
   return origins;
+}
+
+Result<void> Ledger::note_sighting(const Id& erased, const Origin& place) {
+  if (!TRY(known_as(place)).empty()) return {};
+  Draft sighting{.type = kSightingEvent, .refs = {{RefType::links, erased}}};
+  set_alias(sighting.extensions, kPlaceAlias, place);
+  TRY(add(std::move(sighting), std::nullopt));
+  return {};
 }
 
 Result<Id> Ledger::add(Draft draft, const std::optional<Id>& readmits) {

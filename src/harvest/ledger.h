@@ -39,6 +39,9 @@ class Ledger {
   /// `readmits` is the erased event whose origin the draft takes up again, on the owner's word.
   [[nodiscard]] Result<Id> add(Draft draft, const std::optional<Id>& readmits);
 
+  /// From now on, `place` is an alias of the erased event too.
+  [[nodiscard]] Result<void> note_sighting(const Id& erased, const Origin& place);
+
  private:
   Store* store_;
   Recorder* recorder_ = nullptr;

@@ -49,8 +49,9 @@ DocumentNames names_of_document(const Secret& secret, const Record& document) {
   };
   // The same file attached to two messages is evidence for each, and is forgotten with each.
   DocumentNames names{origin_of(
-      secret, {kContentAlias, document.text, detail(field::kFrontMatter), detail(field::kData),
-               document.is_attachment ? document.conversation_id + document.id : ""})};
+      secret,
+      {kContentAlias, document.text, detail(field::kFrontMatter), detail(field::kData),
+       document.is_attachment ? document.conversation_id + document.id : document.identity})};
   if (!document.locator.empty()) names.place = origin_of(secret, {kPlaceAlias, document.locator});
   names.content_in_place =
       origin_of(secret, {kContentAlias, bytes_of(names.content), document.locator});

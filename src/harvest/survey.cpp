@@ -13,8 +13,8 @@ namespace {
 /// Files that mark a folder as an unpacked export, or as an agent's home.
 constexpr auto kExportMarkers = std::to_array<std::string_view>(
     {"chat.html", "user.json", "users.json", "export_manifest.json", "message_feedback.json",
-     "shared_conversations.json", "report.html", "archive_browser.html", "auth.json",
-     "history.jsonl", "state.db"});
+     "shared_conversations.json", "archive_browser.html", "auth.json", "history.jsonl", "state.db",
+     "SOUL.md"});
 
 struct Finding {
   SourceFile file;
@@ -28,39 +28,83 @@ struct Finding {
   [[nodiscard]] bool is_unknown() const { return error && error->code == Errc::not_found; }
 };
 
-/// The archives and folders that are a vendor's export, each ending in a slash. Beside the chats
-/// they hold account details and second copies, which would read well enough as tables and pages.
-std::set<std::string> export_roots(const std::vector<Finding>& findings) {
-  std::set<std::string> marked;
-  for (const Finding& finding : findings) {
-    const Path path = finding.file.name;
-    if (std::ranges::contains(kExportMarkers, path.filename().native())) {
-      marked.insert((path.parent_path() / "").string());
+/// Where vendors' exports and agents' homes lie. Beside the chats they hold account details and
+/// second copies, which would read well enough as tables and pages.
+class Exports {
+ public:
+  explicit Exports(const std::vector<Finding>& findings) {
+    std::set<std::string> marked;
+    for (const Finding& finding : findings) {
+      const Path path = finding.file.name;
+      if (std::ranges::contains(kExportMarkers, path.filename().native()))
+        marked.insert(folder_of(path));
+    }
+    for (const Finding& finding : findings) {
+      if (!finding.format.is_export) continue;
+      const std::string& name = finding.file.name;
+      if (is_under(marked, name)) {
+        std::ranges::copy_if(marked, std::inserter(folders_, folders_.end()),
+                             [&](const std::string& folder) { return name.starts_with(folder); });
+      }
+      // Claude Code keeps a session's tool output in a folder named after its log.
+      folders_.insert(Path(name).replace_extension().string() + "/");
+      if (const std::size_t portal = name.find("User Online Activity/");
+          portal != std::string::npos)
+        folders_.insert(name.substr(0, portal));
+      if (finding.file.archive.empty()) continue;
+      folders_.insert(folder_of(name));
+      archives_.insert(finding.file.archive + "/");
     }
   }
-  std::set<std::string> roots;
-  for (const Finding& finding : findings) {
-    if (!finding.format.is_export) continue;
-    if (!finding.file.archive.empty()) roots.insert(finding.file.archive + "/");
-    std::ranges::copy_if(marked, std::inserter(roots, roots.end()), [&](const std::string& folder) {
-      return finding.file.name.starts_with(folder);
-    });
-  }
-  return roots;
-}
 
-void drop_account_files(std::vector<Finding>& findings) {
-  const std::set<std::string> roots = export_roots(findings);
-  std::erase_if(findings, [&](const Finding& finding) {
+  [[nodiscard]] bool holds_as_side_file(const Finding& finding) const {
+    const std::string& name = finding.file.name;
     // A shard too damaged to recognise, or a broken archive, must still be reported.
-    const Path path = finding.file.name;
-    const bool may_hold_chats = fold_case(path.filename().string()).starts_with("conversations") ||
-                                path.extension() == ".zip";
+    const bool may_hold_chats =
+        fold_case(Path(name).filename().string()).starts_with("conversations") ||
+        name.ends_with(".zip");
     const bool has_trouble = finding.records == 0 && (finding.error || finding.skipped > 0);
-    return !finding.format.is_export && (!may_hold_chats || !has_trouble) &&
-           std::ranges::any_of(
-               roots, [&](const std::string& root) { return finding.file.name.starts_with(root); });
-  });
+    if (finding.format.is_export || (may_hold_chats && has_trouble)) return false;
+    // No vendor writes its account files in Markdown.
+    return is_under(folders_, name) ||
+           (is_under(archives_, name) && finding.format.name != "markdown");
+  }
+
+ private:
+  static std::string folder_of(const Path& path) { return (path.parent_path() / "").string(); }
+
+  static bool is_under(const std::set<std::string>& folders, const std::string& name) {
+    for (std::size_t end = 0; (end = name.find('/', end)) != std::string::npos;) {
+      if (folders.contains(name.substr(0, ++end))) return true;
+    }
+    return false;
+  }
+
+  std::set<std::string> folders_;
+  std::set<std::string> archives_;
+};
+
+void drop_side_files(std::vector<Finding>& findings, Survey& result, Task& task) {
+  const Exports exports(findings);
+  std::vector<std::string> notes;
+  for (const Finding& finding : findings) {
+    const SourceFile& file = finding.file;
+    if (file.name.ends_with("state.db-wal") && !file.archive.empty()) {
+      result.warnings.push_back(about_file(
+          file.name,
+          "its newest rows cannot be read inside an archive. Unpack it, and import the folder."));
+    }
+    if (exports.holds_as_side_file(finding) &&
+        (finding.format.name == "markdown" || finding.format.name == "pdf"))
+      notes.push_back(file.name);
+  }
+  std::erase_if(findings,
+                [&](const Finding& finding) { return exports.holds_as_side_file(finding); });
+  if (notes.empty()) return;
+  task.notice(
+      fmt("Left out {} inside an export or an agent's home, such as {}. Import any that you want "
+          "by name.",
+          counted(std::ssize(notes), "document"), notes.front()));
 }
 
 std::string why_nothing(const Finding& finding) {
@@ -107,7 +151,7 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
   };
   TRY(source.walk(look_at, "Reading", task));
   result.files_left_out = std::ssize(findings);
-  drop_account_files(findings);
+  drop_side_files(findings, result, task);
   // Whatever else lies among an agent's logs is not a history.
   if (source.may_be_empty())
     std::erase_if(findings, [](const Finding& finding) {
@@ -124,8 +168,9 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
       result.files[name] = finding.options;
       result.records += finding.records;
     } else if (finding.is_unknown()) {
-      if (!finding.format.is_export && !result.assets.contains(Path(name).filename()))
-        unknown.push_back(name);
+      const bool is_asset = result.assets.contains(Path(name).filename()) ||
+                            result.assets.contains(finding.file.location);
+      if (!finding.format.is_export && !is_asset) unknown.push_back(name);
     } else if (finding.error || !finding.warnings.empty()) {
       result.warnings.push_back(why_nothing(finding));
       if (finding.error) result.failed.insert(finding.file.path);

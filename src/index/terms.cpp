@@ -10,7 +10,7 @@
 namespace keepstone {
 namespace {
 
-constexpr std::size_t kMostKnownWords = 200'000;
+constexpr std::size_t kKnownWords = 1 << 15;
 constexpr std::size_t kLongestStemmedWord = 40;
 
 constexpr std::string_view kStopWords =
@@ -158,12 +158,17 @@ std::size_t Analyzer::scan_unspaced(std::string_view text, std::size_t begin,
 
 void Analyzer::emit(std::string_view text, ByteRange range, std::vector<Token>& out) {
   const std::string_view written = range.of(text);
-  auto known = known_.find(written);
-  if (known == known_.end()) {
-    if (known_.size() >= kMostKnownWords) known_.clear();
-    known = known_.emplace(written, term_for(written)).first;
+  Known word;
+  if (written.size() > word.word.size()) {
+    word.term = term_for(written);
+  } else {
+    known_.resize(kKnownWords);
+    written.copy(word.word.data(), written.size());
+    Known& slot = known_[std::hash<std::string_view>()(written) % kKnownWords];
+    if (slot.word != word.word) slot = {word.word, term_for(written)};
+    word.term = slot.term;
   }
-  out.push_back({known->second.tag, range, known->second.is_stop_word});
+  out.push_back({word.term.tag, range, word.term.is_stop_word});
 }
 
 Analyzer::Term Analyzer::term_for(std::string_view written) const {

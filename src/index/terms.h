@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -7,7 +8,6 @@
 
 #include "base/crypto.h"
 #include "base/text.h"
-#include "base/text_map.h"
 
 namespace keepstone {
 
@@ -42,14 +42,21 @@ class Analyzer {
     bool is_stop_word = false;
   };
 
+  /// A short word, padded with zeros, and its term.
+  struct Known {
+    std::array<char, 16> word{};
+    Term term;
+  };
+
   std::size_t scan_word(std::string_view text, std::size_t begin, std::vector<Token>& out);
   std::size_t scan_unspaced(std::string_view text, std::size_t begin, std::vector<Token>& out);
   void emit(std::string_view text, ByteRange range, std::vector<Token>& out);
   [[nodiscard]] Term term_for(std::string_view written) const;
 
   Tagger tagger_;
-  /// Folding and stemming cost far more than a look-up, and most words repeat.
-  TextMap<Term> known_;
+  /// Folding and stemming cost far more than a look-up, and most words repeat. Each word has one
+  /// slot, which it takes from whichever was there.
+  std::vector<Known> known_;
 };
 
 }  // namespace keepstone

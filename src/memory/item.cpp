@@ -31,9 +31,8 @@ std::string_view speaker_of(const Body& body) {
 std::string searchable_text(const Body& body, ByteRange passage) {
   std::string text(speaker_of(body));
   text += body.field(field::kTitle);
-  for (const std::string_view name : {field::kAliases, field::kTags}) {
-    if (passage.begin == 0 && !body.field(name).empty()) text += fmt(", {}", body.field(name));
-  }
+  if (passage.begin == 0 && !body.field(field::kFrontMatter).empty())
+    text.append("\n").append(body.field(field::kFrontMatter));
   if (!text.empty()) text += ": ";
   return text.append(passage.of(body.field(field::kText)));
 }
@@ -46,7 +45,8 @@ bool is_understood(const EventKind& kind) {
   return kind.schema_version == kSchemaVersion &&
          (kind_held_by(kind.type) || kind.type == kGenesisEvent || kind.type == kWriterEvent ||
           kind.type == kTitleEvent || kind.type == kErasureEvent ||
-          kind.type == kReadmissionEvent || kind.type == kClearanceEvent);
+          kind.type == kReadmissionEvent || kind.type == kClearanceEvent ||
+          kind.type == kSightingEvent);
 }
 
 }  // namespace keepstone

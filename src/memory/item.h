@@ -32,6 +32,8 @@ inline constexpr std::string_view kTitleEvent = "title";
 inline constexpr std::string_view kErasureEvent = "erasure";
 inline constexpr std::string_view kReadmissionEvent = "readmission";
 inline constexpr std::string_view kClearanceEvent = "clearance";
+/// Says that a forgotten document was found in a new place, so that it stays held back there.
+inline constexpr std::string_view kSightingEvent = "sighting";
 
 /// A document's envelope has two more names for it, in extensions: keyed hashes of its place and
 /// of its content. They outlive erasure, so that a forgotten file is held back under any name.
@@ -96,7 +98,7 @@ struct Item {
 [[nodiscard]] std::string_view speaker_of(const Body& body);
 
 /// What the indexes see of one passage: its text, after the speaker's name or the document's title.
-/// A note's tags and aliases go with its first.
+/// A note's front matter goes with its first.
 [[nodiscard]] std::string searchable_text(const Body& body, ByteRange passage);
 
 /// The kind of item that an event holds. Nothing for other events, and for those of a type or

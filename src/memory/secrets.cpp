@@ -25,17 +25,20 @@ constexpr std::string_view kMarked = R"((?x)
   | hooks\.slack\.com/services/([\w/]{20,}))";
 
 /// Values that only their setting gives away. These must also look random.
-constexpr std::string_view kAssigned = R"((?xi)
+constexpr std::string_view kAssigned = R"re((?xi)
     (?:api[_\ -]?key|secret(?:[_-]?access)?(?:[_-]?key)?|token|(?:access|account|private)[_-]?key)
       \\?["']?\ ?(?:=|:|\ is)\ {0,2}\\?["']?([\w+/~.-]{16,}=*)
-  | pass(?:word|wd)["']?\ ?(?:=\ ?["']?|:\ ?["'])([^\s"'`;,&<>(){}\[\]$]{6,})
+  | --(?:api-?key|token|secret)[\ =]["']?([\w+/~.-]{16,}=*)
+  | pass(?:word|wd)["']?\ ?[=:]\ ?(?:"([^\s"]{6,})"|'([^\s']{6,})')
+  | (?: pass(?:word|wd)\ ?=\ ? | --password\  | \bmysql[^\n]*\ (?-i:-p)
+      | \bcurl[^\n]*\ (?:-u|--user)\ ["']?[^\s:]+: ) ([^\s"'`]{6,})
   | \b(?:bearer|authorization:\ basic)\ ([\w+/~.-]{16,}=*)
-  | ://[^\s:/@]+:([^\s/@<>{}\[\]$]{3,})@)";
+  | ://[^\s:/@]+:([^\s/<>{}\[\]$][^\s/<>{}\[\]]{2,})@)re";
 
 /// Rules out names and placeholders such as `os.environ.get` and `YOUR_API_KEY_HERE`.
 bool looks_random(std::string_view value) {
-  static const Regex kName(
-      R"(^[A-Za-z_]*(?:[._-][A-Za-z_]+[0-9]?)*[0-9]?$|(?i:your|example|xxxx))");
+  static const Regex kName(R"((?x) ^[A-Za-z_]*(?:[._-][A-Za-z_]+[0-9]?)*[0-9]?(?:[,;)]*$|[(\[])
+      | ^[$<{\[%*] | (?i:your|example|xxxx))");
   return !kName.find(value);
 }
 

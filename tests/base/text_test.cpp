@@ -70,8 +70,8 @@ TEST(Text, SpacesOfEveryKindAreTrimmedAndCollapsed) {
 
 TEST(JsonReader, MendsWhatRealExportsHold) {
   JsonReader reader;
-  const JsonValue value =
-      must(reader.parse(R"({"a": "x\ud83d y\u0000z \ud83d\udc4d \\u0000", "b": NaN})"));
+  const JsonValue value = must(reader.parse(
+      R"({"a": "x\ud83d y\u0000z \ud83d\udc4d \\u0000", "b": NaN, "c": [-Infinity, ],})"));
   EXPECT_EQ(value["a"].string(), "x\uFFFD yz 👍 \\u0000");
   EXPECT_TRUE(value["b"].is_missing());
   EXPECT_EQ(value["a"]["no"]["such"].string(), "");

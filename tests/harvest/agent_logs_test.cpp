@@ -45,8 +45,9 @@ TEST(ClaudeCode, OnlyThePersonsWordsAreTheirs) {
                     line("user", "recap", {{"isCompactSummary", true}}),
                     line("user", "bot", {{"origin", {{"kind", "task"}}}}),
                     line("user", "<command-name>/model</command-name>"),
-                    line("user", "[Request interrupted by user]")}),
-              ElementsAre("user: What is a <system-reminder> for?"));
+                    line("user", "[Request interrupted by user]"),
+                    line("user", "[Request interrupted by user]\nUse tabs.")}),
+              ElementsAre("user: What is a <system-reminder> for?", "user: Use tabs."));
 }
 
 TEST(ClaudeCode, APromptTypedMidTurnIsKeptOnceFromEitherRecord) {

@@ -33,8 +33,8 @@ TEST(Claude, EachPartOfASplitExportStandsAloneAndTheManifestSaysWhatToDo) {
 
 TEST(Perplexity, EachShapeGivesTheSameTurnsWithoutCitationNumbers) {
   const Harvested official = harvest(R"({"conversations": [{"context_uuid": "t", "entries": [
-      {"entry_uuid": "1", "query": "Why?", "answer": "Ice[1][2], `a[1]`, [3](http://x) [4]."}]}]})");
-  EXPECT_THAT(official.texts(), ElementsAre("Why?", "Ice, `a[1]`, [3](http://x)."));
+      {"entry_uuid": "1", "query": "Why?", "answer": "Ice[1][2], sys.argv[1], `a[1]`, [3](http://x) [4]."}]}]})");
+  EXPECT_THAT(official.texts(), ElementsAre("Why?", "Ice, sys.argv[1], `a[1]`, [3](http://x)."));
   for (
       const char* file :
       {R"({"metadata": {"thread_id": "t"}, "conversations": [{"query": "Why?", "answer": "Ice"}]})",
@@ -81,6 +81,12 @@ TEST(Gemini, TranslatedDatesAreReadAndOthersAreLeftUnknown) {
   const Harvested read = harvest(card("Prompted Hi<br>11 xyz 2026, 03:46:09 QQT<br><p>Hello</p>"));
   EXPECT_THAT(read.lines(), ElementsAre("user|||Hi", "assistant|||Hello"));
   EXPECT_THAT(read.warnings, ElementsAre(HasSubstr("JSON")));
+  EXPECT_THAT(
+      harvest(card("Prompted When?<br>Jan 7, 2026, 9:30:15 PM PST<br>At 2026-01-09 10:00:00<br>"))
+          .texts(),
+      ElementsAre("When?", "At 2026-01-09 10:00:00"));
+  EXPECT_THAT(harvest(card("Prompted Hi<br><p>Hello</p>")).lines(),
+              ElementsAre("user|||Hi", "assistant|||Hello"));
   EXPECT_THAT(harvest("<html><body>Gems", "gemini_gems_data.html").outcome,
               HasSubstr("My Activity"));
 }
@@ -132,6 +138,14 @@ TEST(Html, GivesWhatAReaderSees) {
   EXPECT_EQ(page.title, "A page");
   EXPECT_EQ(page.text,
             "## Ice & straw\n\n1. one\n  - two\n2. three\n\n```\na\n  b\n```\n\n1 | 2\n\ninline");
+}
+
+TEST(Html, KeepsWhatChangesTheMeaning) {
+  EXPECT_EQ(html_to_text("<ol start=3><li>10<sup>3</sup></ol><table><tr><th><th>A</table><p "
+                         "style='display: none'>no</p>"
+                         "<blockquote>So.<footer>Ana</footer></blockquote>")
+                .text,
+            "3. 10^3\n\n | A\n\nSo.\nAna");
 }
 
 TEST(Html, NoDepthOfUnclosedTagsLosesText) {

@@ -84,7 +84,8 @@ def test_hermes_is_read_with_its_wal_and_its_other_files_are_not(home):
     db.executescript(
         """PRAGMA journal_mode = WAL;
         CREATE TABLE sessions (id, source);
-        CREATE TABLE messages (session_id, role, content, timestamp, active, compacted, tool_calls, tool_call_id);
+        CREATE TABLE messages (session_id, role, content, timestamp, active, compacted,
+                               tool_calls, tool_call_id);
         INSERT INTO sessions VALUES ('s', 'cli'), ('job', 'cron');"""
     )
     call = [{"id": "t", "function": {"name": "terminal", "arguments": '{"command": "make"}'}}]

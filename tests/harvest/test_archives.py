@@ -46,6 +46,14 @@ def test_an_export_reads_the_same_zipped_nested_or_unpacked(home):
     assert home.texts() == ["bees", "pots"]
 
 
+def test_notes_zipped_beside_an_export_are_read_and_those_inside_it_are_named(home):
+    files = {f"chatgpt/{name}": content for name, content in EXPORT.items()}
+    files |= {"notes/diary.md": "Rain.", "chatgpt/file-1-upload.md": "Uploaded."}
+    reply = home.run("import", home.write("all.zip", zipped(files)))
+    assert sorted(home.texts()) == ["Rain.", "bees", "pots"]
+    assert "file-1-upload.md" in reply["notices"][0]
+
+
 def test_compressed_files_and_standard_input_are_read(home):
     home.run("import", home.write("a.jsonl.gz", gzip.compress(b'{"text": "packed"}')))
     home.run("import", "-", stdin='{"text": "piped"}')

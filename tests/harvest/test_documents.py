@@ -18,18 +18,16 @@ def pdf(*pages):
     ]
     for text in pages:
         stream = f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R>>"
-        )
+        page = "/Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>"
+        objects.append(f"<<{page}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
     body, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
     size = len(objects) + 1
-    return f"{body}xref\n0 {size}\n{table}trailer<</Size {size}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF".encode(
-        "latin-1"
-    )
+    trailer = f"trailer<</Size {size}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF"
+    return f"{body}xref\n0 {size}\n{table}{trailer}".encode("latin-1")
 
 
 def test_a_hit_gives_its_line_and_heading(home):
@@ -81,6 +79,8 @@ def test_a_changed_or_renamed_file_is_a_new_version_and_forgetting_takes_them_al
 
     assert len(home.run("forget", "--matching", "quillbank", "--yes")["erased"]) == 3
     note.write_text("The bank is still Vortlebank.")
+    assert imported() == (0, 0, 2)
+    home.write("vault/z copy.md", "The bank is Vortlebank, in a copy that was then edited.")
     assert imported() == (0, 0, 2)
     assert b"bank" not in home.stored_bytes()
     assert home.run("status")["counts"]["documents"] == 1
@@ -145,6 +145,16 @@ def test_attachments_are_evidence_that_goes_with_its_message(home):
     home.run("forget", message["id"], "--yes")
     assert home.run("import", "export", "--attachments")["held_back"] == 2
     assert b"pixels" not in home.stored_bytes()
+
+
+def test_each_note_owns_the_image_beside_it(home):
+    for name in "a", "b":
+        home.write(f"vault/{name}/note.md", f"Note {name} ![](my%20pic.png)")
+        home.write(f"vault/{name}/my pic.png", f"\0\0\0\0 pixels {name}")
+    assert home.run("import", "vault", "--attachments")["added"] == 4
+    home.run("forget", "--matching", "Note b", "--yes")
+    assert b"pixels a" in home.stored_bytes()
+    assert b"pixels b" not in home.stored_bytes()
 
 
 def test_secrets_are_masked_and_hijacks_flagged_with_counts(home):

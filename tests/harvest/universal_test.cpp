@@ -94,6 +94,15 @@ TEST(Universal, OtherSpellingsAndShapesAreRead) {
                   "assistant||2026-03-04T11:00:00Z|c", "user|Tomas|2026-03-04T11:00:00Z|42"));
 }
 
+TEST(Universal, ARecordIsNotTakenForAVendorsByAStrayField) {
+  EXPECT_THAT(
+      harvest(R"({"text": "a", "type": "ai", "files": [{"url": "https://example.invalid/a.zip"}]}
+{"uuid": "1", "sessionId": "s", "type": "message", "role": "user", "text": "b"}
+{"role": "tool_result", "text": "c"})")
+          .lines(),
+      ElementsAre("assistant|||a", "user|||b"));
+}
+
 TEST(Universal, AConversationGivesItsIdAndTitleToItsMessages) {
   const Harvested read = harvest(R"([{"id": "c1", "title": "Pots", "messages": [{"text": "a"}]},
                                      {"messages": [{"text": "b"}]}, {"messages": [{"text": "c"}]}])");
@@ -138,6 +147,8 @@ TEST(UniversalCsv, UnquotedDelimitersGoBackIntoATextThatComesLast) {
   EXPECT_THAT(harvest("text,role\none, two,user\n").warnings, ElementsAre(HasSubstr("more cells")));
   EXPECT_THAT(harvest("role,text\nuser,a\nuser,\"b\nuser,c\n").outcome,
               HasSubstr("line 3: a quote"));
+  EXPECT_THAT(harvest("role,text\nuser,\"a\nai,b\nai,\"c, d\"\n").outcome,
+              HasSubstr("line 2: a quote"));
 }
 
 TEST(Decoding, WindowsTextIsReadWithAWarningAndOtherScriptsAreNotMangled) {

@@ -34,6 +34,11 @@ TEST(Secrets, AValueIsMaskedByItsSettingAndAKeyEvenIfItIsCutShort) {
   EXPECT_EQ(masked("export API_KEY=" + noise(24)), "export API_KEY=[masked secret]");
   EXPECT_EQ(masked(R"({"password": "hunter22"})"), R"({"password": "[masked secret]"})");
   EXPECT_EQ(masked("Authorization: Bearer " + noise(30)), "Authorization: Bearer [masked secret]");
+  for (const char* start :
+       {"DB_PASSWORD=", "curl -u admin:", "mysql -u root -p", "tool --password "}) {
+    EXPECT_EQ(masked(fmt("{}Tr0&3x$Qz! go", start)), fmt("{}[masked secret] go", start));
+  }
+  EXPECT_EQ(masked("db://app:a1@b2@db/x"), "db://app:[masked secret]@db/x");
   EXPECT_EQ(masked("postgres://app:swordfish@db/x"), "postgres://app:[masked secret]@db/x");
   EXPECT_EQ(masked("-----BEGIN PRIVATE KEY-----\n" + noise(64) + "\nis that all?"),
             "[masked secret]\nis that all?");
@@ -42,6 +47,7 @@ TEST(Secrets, AValueIsMaskedByItsSettingAndAKeyEvenIfItIsCutShort) {
 TEST(Secrets, CodeProseAndPlaceholdersAreLeftAlone) {
   for (const char* text :
        {"api_key = os.environ.get('KEY')", "token: YOUR_ACCESS_TOKEN_HERE", "password = input()",
+        "f(password=args.password, x)", "PASSWORD=${DB_PASSWORD}",
         "a task-list-for-the-whole-weekend", "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "My secret is patience.", "http://localhost:8080/a@b",
         "the bearer of-very-bad-news-indeed"}) {

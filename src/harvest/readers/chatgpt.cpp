@@ -15,6 +15,9 @@ constexpr auto kNotConversation = std::to_array<std::string_view>(
      "model_editable_context", "tether_quote", "tether_browsing_display", "sonic_webpage",
      "system_error", "computer_output"});
 
+constexpr auto kRoles =
+    std::to_array<std::string_view>({"user", "assistant", "system", "tool", "developer"});
+
 bool was_shown(const JsonValue& message) {
   const std::string_view role = message["author"]["role"].string();
   const std::string_view recipient = message["recipient"].string();
@@ -93,7 +96,8 @@ class ChatGptReader : public RecordReader {
       const JsonValue message = mapping[index].second["message"];
       if (was_shown(message)) {
         TRY(reading_.add(record_of(message, mapping[index].first, conversation), place));
-      } else if (!message.is_missing() && !message["author"]["role"].is_string()) {
+      } else if (!message.is_missing() &&
+                 !std::ranges::contains(kRoles, message["author"]["role"].string())) {
         reading_.skip(place, "one of its messages does not say who wrote it");
       }
     }

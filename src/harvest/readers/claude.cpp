@@ -21,6 +21,9 @@ bool is_memory(const JsonValue& record) {
 }
 
 bool is_manifest(const JsonValue& record) {
+  if (!first_given({record["role"], record["text"], record["content"], record["message"]})
+           .is_missing())
+    return false;
   return std::ranges::any_of(record.members(), [](const auto& member) {
     const std::vector<JsonValue> files = member.second.elements();
     return !files.empty() && std::ranges::any_of(files.front().members(), [](const auto& field) {
@@ -94,7 +97,7 @@ class ClaudeReader : public RecordReader {
       context.id = message["uuid"].scalar_text();
       if (sender == "human" || sender == "assistant") {
         TRY(read_message(message, context));
-      } else if (sender.empty()) {
+      } else {
         reading_.skip(place_, "one of its messages does not say who wrote it");
       }
     }
@@ -114,6 +117,7 @@ class ClaudeReader : public RecordReader {
       Record attached =
           document(std::string(name.empty() ? "Pasted text" : name), std::string(text), context);
       attached.is_attachment = true;
+      attached.is_inferred = message["sender"].string() != "human";
       return reading_.add(std::move(attached), place_);
     };
     for (const JsonValue& attachment : message["attachments"].elements()) {

@@ -14,9 +14,9 @@ namespace {
 /// What the program wraps around, or puts in place of, the person's words.
 constexpr auto kWrappers = std::to_array<std::string_view>(
     {"system-reminder", "command-name", "command-message", "command-args", "local-command-stdout",
-     "local-command-stderr", "local-command-caveat", "task-notification", "bash-input",
-     "bash-stdout", "bash-stderr", "ide_opened_file", "ide_selection", "ide_diagnostics",
-     "user-prompt-submit-hook", "teammate-message"});
+     "local-command-output", "local-command-stderr", "local-command-caveat", "task-notification",
+     "bash-input", "bash-stdout", "bash-stderr", "ide_opened_file", "ide_selection",
+     "ide_diagnostics", "user-prompt-submit-hook", "teammate-message"});
 constexpr auto kEditors =
     std::to_array<std::string_view>({"Edit", "MultiEdit", "Write", "NotebookEdit"});
 constexpr auto kBookkeeping = std::to_array<std::string_view>(
@@ -34,13 +34,14 @@ std::string persons_words(std::string text) {
       text.erase(at, end == std::string::npos ? end : end + close.size() - at);
     }
   }
-  if (text.starts_with("[Request interrupted by user")) return {};
+  if (text.starts_with("[Request interrupted by user")) text.erase(0, text.find(']') + 1);
   return text.size() == length ? text : std::string(trim(text));
 }
 
 bool recognises(const JsonValue& record) {
   const std::string_view type = record["type"].string();
-  return (record["sessionId"].is_string() && record["uuid"].is_string() && !type.empty()) ||
+  return (record["sessionId"].is_string() && record["uuid"].is_string() && !type.empty() &&
+          record["text"].is_missing() && record["role"].is_missing()) ||
          record["leafUuid"].is_string() || std::ranges::contains(kBookkeeping, type) ||
          (record["parentUuid"].type() != JsonValue::Type::absent && record["message"].is_object());
 }

@@ -13,14 +13,15 @@ namespace {
 
 /// What the program sends under the user's role.
 constexpr auto kInjected = std::to_array<std::string_view>(
-    {"# AGENTS.md", "<environment_context>", "<INSTRUCTIONS>", "<user_instructions>", "<skill>",
-     "<turn_aborted>", "<subagent_notification>", "<user_shell_command>", "<user_action>", "<image",
-     "</image>"});
+    {"# AGENTS.md instructions", "# AGENTS.md\n", "<environment_context>", "<INSTRUCTIONS>",
+     "<user_instructions>", "<skill>", "<turn_aborted>", "<subagent_notification>",
+     "<user_shell_command>", "<user_action>", "<image name="});
 constexpr std::string_view kRequestHeading = "## My request for Codex:";
 
 enum LogStream : std::uint8_t { kResponses, kEvents, kItems };
 
 std::string persons_words(std::string_view text) {
+  if (text == "<image>" || text == "</image>") return {};
   if (std::ranges::any_of(kInjected,
                           [&](std::string_view start) { return trim(text).starts_with(start); }))
     return {};
@@ -44,7 +45,8 @@ bool recognises(const JsonValue& record) {
           (type == "session_meta" || type == "response_item" || type == "event_msg")) ||
          record["record_type"].string() == "state" ||
          (record["id"].is_string() && record["timestamp"].is_string() &&
-          record["instructions"].type() != JsonValue::Type::absent);
+          (record["instructions"].type() != JsonValue::Type::absent || record["git"].is_object() ||
+           record.members().size() == 2));
 }
 
 class CodexReader : public RecordReader {

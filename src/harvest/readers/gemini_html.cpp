@@ -22,38 +22,60 @@ Result<std::size_t> length_of_card(Stream& text) {
   }
 }
 
-/// A cell holds lines of prompt, perhaps of attachments, a date, and then the answer.
-GeminiActivity activity_in(std::string_view cell) {
+struct Line {
+  std::string_view html;
+  std::string text;
+  /// Where the next starts.
+  std::size_t end = 0;
+};
+
+/// Up to the first block element. A prompt has none, because its markup is escaped.
+std::vector<Line> leading_lines(std::string_view cell) {
   static const Regex kBreak(R"(<br\s*/?>)");
-  static const Regex kDateLike(R"(\d{4}.*\d[:.]\d\d[:.]\d\d|\d:\d\d:\d\d.*\d{4})");
-  static const Regex kFileLink(R"re(^\s*-(?:\s|&nbsp;)*<a href="([^"/]+)")re");
-  GeminiActivity activity;
-  std::vector<std::string> lines;
+  static const Regex kBlock(R"(<(?:p|ul|ol|h[1-6r]|pre|table|blockquote)[\s>])");
+  cell = cell.substr(0, kBlock.find(cell).value_or(ByteRange{npos}).begin);
   std::vector<ByteRange> breaks = kBreak.find_all(cell);
   breaks.push_back({cell.size(), cell.size()});
-  std::size_t at = 0;
+  std::vector<Line> lines;
   for (const ByteRange& next : breaks) {
-    const std::string_view html = ByteRange{at, next.begin}.of(cell);
-    at = next.end;
-    const std::string line = html_to_text(html).text;
-    if (!lines.empty() && line.size() < kLongestDate && kDateLike.find(line)) {
-      // A prompt may quote a time, but what follows the real date is markup or nothing.
-      const std::string_view rest = trim(cell.substr(at));
-      activity.time = parse_activity_date(line);
-      const bool starts_markup =
-          rest.empty() || (rest.starts_with('<') && !rest.starts_with("<br"));
-      if (starts_markup || !kDateLike.find(rest)) break;
-      activity.time.reset();
-    }
-    if (const auto file = kFileLink.find(html)) {
-      if (activity.files.empty() && lines.size() > 1) lines.pop_back();  // "Attached 2 files."
-      activity.files.emplace_back(file->of(html));
+    const std::string_view html =
+        ByteRange{lines.empty() ? 0 : lines.back().end, next.begin}.of(cell);
+    lines.push_back({html, html_to_text(html).text, next.end});
+  }
+  return lines;
+}
+
+/// The last line that is a date, since a prompt may quote one; or failing that, that looks like
+/// one.
+std::size_t date_line_among(const std::vector<Line>& lines) {
+  static const Regex kDateLike(R"(\d{4}.*\d[:.]\d\d|\d:\d\d.*\d{4})");
+  std::size_t likely = lines.size();
+  for (std::size_t i = lines.size(); i-- > 1;) {
+    if (lines[i].text.size() > kLongestDate || !kDateLike.find(lines[i].text)) continue;
+    if (parse_activity_date(lines[i].text)) return i;
+    if (likely == lines.size()) likely = i;
+  }
+  return likely;
+}
+
+/// A cell holds lines of prompt, perhaps of attachments, a date, and then the answer.
+GeminiActivity activity_in(std::string_view cell) {
+  static const Regex kFileLink(R"re(^\s*-(?:\s|&nbsp;|\xC2\xA0)*<a href="([^"/]+)")re");
+  const std::vector<Line> lines = leading_lines(cell);
+  const std::size_t date = date_line_among(lines);
+  GeminiActivity activity;
+  std::vector<std::string_view> prompt;
+  for (const Line& line : std::span(lines).first(date)) {
+    if (const auto file = kFileLink.find(line.html)) {
+      if (activity.files.empty() && prompt.size() > 1) prompt.pop_back();  // "Attached 2 files."
+      activity.files.emplace_back(file->of(line.html));
     } else {
-      lines.push_back(line);
+      prompt.emplace_back(line.text);
     }
   }
-  activity.title = trim(join(lines, "\n"));
-  activity.answer = html_to_text(cell.substr(at)).text;
+  activity.title = trim(join(prompt, "\n"));
+  if (date < lines.size()) activity.time = parse_activity_date(lines[date].text);
+  activity.answer = html_to_text(cell.substr(lines[std::min(date, lines.size() - 1)].end)).text;
   return activity;
 }
 

@@ -66,6 +66,17 @@ Properties take_front_matter(Record& note) {
   return *properties;
 }
 
+/// The full path of an embedded file that lies where the link says, or else just its name, which
+/// is all that Obsidian needs.
+std::string asset_key(const Record& note, std::string_view target) {
+  std::string name(target);
+  for (std::size_t at = 0; (at = name.find("%20", at)) != std::string::npos;)
+    name.replace(at, 3, " ");
+  const Path beside = (Path(note.locator).parent_path() / name).lexically_normal();
+  return beside.is_absolute() && size_on_disk(beside) > 0 ? beside.string()
+                                                          : beside.filename().string();
+}
+
 /// The notes that [[links]] name go in a field, and the files that are embedded become assets.
 void note_links(Record& note) {
   static const Regex kLinkOrCode(
@@ -80,7 +91,7 @@ void note_links(Record& note) {
     target = trim(target.substr(0, target.find_first_of(is_wiki_link ? "]|#" : ")#")));
     if (is_wiki_link && !target.empty()) links.emplace(target);
     if (found.starts_with('!') && !target.contains("://"))
-      note.assets.push_back(Path(target).filename().string());
+      note.assets.push_back(asset_key(note, target));
   }
   note.details[std::string(field::kLinks)] = join(links, "\n");
 }
@@ -104,8 +115,11 @@ Result<void> read_markdown(Stream& text, Reading& reading) {
 
   std::string name = Path(reading.file.name).stem().string();
   std::ranges::replace(name, '_', '-');
-  if (const auto day = kDailyNote.find(name); day && plain_date(day->of(name)))
+  if (const auto day = kDailyNote.find(name); day && plain_date(day->of(name))) {
     note.time = plain_date(day->of(name));
+    // Two days with the same words are two notes.
+    note.identity = day->of(name);
+  }
   for (const char* key : {"created", "date"}) {
     const std::string written = join(properties[key], " ");
     if (const auto date = plain_date(written)) {

@@ -30,11 +30,14 @@ bool recognises(const JsonValue& record) {
 
 /// Drops numbers such as [1], which cite a list that the export lacks. Code and links keep theirs.
 std::string without_citations(std::string_view answer) {
-  static const Regex kCitationOrKept(R"((?s)```.*?(?:```|\z)|`[^`\n]*`|\[\d+\]\(| ?\[\d{1,3}\])");
+  // All but the last alternative match what is to be passed over: code, and an index into a name.
+  static const Regex kCitationOrKept(R"((?xs) ```.*?(?:```|\z) | ~~~.*?(?:~~~|\z) | `[^`\n]*`
+      | (?m:^)(?:\ {4}|\t)[A-Za-z_][^\n]* | \b(?:\w+[._][A-Za-z_]\w*|[a-z])(?:\[\d+\])+
+      | \ ?\[[1-9]\d{0,2}\])");
   std::string text;
   std::size_t at = 0;
   for (const ByteRange& found : kCitationOrKept.find_all(answer)) {
-    if (!found.of(answer).ends_with(']') || found.of(answer).starts_with('`')) continue;
+    if (!found.of(answer).starts_with('[') && !found.of(answer).starts_with(" [")) continue;
     const bool is_link = answer.substr(found.end).starts_with('(');
     text += ByteRange{at, is_link ? found.end : found.begin}.of(answer);
     at = found.end;
@@ -104,7 +107,9 @@ class PerplexityReader : public RecordReader {
             {entry["created_at"], entry["entry_created_datetime"], entry["timestamp"]}));
         // The sources agree on a thread's id, but not on its entries' ids or times.
         const std::string thread_key =
-            context.conversation_id.empty() ? record.text : context.conversation_id;
+            context.conversation_id.empty()
+                ? fmt("{} {}", record.time.value_or(WrittenTime{}).portable(), record.text)
+                : context.conversation_id;
         record.identity = fmt("{} {} {} {}", thread_key, number, role, collapse_space(question));
         TRY(reading_.add(std::move(record), place));
       }

@@ -13,6 +13,8 @@ Result<std::string> read_whole_text(Stream& text) {
     if (c != '\n' || before != '\r') lines += c == '\r' ? '\n' : c;
     before = c;
   }
+  // Editors add and remove blank lines at the end, which must not make a new version.
+  lines.erase(lines.find_last_not_of(" \t\n") + 1);
   return lines;
 }
 

@@ -23,20 +23,14 @@ constexpr std::array<std::string_view, kColumnCount> kSpellings = {
 constexpr std::string_view kUserRoles = " user human me you customer prompter ";
 constexpr std::string_view kAssistantRoles =
     " assistant ai model bot gpt chatbot chatgpt gemini copilot agent ";
-constexpr std::string_view kMachineRoles = " system tool function developer ";
+constexpr std::string_view kMachineRoles =
+    " system tool function developer toolresult tooluse toolcall functioncall functionresult "
+    "ipython ";
 
 std::string as_word(std::string_view name) {
   std::string word = fold_case(name.substr(0, 64));
   std::erase_if(word, [](char c) { return std::string_view(" \t\r\n_-.:\"").contains(c); });
   return ' ' + word + ' ';
-}
-
-/// "user", "assistant", "machine", or empty for a name.
-std::string_view role_named(std::string_view value) {
-  const std::string word = as_word(value);
-  if (kUserRoles.contains(word)) return "user";
-  if (kAssistantRoles.contains(word)) return "assistant";
-  return kMachineRoles.contains(word) ? "machine" : "";
 }
 
 /// A spreadsheet's count of days since 1899-12-30, between 1954 and 2119.
@@ -53,6 +47,13 @@ bool means_unknown(std::string_view time) {
 }
 
 }  // namespace
+
+std::string_view role_named(std::string_view value) {
+  const std::string word = as_word(value);
+  if (kUserRoles.contains(word)) return "user";
+  if (kAssistantRoles.contains(word)) return "assistant";
+  return kMachineRoles.contains(word) ? "machine" : "";
+}
 
 std::optional<ColumnMatch> column_named(std::string_view name) {
   const std::string word = as_word(name.substr(0, name.find('(')));

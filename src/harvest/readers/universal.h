@@ -37,6 +37,9 @@ struct ColumnMatch {
 /// What a field's name means, whatever its case, spaces and punctuation.
 [[nodiscard]] std::optional<ColumnMatch> column_named(std::string_view name);
 
+/// "user", "assistant", "machine", or empty for what may be a name.
+[[nodiscard]] std::string_view role_named(std::string_view value);
+
 /// One record's values. Empty where it has none.
 class UniversalRow {
  public:

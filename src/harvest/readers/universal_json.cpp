@@ -73,6 +73,8 @@ class UniversalJsonReader : public RecordReader {
                               : value["name"].scalar_text());
       }
     }
+    row.offer({Column::role, kLastResort},
+              role_named(record["type"].string()).empty() ? "" : record["type"].scalar_text());
     row.offer({Column::text, kLastResort}, text_of_blocks(record["parts"]));
     saw_text_field_ = saw_text_field_ || !row[Column::text].empty();
   }
