@@ -133,9 +133,8 @@ class Bench:
         ]
         start = time.perf_counter()
         peak = int(subprocess.check_output(command)) * (1 if sys.platform == "darwin" else 1024)
-        print(
-            f"a 1 GB ChatGPT export: {time.perf_counter() - start:.0f} s, peak memory {peak / 1e6:.0f} MB"
-        )
+        took = time.perf_counter() - start
+        print(f"a 1 GB ChatGPT export: {took:.0f} s, peak memory {peak / 1e6:.0f} MB")
 
     def vectors(self) -> None:
         models = self.run("vectors", "models", "pull")
