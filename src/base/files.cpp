@@ -121,11 +121,12 @@ Result<TemporaryFolder> TemporaryFolder::create() {
   std::string name = temporary_name();
   if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);
   TemporaryFolder folder;
-  folder.path_.reset(new Path(name), [](const Path* path) {
+  const auto remove = [](const Path* path) {
     std::error_code ignored;
     std::filesystem::remove_all(*path, ignored);
     delete path;
-  });
+  };
+  folder.path_ = std::shared_ptr<const Path>(new Path(name), remove);
   return folder;
 }
 

@@ -84,7 +84,9 @@ class TextBuilder {
     if (name == "blockquote" && quote_depth_ > 0) --quote_depth_;
     if (name == "main") main_.end = text_.size();
     if ((name == "ul" || name == "ol") && !lists_.empty()) lists_.pop_back();
-    if (name == "pre" && code_depth_ > 0 && --code_depth_ == 0) {
+    const bool ends_code = name == "pre" && code_depth_ == 1;
+    if (name == "pre" && code_depth_ > 0) --code_depth_;
+    if (ends_code) {
       end_lines(1);
       text_ += "```\n\n";
     }

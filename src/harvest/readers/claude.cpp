@@ -42,7 +42,7 @@ bool recognises(const JsonValue& record) {
 
 /// The messages on the newest branch. Exports without parent ids hold only that one.
 std::vector<JsonValue> live_messages(const JsonValue& conversation) {
-  const std::vector<JsonValue> all = conversation["chat_messages"].elements();
+  std::vector<JsonValue> all = conversation["chat_messages"].elements();
   std::vector<TreeNode> nodes;
   nodes.reserve(all.size());
   for (const JsonValue& message : all) {

@@ -87,7 +87,8 @@ Result<void> read_gemini_html(Stream& text, Reading& reading) {
   static const Regex kLink(R"(https://gemini\.google\.com/app/\w+)");
   reading.format = kGemini;
   GeminiHistory history(reading);
-  for (std::int64_t number = 0; const std::size_t length = TRY(length_of_card(text));) {
+  for (std::int64_t number = 0; !TRY(text.peek(1)).empty();) {
+    const std::size_t length = TRY(length_of_card(text));
     const std::string_view card = TRY(text.peek(length)).substr(0, length);
     text.consume(length);
     if (!card.starts_with(kCard)) continue;

@@ -36,10 +36,11 @@ std::string as_word(std::string_view name) {
 /// A spreadsheet's count of days since 1899-12-30, between 1954 and 2119.
 std::optional<WrittenTime> spreadsheet_time(std::string text) {
   constexpr double kDaysBefore1970 = 25569;
+  constexpr double kSecondsInADay = 86400;
   std::ranges::replace(text, ',', '.');
   const double days = parse_number(text).value_or(0);
   if (days < 20000 || days > 80000) return std::nullopt;
-  return WrittenTime{std::llround((days - kDaysBefore1970) * (kDay / kSecond)) * kSecond};
+  return WrittenTime{std::llround((days - kDaysBefore1970) * kSecondsInADay) * kSecond};
 }
 
 bool means_unknown(std::string_view time) {

@@ -27,7 +27,7 @@ std::size_t known_columns(const Cells& cells) {
 
 class Header {
  public:
-  Header(const Cells& cells, char delimiter) : names_(cells), delimiter_(delimiter) {
+  Header(Cells cells, char delimiter) : names_(std::move(cells)), delimiter_(delimiter) {
     while (is_blank(names_.back())) names_.pop_back();
     for (const std::string& name : names_) columns_.push_back(column_named(name));
   }
