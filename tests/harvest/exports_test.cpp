@@ -95,6 +95,7 @@ TEST(Hermes, MemoryEntriesAreSplitOnlyAtALoneSectionSignOrElseAtHeadings) {
   const Harvested read = harvest("One § two\r\nthree\r\n§\r\nFour", "MEMORY.md");
   EXPECT_THAT(read.texts(), ElementsAre("One § two\nthree", "Four"));
   EXPECT_EQ(read.records.at(1).details.at("first_line"), "4");
+  EXPECT_THAT(harvest("One\r§\rTwo", "MEMORY.md").texts(), ElementsAre("One", "Two"));
   EXPECT_THAT(harvest("# A\none\n## B\ntwo", "memories/USER.md").texts(),
               ElementsAre("# A\none", "## B\ntwo"));
 }

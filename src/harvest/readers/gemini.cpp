@@ -42,7 +42,7 @@ Result<void> GeminiHistory::add(const GeminiActivity& activity) {
     return {};
   if (!spool_) spool_ = TRY(File::temporary());
   std::string bytes;
-  put_string(bytes, prompt_in(activity.title));
+  put_string(bytes, prompt_in(trim(activity.title)));
   put_string(bytes, activity.answer);
   put_string(bytes, activity.link.substr(activity.link.rfind('/') + 1));
   for (const std::string& file : activity.files) put_string(bytes, file);

@@ -8,7 +8,7 @@ namespace keepstone {
 namespace {
 
 const Regex& separator() {
-  static const Regex kLine(R"((?m)^[ \t]*§[ \t\r]*$)");
+  static const Regex kLine(R"((?mR)^[ \t]*§[ \t]*$)");
   return kLine;
 }
 
