@@ -252,12 +252,16 @@ std::optional<WrittenTime> parse_time(std::string_view text, DateOrder order) {
   return time;
 }
 
-std::optional<TimeSpan> parse_time_span(std::string_view text, Time now) {
-  if (const auto period = parse_period(fold_case(trim(text)), now)) return period;
+std::optional<WrittenTime> parse_unambiguous_time(std::string_view text) {
   const auto day_first = parse_time(text, DateOrder::day_first);
   const auto month_first = parse_time(text, DateOrder::month_first);
   if (day_first && month_first && day_first != month_first) return std::nullopt;
-  const auto time = day_first ? day_first : month_first;
+  return day_first ? day_first : month_first;
+}
+
+std::optional<TimeSpan> parse_time_span(std::string_view text, Time now) {
+  if (const auto period = parse_period(fold_case(trim(text)), now)) return period;
+  const auto time = parse_unambiguous_time(text);
   if (!time) return std::nullopt;
   WrittenTime end = *time;
   end.wall_clock += time->precision;

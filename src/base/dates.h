@@ -33,6 +33,9 @@ struct WrittenTime {
 /// a dot: 01.02.2024 is day first wherever it is used.
 [[nodiscard]] std::optional<WrittenTime> parse_time(std::string_view text, DateOrder order);
 
+/// The same with no order given. Nothing for a date that could be read in two ways.
+[[nodiscard]] std::optional<WrittenTime> parse_unambiguous_time(std::string_view text);
+
 /// From `first` to `last`, both included.
 struct TimeSpan {
   Time first = 0;

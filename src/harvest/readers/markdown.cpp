@@ -96,14 +96,6 @@ void note_links(Record& note) {
   note.details[std::string(field::kLinks)] = join(links, "\n");
 }
 
-/// Nothing for a date that could be read two ways.
-std::optional<WrittenTime> plain_date(std::string_view text) {
-  const auto day_first = parse_time(text, DateOrder::day_first);
-  const auto month_first = parse_time(text, DateOrder::month_first);
-  if (day_first && month_first && day_first != month_first) return std::nullopt;
-  return day_first ? day_first : month_first;
-}
-
 }  // namespace
 
 Result<void> read_markdown(Stream& text, Reading& reading) {
@@ -115,14 +107,15 @@ Result<void> read_markdown(Stream& text, Reading& reading) {
 
   std::string name = Path(reading.file.name).stem().string();
   std::ranges::replace(name, '_', '-');
-  if (const auto day = kDailyNote.find(name); day && plain_date(day->of(name))) {
-    note.time = plain_date(day->of(name));
+  const std::string_view day = kDailyNote.find(name).value_or(ByteRange{}).of(name);
+  if (const auto date = parse_unambiguous_time(day)) {
+    note.time = date;
     // Two days with the same words are two notes.
-    note.identity = day->of(name);
+    note.identity = day;
   }
   for (const char* key : {"created", "date"}) {
     const std::string written = join(properties[key], " ");
-    if (const auto date = plain_date(written)) {
+    if (const auto date = parse_unambiguous_time(written)) {
       note.time = date;
     } else if (!written.empty() && !written.contains("{{") && !written.contains("<%")) {
       reading.warn(
