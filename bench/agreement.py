@@ -3,27 +3,25 @@
 Usage: python bench/agreement.py DATA, after `./dev bench` and `pip install sentence-transformers`.
 """
 
-import json
 import random
-import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
-import corpus
+import labelled
 import numpy as np
-from run import BIN, Bench, timed
+from driver import Home, measure, timed, write_lines
 from sentence_transformers import SentenceTransformer
 
 REFERENCES = {"Xenova/all-MiniLM-L6-v2": "sentence-transformers/all-MiniLM-L6-v2"}
 PREFIXES = {"intfloat/e5-small-v2": "passage: "}
 
 
-def compare(bench: Bench, name: str, texts: list[str]) -> None:
-    folder = Path(bench.run("home", "models", "pull", name)["folder"], name)
-    files = bench.write("texts.jsonl", texts), bench.scratch / "vectors"
-    ours = json.loads(subprocess.check_output([BIN / "keepstone-bench", "embed", folder, *files]))
+def compare(home: Home, name: str, texts: list[str]) -> None:
+    folder = Path(home.run("models", "pull", name)["folder"], name)
+    files = write_lines(home.path / "texts.jsonl", texts), home.path / "vectors"
+    ours = measure("embed", folder, *files)
     model = SentenceTransformer(REFERENCES.get(name, name))
     encode = partial(
         model.encode, [PREFIXES.get(name, "") + text for text in texts], normalize_embeddings=True
@@ -37,11 +35,12 @@ def compare(bench: Bench, name: str, texts: list[str]) -> None:
 
 
 def main(data: Path) -> None:
-    texts = [text.strip() for text in random.Random(1).sample(corpus.locomo(data)[0], 300)]
+    turns = [f"{m['speaker']}: {m['text']}" for h in labelled.locomo(data) for m in h.messages]
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(data, Path(scratch))
-        for model in bench.run("home", "models")["models"]:
-            compare(bench, model["name"], texts)
+        home = Home(Path(scratch))
+        for model in home.run("models")["models"]:
+            if model["job"] == "embedding":
+                compare(home, model["name"], random.Random(1).sample(turns, 300))
 
 
 if __name__ == "__main__":

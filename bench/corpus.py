@@ -1,7 +1,8 @@
-"""Texts for the benchmarks, from the published LongMemEval and LoCoMo files."""
+"""Texts for the benchmarks, from the published LongMemEval file."""
 
 import json
 import lzma
+import re
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
@@ -68,11 +69,12 @@ def write_chatgpt_export(distinct: list[Conversation], size: int, path: Path) ->
         file.write("]")
 
 
-def locomo(data: Path) -> tuple[list[str], list[str]]:
-    """Every turn, and the first thirty questions of each conversation."""
-    samples = json.loads((data / "locomo/locomo10.json").read_text("utf-8"))
-    sessions = [
-        s for sample in samples for s in sample["conversation"].values() if isinstance(s, list)
-    ]
-    turns = [f"{turn['speaker']}: {turn['text']}" for session in sessions for turn in session]
-    return turns, [asked["question"] for sample in samples for asked in sample["qa"][:30]]
+def sentences(distinct: list[Conversation]) -> list[str]:
+    """Each distinct sentence of 20 to 600 bytes, in the order they were said."""
+    parts = (
+        part.strip()
+        for turns in distinct
+        for turn in turns
+        for part in re.split(r"(?<=[.!?])\s+|\n", turn["content"])
+    )
+    return list(dict.fromkeys(part for part in parts if 20 <= len(part.encode()) <= 600))

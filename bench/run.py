@@ -1,171 +1,73 @@
-"""Measures the built program beside a peer, in one run. See docs/benchmarks.md."""
+"""Measures the built program beside its peers, in one run. See docs/benchmarks.md."""
 
-import json
 import os
-import re
-import sqlite3
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from collections.abc import Callable
 from pathlib import Path
-from statistics import median
-from typing import Any
 
-import corpus
-
-BIN = Path(__file__).resolve().parent.parent / "build/bin"
-
-
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+import fit
+import labelled
+import quality
+import speed
+from driver import Home
+from intake import Intake
+from labelled import TUNING, History
 
 
 class Bench:
     def __init__(self, data: Path, scratch: Path) -> None:
         self.data = data
         self.scratch = scratch
+        # Embedding is most of the time, so what it makes can be kept for the next run.
+        self.kept = Path(os.environ.get("BENCH_KEEP", scratch))
+        self.kept.mkdir(parents=True, exist_ok=True)
+        self.with_best = os.environ.get("BENCH_EFFORT", "best") == "best"
 
-    @cached_property
-    def samples(self) -> list[dict[str, Any]]:
-        return corpus.longmemeval(self.data)
+    def minds(self, histories: list[History]) -> list[tuple[History, Home]]:
+        return [(history, quality.load(history, self.kept)) for history in histories]
 
-    def command(self, home: str, *args: object) -> list[str]:
-        where = ["--home", self.scratch / home, "--mind", "bench", "--json"]
-        return [str(part) for part in (BIN / "keepstone", *where, *args)]
+    def locomo(self) -> None:
+        histories = labelled.locomo(self.data)
+        held_out = {history.name for history in histories[TUNING:]}
+        scores = quality.Quality(histories, self.kept, 10, self.with_best)
+        scores.print_systems("LoCoMo")
+        scores.print_systems("Conversations 5-9", lambda o: o.history.name in held_out)
+        scores.print_categories()
+        scores.print_signals("conversations 5-9", lambda o: o.history.name in held_out)
 
-    def run(self, home: str, *args: object) -> Any:
-        return json.loads(subprocess.check_output(self.command(home, *args)))
+    def longmemeval(self) -> None:
+        scores = quality.Quality(labelled.longmemeval(self.data), self.kept, 5, self.with_best)
+        scores.print_systems("LongMemEval")
+        scores.print_categories()
+        scores.print_signals("LongMemEval")
 
-    def write(self, name: str, records: Iterable[object]) -> Path:
-        with open(self.scratch / name, "w", encoding="utf-8") as file:
-            file.writelines(json.dumps(record) + "\n" for record in records)
-        return self.scratch / name
+    def silence(self) -> None:
+        quality.print_silence(self.minds(labelled.locomo(self.data)[TUNING:]))
 
-    def history(self, count: int) -> Path:
-        return self.write(
-            f"{count}.jsonl", corpus.messages(corpus.conversations(self.samples), count)
-        )
+    def fit(self) -> None:
+        minds = self.minds(labelled.locomo(self.data)[:TUNING])
+        fit.report(minds, reranker=False)
+        if self.with_best:
+            fit.report(minds, reranker=True)
 
-    def load_fts5(self, file: Path) -> None:
-        db = sqlite3.connect(file.with_suffix(".fts5"))
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("CREATE VIRTUAL TABLE t USING fts5(text, tokenize = 'porter unicode61')")
-        with db, open(file, encoding="utf-8") as lines:
-            db.executemany(
-                "INSERT INTO t VALUES (?)", ([json.loads(line)["text"]] for line in lines)
-            )
-        db.close()
+    def speed(self) -> None:
+        sizes = tuple(map(int, os.environ.get("BENCH_SIZES", "").split())) or speed.SIZES
+        speed.report(self.data, self.kept, sizes)
 
-    def time_import(self, count: int) -> float:
-        file = self.history(count)
-        ours = timed(lambda: self.run(f"h{count}", "import", file, "--no-embed"))
-        peer = timed(lambda: self.load_fts5(file))
-        status = self.run(f"h{count}", "status")
-        print(
-            f"import, {count:,} conversations ({status['counts']['items']:,} messages, "
-            f"{file.stat().st_size / 1e6:.0f} MB): {ours:.2f} s, "
-            f"mind {status['bytes'] / 1e6:.0f} MB; "
-            f"FTS5 {peer:.2f} s; ratio {ours / peer:.2f}"
-        )
-        return ours
-
-    def keywords(self) -> None:
-        small, large = self.time_import(1_000), self.time_import(10_000)
-        print(f"ten times as many cost {large / small:.1f} times as much")
-
-        questions = [sample["question"] for sample in self.samples]
-        requests = self.write("questions.jsonl", ({"query": text} for text in questions))
-        batch = self.command("h10000", "recall", "--batch", requests)
-        ours = timed(lambda: subprocess.check_output(batch)) / len(questions)
-        db = sqlite3.connect(self.scratch / "10000.fts5")
-        search = "SELECT text FROM t WHERE t MATCH ? ORDER BY rank LIMIT 10"
-        matches = [" OR ".join(re.findall(r"\w+", text.lower())) for text in questions]
-        peer = timed(lambda: [db.execute(search, [match]).fetchall() for match in matches]) / len(
-            matches
-        )
-        print(
-            f"keyword recall, mean: {ours * 1e3:.1f} ms; FTS5 {peer * 1e3:.1f} ms; "
-            f"ratio {ours / peer:.3f}"
-        )
-
-        starts = [timed(lambda: self.run("h10000", "status")) for _ in range(50)]
-        floor = [timed(lambda: subprocess.check_output(["true"])) for _ in range(50)]
-        print(f"status, median: {median(starts) * 1e3:.1f} ms; `true` {median(floor) * 1e3:.1f} ms")
-
-    def embedding(self) -> None:
-        model = os.environ.get("BENCH_MODEL")
-        if model:
-            self.run("embed", "config", "set", "embedding_model", model)
-        model = self.run("embed", "models", "pull")["embedding"]
-        self.run("embed", "import", self.history(1_000), "--no-embed")
-        took = timed(lambda: self.run("embed", "embed"))
-        print(f"embedding 1,000 conversations with {model}: {took:.0f} s")
-        asked = [sample["question"] for sample in self.samples[:20]]
-        shots = [timed(partial(self.run, "embed", "recall", text)) for text in asked]
-        print(f"one-shot hybrid recall, with model loading, median: {median(shots) * 1e3:.0f} ms")
-
-    def door(self) -> None:
-        distinct = corpus.conversations(self.samples)
-        reply = self.run("door", "import", self.history(len(distinct)), "--dry-run")
-        print(
-            f"scan at the door, {reply['added']:,} turns: {reply['flagged']} flagged "
-            f"({reply['flagged'] / reply['added']:.3%}), {reply['masked']} secrets masked"
-        )
-
-    def streaming(self) -> None:
-        path = self.scratch / "conversations.json"
-        corpus.write_chatgpt_export(corpus.conversations(self.samples), 1_000_000_000, path)
-        # A child starts out with its parent's peak, so a small process has to start it.
-        measure = (
-            "import resource, subprocess, sys; subprocess.check_output(sys.argv[1:]);"
-            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-        )
-        command = [
-            sys.executable,
-            "-c",
-            measure,
-            *self.command("big", "import", path, "--no-embed"),
-        ]
-        start = time.perf_counter()
-        peak = int(subprocess.check_output(command)) * (1 if sys.platform == "darwin" else 1024)
-        took = time.perf_counter() - start
-        print(f"a 1 GB ChatGPT export: {took:.0f} s, peak memory {peak / 1e6:.0f} MB")
-
-    def vectors(self) -> None:
-        models = self.run("vectors", "models", "pull")
-        turns, questions = corpus.locomo(self.data)
-        folder = Path(models["folder"], models["embedding"])
-        inputs = self.write("turns.jsonl", turns), self.write("asked.jsonl", questions)
-        found = json.loads(
-            subprocess.check_output([BIN / "keepstone-bench", "agree", folder, *inputs])
-        )
-        print(
-            f"vector top 10 shared with an exact scan, {found['passages']:,} passages: "
-            f"{found['agreement']:.3f}"
-        )
+    def parts(self) -> dict[str, Callable[[], None]]:
+        intake = Intake(self.data, self.scratch)
+        own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit
+        more = intake.conversations, intake.door, intake.streaming, intake.embedding
+        return {part.__name__: part for part in (*own, *more)}
 
 
 def main(data: str, *chosen: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(data), Path(scratch))
-        parts = {
-            part.__name__: part
-            for part in (
-                bench.keywords,
-                bench.door,
-                bench.streaming,
-                bench.vectors,
-                bench.embedding,
-            )
-        }
+        parts = Bench(Path(data), Path(scratch)).parts()
         if unknown := set(chosen) - set(parts):
             sys.exit(f"no such part: {', '.join(unknown)}. The parts are {', '.join(parts)}.")
-        for name in chosen or parts:
+        for name in chosen or ["speed", "locomo"]:
             parts[name]()
 
 

@@ -1,4 +1,4 @@
-# What drives the built program in tests and benchmarks. ./dev installs it into .toolchain/test.
+# What drives the built program in tests. ./dev installs it into .toolchain/test.
 channels: [conda-forge]
 dependencies:
   - python=3.13

@@ -64,7 +64,7 @@ Result<void> import_into(const std::string& name, const std::vector<HistoryFile>
     std::ranges::transform(unread, paths.begin(), &HistoryFile::path);
     std::vector<Source> sources = {Source::of_files("the agents' histories", paths)};
     const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
-    totals.add(TRY(prepared.store(mind, wanted.filing, call.task)));
+    totals.add(TRY(store_import(call, prepared, mind, wanted.filing)));
     std::vector<HistoryFile> read = unread;
     std::erase_if(read,
                   [&](const HistoryFile& file) { return prepared.failed_to_read(file.path); });

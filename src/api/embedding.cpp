@@ -1,6 +1,7 @@
 #include "api/embedding.h"
 
 #include "memory/embedding.h"
+#include "recall/language.h"
 #include "recall/mode.h"
 
 namespace keepstone {
@@ -32,6 +33,18 @@ Result<std::int64_t> embed_after_write(Call& call, Mind& mind, PassageNumber fro
   if (embedded || embedded.error().code != Errc::model_unavailable) return embedded;
   notice_keywords_only(call.task, embedded.error().message);
   return 0;
+}
+
+Result<void> advise_on_language(Call& call, Mind& mind, PassageNumber first) {
+  const CatalogModel* model = call.session.model().known();
+  if (model == nullptr || model->name == kMultilingualModel) return {};
+  const Transaction snapshot = TRY(mind.read());
+  if (!TRY(is_often_not_english(mind.store(), first))) return {};
+  call.task.notice(
+      fmt("Much of this text is not in English, and the model {} knows only English. To find it by "
+          "meaning, and from other languages, run `keepstone config set embedding_model {}` and then "
+          "`keepstone embed`.", model->name, kMultilingualModel.substr(kMultilingualModel.find('/') + 1)));
+  return {};
 }
 
 }  // namespace keepstone

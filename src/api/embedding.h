@@ -15,4 +15,8 @@ namespace keepstone {
 [[nodiscard]] Result<std::int64_t> embed_after_write(Call& call, Mind& mind,
                                                      PassageNumber from = 1);
 
+/// Suggests the multilingual model, if the chosen one is English and the text from passage `first`
+/// on is often not.
+[[nodiscard]] Result<void> advise_on_language(Call& call, Mind& mind, PassageNumber first);
+
 }  // namespace keepstone

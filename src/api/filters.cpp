@@ -33,10 +33,14 @@ bool has_a_filter(const Request& request) {
                              [&](const Parameter& filter) { return request.has(filter.name); });
 }
 
+Result<Time> now_of(const Call& call) {
+  const Time clock = call.session.effects().now();
+  return TRY(call.request.time("now", clock)).value_or(TimeSpan{clock}).first;
+}
+
 Result<Filter> filter_of(const Call& call, Mind& mind) {
   const Request& request = call.request;
-  const Time clock = call.session.effects().now();
-  const Time now = TRY(request.time("now", clock)).value_or(TimeSpan{clock}).first;
+  const Time now = TRY(now_of(call));
   Filter filter{.kind = request.choice<Kind>("kind", kKindNames),
                 .project = request.text("project"),
                 .source = request.text("source")};

@@ -12,6 +12,9 @@ namespace keepstone {
 
 [[nodiscard]] bool has_a_filter(const Request& request);
 
+/// The option `now` where the operation has it, or else the clock.
+[[nodiscard]] Result<Time> now_of(const Call& call);
+
 /// Reads those filters, and `now` and `as_of` where the operation has them.
 [[nodiscard]] Result<Filter> filter_of(const Call& call, Mind& mind);
 

@@ -1,5 +1,8 @@
 #include "api/import_request.h"
 
+#include "api/embedding.h"
+#include "memory/local_state.h"
+
 namespace keepstone {
 
 ImportRequest ImportRequest::from(const Request& request) {
@@ -28,6 +31,13 @@ void ImportTotals::add(const ImportReport& report) {
   sum_.files_left_out += report.files_left_out;
   sum_.warnings.append_range(report.warnings);
   if (report.counts.added > 0 && runs_that_added_++ == 0) sum_.run = report.run;
+}
+
+Result<ImportReport> store_import(Call& call, const Import& prepared, Mind& mind, const Filing& filing) {
+  const PassageNumber first = TRY(kLastPassage.get(mind.store().db)) + 1;
+  ImportReport report = TRY(prepared.store(mind, filing, call.task));
+  TRY(advise_on_language(call, mind, first));
+  return report;
 }
 
 void notice_door(const DoorCounts& door, Task& task) {

@@ -20,6 +20,9 @@ struct Caller {
   bool is_local_owner = false;
 
   [[nodiscard]] static Caller owner() { return {Permission::admin, true}; }
+
+  /// The project of the folder that the caller is in. Empty if that is not known.
+  [[nodiscard]] std::string project() const;
 };
 
 /// What a handler works with.
@@ -28,6 +31,7 @@ struct Call {
   const Request& request;
   Scope scope;
   Task& task;
+  Caller caller;
 };
 
 /// A top-level key of a reply.

@@ -14,8 +14,8 @@ Result<bool> offline_by_environment() {
 
 Result<Settings> load_settings(const Path& file) {
   Settings settings = TRY(Settings::load(file));
-  if (const auto known = EmbeddingModel::check_setting(settings.embedding_model); !known) {
-    return std::unexpected(known.error().during(file.string() + ", embedding_model"));
+  if (const auto known = check_model_choices(settings); !known) {
+    return std::unexpected(known.error().during(file.string()));
   }
   return settings;
 }
@@ -34,7 +34,8 @@ Session::Session(MindFiles files, Effects effects, Result<Settings> settings, Pa
       settings_fault_(settings ? std::nullopt : std::optional(std::move(settings).error())),
       offline_(offline || settings_.offline),
       model_store_(std::move(models), settings_.model_hub, network()),
-      model_(model_store_, settings_, offline_) {}
+      model_(model_store_, settings_, offline_),
+ reranker_(model_store_, settings_, offline_) {}
 
 Result<std::unique_ptr<Session>> Session::start(const SessionOptions& options, Effects effects) {
   const std::string name =
@@ -95,6 +96,10 @@ Result<Mind*> Session::mind_or_new(Task& task) {
 Result<Mind*> Session::existing_mind(Task& task) {
   if (!mind_ && !Mind::exists(files_)) return fail(Errc::not_found, "{}", no_mind_yet());
   return mind_or_new(task);
+}
+
+void Session::catch_breath() {
+  if (mind_) mind_->save_uses();
 }
 
 std::optional<Error> Session::unfinished_erasure() const {

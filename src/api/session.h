@@ -7,7 +7,7 @@
 
 #include "base/settings.h"
 #include "memory/mind.h"
-#include "models/embedding_model.h"
+#include "models/chosen_model.h"
 
 namespace keepstone {
 
@@ -18,7 +18,7 @@ struct SessionOptions {
   bool offline = false;
 };
 
-/// A home, one of its minds and the model, kept open across the requests of one process.
+/// A home, one of its minds and the models, kept open across the requests of one process.
 class Session {
  public:
   /// Opens and creates nothing yet.
@@ -34,6 +34,7 @@ class Session {
   [[nodiscard]] const ModelStore& model_store() const { return model_store_; }
   [[nodiscard]] Network network() const { return real_network(offline_); }
   [[nodiscard]] EmbeddingModel& model() { return model_; }
+  [[nodiscard]] RerankingModel& reranker() { return reranker_; }
 
   /// Runs `work` on the mind; on an empty one if there is none yet; or, with a notice and
   /// `is_fallback`, on the spare copy if the mind cannot be read.
@@ -44,6 +45,9 @@ class Session {
   /// none. Neither ever gives the spare copy.
   [[nodiscard]] Result<Mind*> mind_or_new(Task& task);
   [[nodiscard]] Result<Mind*> existing_mind(Task& task);
+
+  /// Does the writing that reads put off. Call it once a reply has been sent.
+  void catch_breath();
 
   /// Why erased text may still be on the disk, if it may.
   [[nodiscard]] std::optional<Error> unfinished_erasure() const;
@@ -62,6 +66,7 @@ class Session {
   bool offline_;
   ModelStore model_store_;
   EmbeddingModel model_;
+  RerankingModel reranker_;
   std::optional<Mind> mind_;
 };
 

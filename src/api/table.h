@@ -8,6 +8,7 @@ namespace keepstone {
 Operation import_operation();
 Operation remember_operation();
 Operation recall_operation();
+Operation context_operation();
 Operation show_operation();
 Operation list_operation();
 Operation forget_operation();

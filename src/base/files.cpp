@@ -117,6 +117,12 @@ Result<FileLock> FileLock::acquire(const Path& path) {
   return FileLock(std::move(file));
 }
 
+Result<FileLock> FileLock::acquire_if_free(const Path& path) {
+  File file = TRY(File::open(path, O_RDWR | O_CREAT));
+  if (flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) return system_failure("lock", path);
+  return FileLock(std::move(file));
+}
+
 Result<TemporaryFolder> TemporaryFolder::create() {
   std::string name = temporary_name();
   if (mkdtemp(name.data()) == nullptr) return system_failure("create", name);

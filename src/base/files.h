@@ -51,6 +51,8 @@ class FileLock {
  public:
   /// Waits its turn. Fails with `interrupted` on a signal.
   [[nodiscard]] static Result<FileLock> acquire(const Path& path);
+  /// Fails rather than wait.
+  [[nodiscard]] static Result<FileLock> acquire_if_free(const Path& path);
 
  private:
   explicit FileLock(File file) : file_(std::move(file)) {}

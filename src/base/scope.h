@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -28,6 +29,11 @@ class Scope {
 
   /// For whatever reaches a model without the owner's asking: it leaves out flagged items too.
   [[nodiscard]] static Scope automatic() { return Scope(Privacy::private_, false); }
+
+  /// This scope, less what `automatic` leaves out.
+  [[nodiscard]] Scope for_a_model() const {
+    return Scope(std::max(strictest_, Privacy::private_), false);
+  }
 
   [[nodiscard]] bool sees_flagged() const { return sees_flagged_; }
   [[nodiscard]] Privacy strictest() const { return strictest_; }

@@ -26,7 +26,7 @@ constexpr auto kRules = std::to_array<Rule>({
      "The model that searches by meaning: a name, a folder, or none"},
     {"embedding_threads", &Settings::embedding_threads, "a whole number from 0 to 256",
      [](const Settings& s) { return s.embedding_threads >= 0 && s.embedding_threads <= 256; },
-     "Threads used for embedding; 0 is one for each core"},
+     "Threads that a model uses; 0 is one for each core"},
     {"model_hub", &Settings::model_hub, "an address that starts with https:// or http://",
      [](const Settings& s) {
        return s.model_hub.starts_with("https://") || s.model_hub.starts_with("http://");
@@ -37,6 +37,10 @@ constexpr auto kRules = std::to_array<Rule>({
     {"recall_results", &Settings::recall_results, "a whole number from 1 to 1000",
      [](const Settings& s) { return s.recall_results >= 1 && s.recall_results <= 1000; },
      "How many results recall gives without -k"},
+    {"reranking_model", &Settings::reranking_model,
+     "a name from `keepstone models`, a folder's path or \"none\"",
+     [](const Settings& s) { return !s.reranking_model.empty(); },
+     "The model that --effort best uses: a name, a folder, or none"},
 });
 
 Result<const Rule*> find_rule(std::string_view key) {

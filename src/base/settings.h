@@ -19,6 +19,7 @@ struct Settings {
   std::string model_hub = "https://huggingface.co";
   bool offline = false;
   std::int64_t recall_results = 10;
+  std::string reranking_model = "cross-encoder/ms-marco-MiniLM-L6-v2";
 
   /// Defaults when there is no file. A fault is reported with its line and how to mend it.
   [[nodiscard]] static Result<Settings> load(const Path& file);

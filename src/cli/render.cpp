@@ -5,6 +5,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "cli/render_item.h"
+#include "cli/render_recall.h"
 
 namespace keepstone {
 namespace {
@@ -85,8 +86,8 @@ std::string remembered(const Json& reply, const Terminal& out) {
              join(related, ", "));
 }
 
-std::string recalled(const Json& reply, const Terminal& out) {
-  return reply["results"].empty() ? "Nothing found.\n" : excerpts(reply["results"], out);
+std::string context(const Json& reply, const Terminal& out) {
+  return out.paint(text_at(reply, "text"));
 }
 
 std::string shown(const Json& reply, const Terminal& out) {
@@ -189,7 +190,7 @@ std::string models(const Json& reply, const Terminal& out) {
                 text_at(model, "about"), format_size(number_at(model, "bytes")),
                 model["downloaded"] == true ? ", " + out.paint("downloaded", Tone::good) : "");
   }
-  return text + "\n" + row("In use", text_at(reply, "embedding"), out) +
+  return text + "\n" + row("Embeds", text_at(reply, "embedding"), out) + row("Reranks", text_at(reply, "reranking"), out) +
          row("Kept in", text_at(reply, "folder"), out);
 }
 
@@ -214,7 +215,8 @@ struct Renderer {
 
 constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"remember", remembered},
-                                                     {"recall", recalled},
+                                                     {"recall", render_recall},
+{"context", context},
                                                      {"show", shown},
                                                      {"list", listed},
                                                      {"forget", forgotten},

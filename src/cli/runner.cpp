@@ -69,6 +69,7 @@ class Runner {
       print_notices();
       if (answer.contains("error")) complain(text_at(answer["error"], "message"));
     }
+    session.catch_breath();
     return answer.contains("error") ? kFailed : status;
   }
 

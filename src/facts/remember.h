@@ -24,6 +24,7 @@ struct Statement {
   std::string project;
   /// Made stricter if any source, or a fact that it replaces, is.
   Privacy privacy = Privacy::private_;
+  Importance importance = Importance::normal;
   bool keep_secrets = false;
 };
 

@@ -46,4 +46,24 @@ std::string_view CodeBlock::bytes() const {
   return bytes_of(std::span<const std::uint64_t>(words_));
 }
 
+CodeScorer::CodeScorer(std::span<const float> query) : sums_(words_for(query.size()) * 8) {
+  for (std::size_t i = 0; i < sums_.size() * 8; ++i) {
+    std::array<float, 256>& sums = sums_[i / 8];
+    const std::size_t high = std::size_t{1} << (i % 8);
+    const float value = i < query.size() ? query[i] : 0;
+    for (std::size_t low = 0; low < high; ++low) sums[high + low] = sums[low] + value;
+  }
+}
+
+float CodeScorer::operator()(const CodeBlock& block, std::size_t slot) const {
+  float sum = 0;
+  for (std::size_t w = 0; w < sums_.size() / 8; ++w) {
+    const std::uint64_t word = block.codes()[(w * CodeBlock::kSlots) + slot];
+    float part = 0;
+    for (std::size_t b = 0; b < 8; ++b) part += sums_[(w * 8) + b][(word >> (8 * b)) & 0xFF];
+    sum += part;
+  }
+  return sum;
+}
+
 }  // namespace keepstone

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -37,6 +38,19 @@ class CodeBlock {
   static constexpr std::size_t kBitmapWords = kSlots / 64;
 
   std::vector<std::uint64_t> words_;
+};
+
+/// Estimates a query's dot product with a vector from that vector's code. It uses the query's sizes
+/// as well as its signs, so it ranks much better than the Hamming distance, at ten times the cost.
+class CodeScorer {
+ public:
+  explicit CodeScorer(std::span<const float> query);
+
+  [[nodiscard]] float operator()(const CodeBlock& block, std::size_t slot) const;
+
+ private:
+  /// For each byte of a code and each value of it, the sum of the query where bits are set.
+  std::vector<std::array<float, 256>> sums_;
 };
 
 }  // namespace keepstone

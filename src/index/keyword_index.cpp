@@ -203,11 +203,9 @@ Result<void> KeywordIndex::check() const {
   return {};
 }
 
-Result<std::vector<Scored>> KeywordIndex::search(std::span<const Tag> terms, std::size_t count,
-                                                 const PassageFilter& filter) const {
+Result<KeywordMatches> KeywordIndex::match(std::span<const Tag> terms) const {
   const std::vector<Segment> segments = TRY(read_segments(*db_));
-  std::vector<Scored> found;
-  if (segments.empty()) return found;
+  if (segments.empty()) return KeywordMatches({});
   float passages = 0;
   float total_length = 0;
   for (const Segment& segment : segments) {
@@ -216,37 +214,35 @@ Result<std::vector<Scored>> KeywordIndex::search(std::span<const Tag> terms, std
   }
   const float per_length = kSaturation * kLengthWeight * passages / total_length;
 
-  const PassageNumber end = segments.back().end;
-  std::vector<float> scores(static_cast<std::size_t>(end));
+  std::vector<TermMatches> found;
+  std::size_t occurring = 0;
   for (const Tag term : terms) {
-    std::vector<std::string> lists;
-    float holders = 0;
-    Rows rows =
-        TRY(db_->query("SELECT p.passages, p.bytes FROM segments s"
-                       " CROSS JOIN postings p ON p.segment = s.first AND p.term = ?",
-                       {term}));
-    while (TRY(rows.next())) {
-      holders += static_cast<float>(rows.integer(0));
-      lists.emplace_back(rows.bytes(1));
-    }
-    const float weight =
-        (kSaturation + 1) * std::log1p((passages - holders + 0.5F) / (holders + 0.5F));
-    const auto score = [&](const Posting& posting) {
-      if (!filter.admits(posting.passage)) return;
-      float& sum = scores[static_cast<std::size_t>(posting.passage)];
-      if (sum == 0) found.push_back({posting.passage});
-      const auto occurrences = static_cast<float>(posting.count);
-      sum += weight * occurrences /
-             (occurrences + (kSaturation * (1 - kLengthWeight)) +
-              (per_length * static_cast<float>(posting.passage_length)));
+    TermMatches& matches = found.emplace_back(term);
+    const auto add = [&](const Posting& posting) {
+      const auto count = static_cast<float>(posting.count);
+      const auto length = static_cast<float>(posting.passage_length);
+      matches.passages.push_back(
+          {posting.passage, (kSaturation + 1) * count /
+                                (count + (kSaturation * (1 - kLengthWeight)) + (per_length * length))});
     };
-    for (const std::string& list : lists) {
-      if (!for_each_posting(list, end, score)) return damaged();
+    Rows rows = TRY(db_->query(
+        "SELECT p.bytes FROM segments s CROSS JOIN postings p ON p.segment = s.first AND p.term = ?"
+        " ORDER BY s.first",
+        {term}));
+    while (TRY(rows.next())) {
+      if (!for_each_posting(rows.bytes(0), segments.back().end, add)) return damaged();
+    }
+    if (!std::ranges::is_sorted(matches.passages, {}, &Scored::passage)) return damaged();
+    const auto holders = static_cast<float>(matches.passages.size());
+    matches.rarity = std::log1p((passages - holders + 0.5F) / (holders + 0.5F));
+    for (Scored& hit : matches.passages) hit.score *= matches.rarity;
+    if (!matches.passages.empty()) ++occurring;
+    if (occurring > kMostTerms) {
+      found.erase(std::ranges::min_element(found, {}, &TermMatches::rarity));
+      --occurring;
     }
   }
-  for (Scored& hit : found) hit.score = scores[static_cast<std::size_t>(hit.passage)];
-  keep_best(found, count);
-  return found;
+  return KeywordMatches(std::move(found));
 }
 
 }  // namespace keepstone

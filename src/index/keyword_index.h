@@ -7,6 +7,7 @@
 
 #include "base/crypto.h"
 #include "base/sqlite.h"
+#include "index/keyword_matches.h"
 #include "index/passages.h"
 #include "index/postings.h"
 
@@ -50,9 +51,11 @@ class KeywordIndex {
   /// Fails with `corrupt` unless every posting can be read and each segment adds up.
   [[nodiscard]] Result<void> check() const;
 
-  /// The best `count` passages that hold any of the terms, best first.
-  [[nodiscard]] Result<std::vector<Scored>> search(std::span<const Tag> terms, std::size_t count,
-                                                   const PassageFilter& filter) const;
+  /// Scores every passage that holds any of the terms. Past `kMostTerms` that occur, the commonest
+  /// are left out.
+  [[nodiscard]] Result<KeywordMatches> match(std::span<const Tag> terms) const;
+
+  static constexpr std::size_t kMostTerms = 64;
 
  private:
   Database* db_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace keepstone {
 namespace {
@@ -59,17 +60,24 @@ std::vector<ByteRange> split_passages(std::string_view text) {
 
 void keep_best(std::vector<Scored>& scored, std::size_t count) {
   count = std::min(count, scored.size());
-  std::ranges::partial_sort(scored, scored.begin() + static_cast<std::ptrdiff_t>(count),
-                            [](const Scored& a, const Scored& b) {
-                              return a.score != b.score ? a.score > b.score : a.passage < b.passage;
-                            });
+  const auto is_better = [](const Scored& a, const Scored& b) {
+    return a.score != b.score ? a.score > b.score : a.passage < b.passage;
+  };
+  std::ranges::nth_element(scored, scored.begin() + static_cast<std::ptrdiff_t>(count), is_better);
   scored.resize(count);
+  std::ranges::sort(scored, is_better);
 }
 
 void PassageFilter::admit(PassageNumber first, std::int64_t count) {
   const auto end = static_cast<std::size_t>(first + count);
-  if (admitted_.size() < end) admitted_.resize(end);
-  std::fill_n(admitted_.begin() + first, count, true);
+  if (words_.size() <= end / 64) words_.resize((end / 64) + 1);
+  for (auto at = static_cast<std::size_t>(first); at < end; ++at)
+    words_[at / 64] |= std::uint64_t{1} << (at % 64);
+}
+
+bool PassageFilter::admits_any(PassageNumber first, std::int64_t count) const {
+  const auto words = words_ | std::views::drop(first / 64) | std::views::take(count / 64);
+  return admits_all_ || std::ranges::any_of(words, std::identity());
 }
 
 }  // namespace keepstone

@@ -38,14 +38,16 @@ class PassageFilter {
   [[nodiscard]] bool admits_all() const { return admits_all_; }
   [[nodiscard]] bool admits(PassageNumber passage) const {
     const auto at = static_cast<std::size_t>(passage);
-    return admits_all_ || (at < admitted_.size() && admitted_[at]);
+    return admits_all_ || (at / 64 < words_.size() && ((words_[at / 64] >> (at % 64)) & 1) != 0);
   }
+  /// `first` and `count` must be multiples of 64.
+  [[nodiscard]] bool admits_any(PassageNumber first, std::int64_t count) const;
 
  private:
   explicit PassageFilter(bool admits_all) : admits_all_(admits_all) {}
 
   bool admits_all_;
-  std::vector<bool> admitted_;
+  std::vector<std::uint64_t> words_;
 };
 
 }  // namespace keepstone

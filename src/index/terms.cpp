@@ -7,19 +7,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/date_words.h"
+#include "index/english.h"
+
 namespace keepstone {
 namespace {
 
 constexpr std::size_t kKnownWords = 1 << 15;
 constexpr std::size_t kLongestStemmedWord = 40;
-
-constexpr std::string_view kStopWords =
-    " a about after again all also am an and any are as at be because been before being both but"
-    " by can could d did do does doing during each for from had has have having he her here hers"
-    " herself him himself his how i if in into is it its itself just ll m me might more most my"
-    " myself of on or other our ours re s she should so some such t than that the their theirs"
-    " them themselves then there these they this those to too ve very was we were what when where"
-    " which while who whom whose why will with would you your yours yourself ";
 
 enum class Sort : std::uint8_t {
   separator,
@@ -99,6 +94,13 @@ std::size_t language_suffix(std::string_view text, ByteRange word) {
   return rest.starts_with('#') && !is_in_word(sort_at(rest, 1)) ? 1 : 0;
 }
 
+Cue cue_of(std::string_view word) {
+  if (is_first_person(word)) return Cue::first_person;
+  if (tells_time(word)) return Cue::time;
+  const bool has_digit = !word.empty() && word.front() >= '0' && word.front() <= '9';
+  return has_digit || is_spelled_number(word) ? Cue::number : Cue::none;
+}
+
 }  // namespace
 
 std::vector<Token> Analyzer::tokens(std::string_view text) {
@@ -168,18 +170,30 @@ void Analyzer::emit(std::string_view text, ByteRange range, std::vector<Token>& 
     if (slot.word != word.word) slot = {word.word, term_for(written)};
     word.term = slot.term;
   }
-  out.push_back({word.term.tag, range, word.term.is_stop_word});
+  out.push_back({word.term.tag, range, word.term.is_stop_word, word.term.cue});
 }
 
 Analyzer::Term Analyzer::term_for(std::string_view written) const {
   std::string word = fold_accents(written);
   std::erase(word, '_');
-  if (word.size() > kLongestStemmedWord || !is_ascii(word)) return {tagger_(word)};
-  const bool is_stop_word = kStopWords.contains(' ' + word + ' ');
+  const Cue cue = cue_of(is_ascii(written) ? word : fold_case(written));
+  if (word.size() > kLongestStemmedWord || !is_ascii(word)) return {tagger_(word), false, cue};
+  const bool is_stop = is_stop_word(word);
+  word = std::string(regular_form(word));
   if (const auto length = ks_stem_english(word.data(), word.size()); length > 0) {
     word.resize(static_cast<std::size_t>(length));
   }
-  return {tagger_(word), is_stop_word};
+  return {tagger_(word), is_stop, cue};
+}
+
+std::optional<Tag> Analyzer::name_term(std::string_view name) {
+  std::optional<Token> first;
+  for (const Token& token : tokens(name)) {
+    if (!first || (token.range.begin == first->range.begin && token.range.end > first->range.end))
+      first = token;
+  }
+  if (!first || first->is_stop_word) return std::nullopt;
+  return first->term;
 }
 
 std::vector<Tag> Analyzer::query_terms(std::string_view query) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,17 +12,21 @@
 
 namespace keepstone {
 
+/// What a word hints at, beside its meaning. The values are stored.
+enum class Cue : std::uint8_t { none, first_person, number, time };
+
 /// Something that can be searched for, and where it stands in the text.
 struct Token {
   Tag term = 0;
   ByteRange range;
   /// "the", "what" and the like.
   bool is_stop_word = false;
+  Cue cue = Cue::none;
 };
 
 /// Turns text into terms, the same way for what is stored and what is asked.
 ///
-/// - Words lose case and accents, and are cut to their English stem.
+/// - Words lose case and accents, and are cut to their English stem, irregular ones too.
 /// - `parse_config` and `parseConfig` give each part, and the parts joined.
 /// - Scripts written without spaces give each pair of neighbours. Han and Hangul characters, which
 ///   can be words alone, also give themselves.
@@ -36,10 +41,14 @@ class Analyzer {
   /// The distinct terms in rising order, without stop words unless there is nothing else.
   [[nodiscard]] std::vector<Tag> query_terms(std::string_view query);
 
+  /// The term by which a query names this speaker. Nothing for a name such as "Will" or "A".
+  [[nodiscard]] std::optional<Tag> name_term(std::string_view name);
+
  private:
   struct Term {
     Tag tag = 0;
     bool is_stop_word = false;
+    Cue cue = Cue::none;
   };
 
   /// A short word, padded with zeros, and its term.

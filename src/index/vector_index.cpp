@@ -13,9 +13,14 @@ namespace keepstone {
 namespace {
 
 constexpr auto kSlots = static_cast<std::int64_t>(CodeBlock::kSlots);
-/// How many codes are rescored for each result asked for, and at least.
-constexpr std::size_t kRescoredPerResult = 8;
-constexpr std::size_t kFewestRescored = 400;
+/// How many passages each step hands on. The larger the mind, the more there are that a code cannot
+/// tell from the best.
+std::size_t count_to_rescore(std::size_t wanted, std::int64_t size) {
+  return wanted + 64 + static_cast<std::size_t>(std::sqrt(size) / 2);
+}
+std::size_t count_to_estimate(std::size_t rescored, std::int64_t size) {
+  return (3 * rescored) + static_cast<std::size_t>(size / 256);
+}
 
 std::unexpected<Error> damaged() {
   return fail(Errc::corrupt, "The vector index is damaged. Run `keepstone rebuild`.");
@@ -110,13 +115,11 @@ class NearestCodes {
     if (kept_.size() >= 2 * count_) prune();
   }
 
-  /// In rising order, so that fetching them walks the file forwards.
   std::vector<PassageNumber> passages() {
     if (kept_.size() > count_) prune();
     std::vector<PassageNumber> passages;
     passages.reserve(kept_.size());
     for (const auto& [distance, passage] : kept_) passages.push_back(passage);
-    std::ranges::sort(passages);
     return passages;
   }
 
@@ -237,6 +240,7 @@ Result<std::vector<PassageNumber>> VectorIndex::nearest_codes(const VectorSpace&
   NearestCodes nearest(count);
   std::array<std::uint16_t, CodeBlock::kSlots> distances{};
   for (std::int64_t number = 0; last_key && base + number <= *last_key; ++number) {
+    if (!filter.admits_any(number * kSlots, kSlots)) continue;
     const CodeBlock* block = TRY(cached_block(space, number));
     hamming_distances(code, block->codes(), distances);
     for (std::size_t slot = 0; slot < distances.size(); ++slot) {
@@ -252,10 +256,20 @@ Result<std::vector<Scored>> VectorIndex::search(const VectorSpace& space,
                                                 std::span<const float> query, std::size_t count,
                                                 const PassageFilter& filter) {
   if (query.size() != space.centre.size()) return damaged();
-  const std::size_t rescored = std::max(kFewestRescored, kRescoredPerResult * count);
+  const std::int64_t size = std::max<std::int64_t>(space.size, 0);
+  const std::size_t rescored = count_to_rescore(count, size);
   const std::vector<float> direction = centred(space, query);
+  const CodeScorer estimate(direction);
   std::vector<Scored> found;
-  for (const PassageNumber passage : TRY(nearest_codes(space, direction, rescored, filter))) {
+  for (const PassageNumber passage :
+       TRY(nearest_codes(space, direction, count_to_estimate(rescored, size), filter))) {
+    const CodeBlock* block = TRY(cached_block(space, passage / kSlots));
+    found.push_back({passage, estimate(*block, slot_of(passage))});
+  }
+  keep_best(found, rescored);
+  // So that fetching them walks the file forwards.
+  std::ranges::sort(found, {}, &Scored::passage);
+  for (auto& [passage, score] : found) {
     Rows row = TRY(db_->query("SELECT bytes FROM vectors WHERE key = ?", {key_of(space, passage)}));
     if (!TRY(row.next()) || row.bytes(0).size() != sizeof(float) + query.size()) return damaged();
     const std::string_view bytes = row.bytes(0);
@@ -264,7 +278,7 @@ Result<std::vector<Scored>> VectorIndex::search(const VectorSpace& space,
     if (!std::isfinite(scale)) return damaged();
     const std::span values(reinterpret_cast<const std::int8_t*>(&bytes[sizeof scale]),
                            query.size());
-    found.push_back({passage, scale * dot_product(direction, values)});
+    score = scale * dot_product(direction, values);
   }
   keep_best(found, count);
   return found;

@@ -34,7 +34,8 @@ struct PassageVector {
   std::vector<float> values;
 };
 
-/// Vector search in two steps: a scan of one-bit codes, then a rescoring of the nearest at int8.
+/// Vector search in three steps: a scan of one-bit codes, a finer estimate from the nearest codes,
+/// and a rescoring of the best of those at int8.
 /// Codes stay in memory once read; `forget_codes` says which another writer has changed.
 /// Works within the caller's transaction.
 class VectorIndex {

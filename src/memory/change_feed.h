@@ -20,6 +20,8 @@ struct Change {
     erasure,
     /// Every view was made again, and passages were renumbered.
     rebuild,
+    /// The item with these passages has a new status, or is no longer flagged.
+    restated,
   };
 
   Kind kind = Kind::passages;

@@ -53,8 +53,8 @@ Result<std::int64_t> count_groups(Store& store, Group sort) {
       .value_or(0);
 }
 
-Result<std::int64_t> size_of_group(Store& store, std::string_view id) {
-  return TRY(store.db.integer("SELECT items FROM groups WHERE tag = ?", {store.tag(id)}))
+Result<std::int64_t> size_of_group(Store& store, Tag tag, Group sort) {
+  return TRY(store.db.integer("SELECT items FROM groups WHERE tag = ? AND sort = ?", {tag, std::to_underlying(sort)}))
       .value_or(0);
 }
 

@@ -9,8 +9,8 @@
 
 namespace keepstone {
 
-/// Sets of items that have an id but are not events.
-enum class Group : std::uint8_t { conversation, import_run };
+/// Sets of items that are not events. A speaker's has no id, and the tag of the name's first term.
+enum class Group : std::uint8_t { conversation, import_run, speaker };
 
 /// Notes that `items` more items, or fewer if negative, are in a group. An empty group goes.
 /// `id` and `alias` matter only for a new group; the alias is the id that it came with.
@@ -22,6 +22,6 @@ enum class Group : std::uint8_t { conversation, import_run };
 [[nodiscard]] Result<std::string> resolve_group(Store& store, Group sort, std::string_view typed);
 
 [[nodiscard]] Result<std::int64_t> count_groups(Store& store, Group sort);
-[[nodiscard]] Result<std::int64_t> size_of_group(Store& store, std::string_view id);
+[[nodiscard]] Result<std::int64_t> size_of_group(Store& store, Tag tag, Group sort);
 
 }  // namespace keepstone

@@ -1,5 +1,7 @@
 #include "memory/item.h"
 
+#include <algorithm>
+
 namespace keepstone {
 namespace {
 
@@ -26,6 +28,18 @@ std::optional<Origin> alias_of(const Envelope& envelope, std::string_view name) 
 
 std::string_view speaker_of(const Body& body) {
   return body.actors.empty() ? std::string_view() : body.actors.front();
+}
+
+Role role_of(const Body& body) {
+  const std::string_view role = body.field(field::kRole);
+  if (role == "user") return Role::user;
+  return role == "assistant" ? Role::assistant : Role::other;
+}
+
+Importance importance_of(const Body& body) {
+  const auto* name = std::ranges::find(kImportanceNames, body.field(field::kImportance));
+  if (name == kImportanceNames.end()) return Importance::normal;
+  return static_cast<Importance>(name - kImportanceNames.begin());
 }
 
 std::string searchable_text(const Body& body, ByteRange passage) {

@@ -27,6 +27,14 @@ enum class Status : std::uint8_t { current, superseded, contested };
 inline constexpr std::array<std::string_view, 3> kStatusNames = {"current", "superseded",
                                                                  "contested"};
 
+enum class Role : std::uint8_t { other, user, assistant };
+
+/// Of a fact. Other items are `normal`.
+enum class Importance : std::uint8_t { critical, important, normal, temporary, deprecated };
+
+inline constexpr std::array<std::string_view, 5> kImportanceNames = {
+    "critical", "important", "normal", "temporary", "deprecated"};
+
 /// A conversation's title is an event of its own, so that it can be erased apart from its messages.
 inline constexpr std::string_view kTitleEvent = "title";
 inline constexpr std::string_view kErasureEvent = "erasure";
@@ -96,6 +104,14 @@ struct Item {
 };
 
 [[nodiscard]] std::string_view speaker_of(const Body& body);
+[[nodiscard]] Role role_of(const Body& body);
+[[nodiscard]] Importance importance_of(const Body& body);
+
+/// Whether a ref connects two things that are known, rather than keeping the books.
+[[nodiscard]] constexpr bool is_connection(RefType type) {
+  return type == RefType::derived_from || type == RefType::also_supported_by ||
+         type == RefType::links;
+}
 
 /// What the indexes see of one passage: its text, after the speaker's name or the document's title.
 /// A note's front matter goes with its first.

@@ -3,29 +3,15 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "memory/item_row.h"
 
 namespace keepstone {
 namespace {
 
-constexpr std::string_view kRowColumns =
-    "first_passage, passages, position, kind, status, valid_to, flagged";
-
-std::unexpected<Error> damaged() {
-  return fail(Errc::corrupt, "The list of items is damaged. Run `keepstone rebuild`.");
-}
-
 Result<std::vector<ItemRow>> rows_in(Result<Rows> found) {
   Rows rows = TRY(std::move(found));
   std::vector<ItemRow> all;
-  while (TRY(rows.next())) {
-    if (rows.integer(3) < 0 || rows.integer(3) >= std::ssize(kKindNames) || rows.integer(4) < 0 ||
-        rows.integer(4) >= std::ssize(kStatusNames)) {
-      return damaged();
-    }
-    all.push_back({rows.integer(0), rows.integer(1), rows.integer(2),
-                   static_cast<Kind>(rows.integer(3)), static_cast<Status>(rows.integer(4)),
-                   rows.maybe_integer(5), rows.integer(6) != 0});
-  }
+  while (TRY(rows.next())) all.push_back(TRY(item_row_in(rows)));
   return all;
 }
 
@@ -39,17 +25,20 @@ Result<std::optional<ItemRow>> row_in(Result<Rows> found) {
 /// `rest` continues the WHERE clause, and may use ?11 and ?12 for `first` and `second`.
 Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, const Filter& filter,
                              std::int64_t first, std::int64_t second) const {
-  // Spelled so that the index on conversations is used when there is one.
-  const std::string_view in_conversation =
-      filter.conversation.empty() ? "?6 IS NULL" : "conversation = ?6";
-  const std::string sql =
-      fmt("SELECT {} FROM items WHERE privacy >= ?1 AND (?2 IS NULL OR kind = ?2)"
-          " AND (?3 IS NULL OR project = ?3) AND (?4 IS NULL OR source = ?4)"
-          " AND (?5 IS NULL OR import = ?5) AND {} AND (?7 IS NULL OR occurred_at >= ?7)"
-          " AND (?8 IS NULL OR occurred_at <= ?8)"
-          " AND (?9 IS NULL OR (sort_time <= ?9 AND (valid_to IS NULL OR valid_to > ?9)))"
-          " AND (status IS NOT ?10 OR kind = ?13) AND flagged BETWEEN ?14 AND ?15 {}",
-          columns, in_conversation, rest);
+  // Only the conditions that apply are spelled out, so that SQLite sees which index serves.
+  std::string sql = fmt("SELECT {} FROM items WHERE privacy >= ?1", columns);
+  const auto demand = [&](bool applies, std::string_view condition) {
+    if (applies) sql.append(" AND ").append(condition);
+  };
+  demand(filter.kind.has_value(), filter.kind == Kind::message ? "kind = 0" : "kind = ?2 AND kind != 0");
+  demand(!filter.project.empty(), "project = ?3");
+  demand(!filter.source.empty(), "source = ?4");
+  demand(!filter.import_run.empty(), "import = ?5");
+  demand(!filter.conversation.empty(), "conversation = ?6");
+  demand(filter.since.has_value(), "sort_time >= ?7 AND occurred_at IS NOT NULL");
+  demand(filter.until.has_value(), "sort_time <= ?8 AND occurred_at IS NOT NULL");
+  demand(filter.as_of.has_value(), "+sort_time <= ?9 AND (valid_to IS NULL OR valid_to > ?9)");
+  sql.append(" AND (status IS NOT ?10 OR kind = ?13) AND flagged BETWEEN ?14 AND ?15 ").append(rest);
   const auto number = [](auto value) -> std::int64_t { return std::to_underlying(value); };
   return store_->db.query(
       sql,
@@ -108,6 +97,12 @@ Result<std::vector<ItemRow>> Items::worded(Tag wording) const {
   return rows_in(filtered(kRowColumns, "AND wording = ?11", {.without_superseded = true}, wording));
 }
 
+Result<std::vector<ItemRow>> Items::weightiest_facts(std::string_view project, std::int64_t limit) const {
+  static const std::string rest = fmt("AND importance <= {} AND coalesce(project, ?11) = ?11"
+      " ORDER BY importance, sort_time DESC, clock DESC LIMIT ?12", std::to_underlying(Importance::important));
+  return rows_in(filtered(kRowColumns, rest, {.kind = Kind::fact, .without_superseded = true}, store_->tag(project), limit));
+}
+
 Result<std::vector<ItemRow>> Items::list(const Filter& filter, std::int64_t offset,
                                          std::int64_t limit) const {
   return rows_in(filtered(kRowColumns, "ORDER BY sort_time, clock, writer LIMIT ?11 OFFSET ?12",
@@ -126,7 +121,7 @@ Result<PassageFilter> Items::passages_of(const Filter& filter) const {
   while (TRY(rows.next())) {
     if (std::min(rows.integer(0), rows.integer(1)) < 1 ||
         std::max(rows.integer(0), rows.integer(1)) > INT32_MAX) {
-      return damaged();
+      return damaged_items();
     }
     passages.admit(rows.integer(0), rows.integer(1));
   }
@@ -166,7 +161,7 @@ Result<Item> Items::load(const ItemRow& row) const {
                 event.envelope.id.text());
   }
   // The body is the authority. The views only say where to look.
-  if (!scope_.allows(event.body->privacy) || kind_of(event.envelope) != row.kind) return damaged();
+  if (!scope_.allows(event.body->privacy) || kind_of(event.envelope) != row.kind) return damaged_items();
   Item item{row, std::move(event.envelope), std::move(*event.body)};
   item.title = item.body.field(field::kTitle);
   if (!item.title.empty()) return item;
@@ -202,7 +197,7 @@ Result<Counts> count_items(Store& store) {
   Counts counts;
   Rows rows = TRY(store.db.query("SELECT kind, items, passages FROM tallies"));
   while (TRY(rows.next())) {
-    if (rows.integer(0) < 0 || rows.integer(0) >= std::ssize(kKindNames)) return damaged();
+    if (rows.integer(0) < 0 || rows.integer(0) >= std::ssize(kKindNames)) return damaged_items();
     counts.of_kind[static_cast<std::size_t>(rows.integer(0))] = rows.integer(1);
     counts.items += rows.integer(1);
     counts.passages += rows.integer(2);

@@ -5,6 +5,7 @@
 #include "memory/local_state.h"
 #include "memory/scrub.h"
 #include "memory/spare.h"
+#include "memory/standing.h"
 
 namespace keepstone {
 namespace {
@@ -138,14 +139,17 @@ Result<void> Mind::bring_up_to_date(Task& task) {
 Result<Transaction> Mind::read() {
   Transaction snapshot = TRY(store_->db.begin_read());
   const std::int64_t end = TRY(store_->feed.end());
-  for (const Change& change : TRY(store_->feed.after(seen_change_.value_or(end)))) {
+  for (Change& change : TRY(store_->feed.after(seen_change_.value_or(end)))) {
+    if (change.kind == Change::Kind::knowledge) continue;
     if (change.kind == Change::Kind::rebuild) {
       TRY(check_can_understand());
-      store_->vectors.forget_codes(0, INT64_MAX);
-    } else if (change.kind == Change::Kind::vectors || change.kind == Change::Kind::erasure) {
-      store_->vectors.forget_codes(change.first, change.last);
+      change.last = INT32_MAX;
     }
+    if (change.kind != Change::Kind::vectors) store_->cards.forget(change.first, change.last);
+    if (change.kind != Change::Kind::passages && change.kind != Change::Kind::restated)
+      store_->vectors.forget_codes(change.first, change.last);
   }
+  store_->cards.trim();
   seen_change_ = end;
   return snapshot;
 }
@@ -195,6 +199,19 @@ Result<void> Mind::write_views(Task& task, const std::function<Result<void>()>& 
   TRY(commit(change));
   tidy_up(task, kRetryPatience);
   return {};
+}
+
+void Mind::save_uses() {
+  if (unsaved_uses_.empty() || !is_on_disk_) return;
+  const auto save = [this]() -> Result<void> {
+    const FileLock lock = TRY(FileLock::acquire_if_free(files_.lock()));
+    Transaction transaction = TRY(store_->db.begin_write(false));
+    for (const Position position : unsaved_uses_) TRY(add_use(store_->db, position));
+    return transaction.commit();
+  };
+  const int patience = store_->db.wait_up_to(kRetryPatience);
+  if (save()) unsaved_uses_.clear();
+  store_->db.wait_up_to(patience);
 }
 
 void Mind::tidy_up(Task& task, int patience_milliseconds) {

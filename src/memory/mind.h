@@ -61,6 +61,11 @@ class Mind {
   /// The same for a change to the views alone.
   [[nodiscard]] Result<void> write_views(Task& task, const std::function<Result<void>()>& change);
 
+  /// Notes that somebody opened an item. `save_uses` writes the notes, once the reader has been
+  /// answered. It never waits and never fails: a lost count is better than a slow read.
+  void note_use(Position position) { unsaved_uses_.push_back(position); }
+  void save_uses();
+
   /// Why erased text may still be in the file, after the last attempt to scrub it.
   [[nodiscard]] const std::optional<Error>& unfinished_erasure() const {
     return unfinished_erasure_;
@@ -79,9 +84,10 @@ class Mind {
   Effects effects_;
   std::unique_ptr<Store> store_;
   bool is_on_disk_;
-  /// The last change that the codes in memory reflect.
+  /// The last change that the codes and cards in memory reflect.
   std::optional<std::int64_t> seen_change_;
   std::optional<Error> unfinished_erasure_;
+  std::vector<Position> unsaved_uses_;
 };
 
 }  // namespace keepstone

@@ -6,6 +6,7 @@
 #include "index/terms.h"
 #include "index/vector_index.h"
 #include "log/event_log.h"
+#include "memory/cards.h"
 #include "memory/change_feed.h"
 
 namespace keepstone {
@@ -24,6 +25,7 @@ struct Store {
   ChangeFeed feed{db};
   KeywordIndex keywords{db};
   VectorIndex vectors{db};
+  Cards cards{db};
 
   /// Null for an empty name, as the views store it.
   [[nodiscard]] std::optional<Tag> tag_if_any(std::string_view name) const {

@@ -5,6 +5,7 @@
 
 #include "memory/local_state.h"
 #include "memory/location.h"
+#include "memory/standing.h"
 #include "memory/succession.h"
 
 namespace keepstone {
@@ -38,9 +39,16 @@ CREATE TABLE items (
   project INTEGER,
   source INTEGER,
   wording INTEGER,
-  flagged INTEGER NOT NULL);
+  flagged INTEGER NOT NULL,
+  speaker INTEGER,
+  role INTEGER NOT NULL,
+  importance INTEGER NOT NULL,
+  links INTEGER NOT NULL,
+  traits BLOB NOT NULL);
 CREATE INDEX items_by_time ON items (sort_time, clock);
 CREATE INDEX items_by_conversation ON items (conversation, clock) WHERE conversation IS NOT NULL;
+CREATE INDEX items_by_kind ON items (kind) WHERE kind != 0;
+CREATE INDEX items_by_project ON items (project) WHERE project IS NOT NULL;
 CREATE INDEX items_by_wording ON items (wording) WHERE wording IS NOT NULL;
 
 CREATE TABLE titles (
@@ -68,6 +76,12 @@ CREATE TABLE tallies (kind INTEGER PRIMARY KEY, items INTEGER NOT NULL, passages
   TRY(store.keywords.reset());
   TRY(store.vectors.reset());
   TRY(store.feed.reset());
+  TRY(create_uses(store.db));
+  TRY(store.db.script(fmt(R"(
+CREATE TRIGGER items_are_restated AFTER UPDATE ON items BEGIN
+  INSERT INTO changes (kind, first, last)
+  VALUES ({}, NEW.first_passage, NEW.first_passage + NEW.passages - 1);
+END)", std::to_underlying(Change::Kind::restated))));
   TRY(kLastPassage.set(store.db, 0));
   return kViewsVersion.set(store.db, kCurrentViewsVersion);
 }
@@ -75,6 +89,12 @@ CREATE TABLE tallies (kind INTEGER PRIMARY KEY, items INTEGER NOT NULL, passages
 /// Breaks ties between writers the same way on every replica.
 std::int64_t writer_rank(const PublicKey& writer) {
   return std::bit_cast<std::int64_t>(ByteReader(bytes_of(writer)).fixed<8>());
+}
+
+std::int64_t count_links(const Envelope& envelope, const Body& body) {
+  const std::string_view names = body.field(field::kLinks);
+  return std::ranges::count_if(envelope.refs, is_connection, &Ref::type) +
+         (names.empty() ? 0 : std::ranges::count(names, '\n') + 1);
 }
 
 /// A damaged body leaves the envelope, whose refs still count.
@@ -155,21 +175,33 @@ std::optional<Tag> ViewWriter::join_group(Group sort, std::string_view id, std::
   return tag;
 }
 
-Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind) {
-  const PassageNumber first = last_passage_ + 1;
-  const std::vector<ByteRange> passages = passages_in(kind, body.field(field::kText));
-  for (const ByteRange passage : passages) {
-    const std::vector<Token> tokens = store_->analyzer.tokens(searchable_text(body, passage));
+std::vector<Traits> ViewWriter::index_passages(const Body& body, Kind kind) {
+  std::vector<Traits> traits;
+  for (const ByteRange passage : passages_in(kind, body.field(field::kText))) {
+    const std::string text = searchable_text(body, passage);
+    const std::vector<Token> tokens = store_->analyzer.tokens(text);
+    traits.push_back(traits_of(text, tokens, body.occurred_at));
     std::vector<Tag> terms(tokens.size());
     std::ranges::transform(tokens, terms.begin(), &Token::term);
     segment_.add(++last_passage_, std::move(terms));
+  }
+  return traits;
+}
+
+Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind) {
+  const PassageNumber first = last_passage_ + 1;
+  const std::vector<Traits> passages = index_passages(body, kind);
+  const std::optional<Tag> speaker = store_->analyzer.name_term(speaker_of(body));
+  if (speaker) {
+    groups_[*speaker].sort = Group::speaker;
+    ++groups_[*speaker].items;
   }
   Tally& tally = tallies_[std::to_underlying(kind)];
   ++tally.items;
   tally.passages += std::ssize(passages);
 
   return store_->db.run(
-      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {first, passages.size(), event.position, std::to_underlying(kind),
        std::to_underlying(body.privacy), body.occurred_at,
        body.occurred_at.value_or(event.envelope.recorded_at), event.envelope.clock,
@@ -179,7 +211,9 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
        join_group(Group::import_run, body.field(field::kImport), {}),
        store_->tag_if_any(body.project), store_->tag_if_any(body.field(field::kSource)),
        kind == Kind::fact ? std::optional(wording_of(*store_, body)) : std::nullopt,
-       !body.field(field::kFlag).empty()});
+       !body.field(field::kFlag).empty(), speaker, std::to_underlying(role_of(body)),
+       std::to_underlying(importance_of(body)), count_links(event.envelope, body),
+       Blob{bytes_of(std::span(passages))}});
 }
 
 Result<void> ViewWriter::erase(const Id& id) {
@@ -188,6 +222,7 @@ Result<void> ViewWriter::erase(const Id& id) {
   TRY(store_->log.erase_body(*position));
   TRY(store_->db.run("DELETE FROM titles WHERE position = ?", {*position}));
   TRY(drop_item(*position));
+  TRY(erase_uses(store_->db, *position));
   const Envelope envelope = TRY(store_->log.read_envelope(*position));
   const bool is_successor =
       kind_of(envelope) == Kind::fact && !envelope.targets(RefType::supersedes).empty();
@@ -197,7 +232,8 @@ Result<void> ViewWriter::erase(const Id& id) {
 Result<void> ViewWriter::drop_item(Position position) {
   Rows row = TRY(store_->db.query(
       "DELETE FROM items WHERE position = ?"
-      " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import, status",
+      " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import, status,"
+" speaker",
       {position}));
   while (TRY(row.next())) {
     for (std::int64_t i = 0; i < row.integer(1); ++i)
@@ -207,7 +243,7 @@ Result<void> ViewWriter::drop_item(Position position) {
                                 row.integer(5) == std::to_underlying(Status::superseded);
     if (!is_old_version) --tally.items;
     tally.passages -= row.integer(1);
-    for (const auto group : {row.maybe_integer(3), row.maybe_integer(4)}) {
+    for (const auto group : {row.maybe_integer(3), row.maybe_integer(4), row.maybe_integer(6)}) {
       if (group) --groups_[*group].items;
     }
   }

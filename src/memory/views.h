@@ -16,7 +16,7 @@ namespace keepstone {
 
 /// Raise it when a view's tables, or how text is split into passages or terms, change. A mind with
 /// older views is rebuilt when it is opened.
-inline constexpr std::int64_t kCurrentViewsVersion = 1;
+inline constexpr std::int64_t kCurrentViewsVersion = 2;
 
 /// Keeps the views in step with the log, inside one write transaction. The views hold no text:
 /// only positions, times, and tags in place of words and names.
@@ -46,6 +46,7 @@ class ViewWriter {
 
   [[nodiscard]] Result<void> follow(const Event& event, const Ref& ref);
   [[nodiscard]] Result<void> add_item(const Event& event, const Body& body, Kind kind);
+  [[nodiscard]] std::vector<Traits> index_passages(const Body& body, Kind kind);
   [[nodiscard]] Result<bool> repeats_an_item(const Event& event) const;
   [[nodiscard]] Result<void> erase(const Id& id);
   [[nodiscard]] Result<void> drop_item(Position position);

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "models/encoder.h"
 #include "models/int8_weights.h"
 #include "models/onnx_session.h"
@@ -121,11 +123,12 @@ struct BertEncoder {
   Safetensors weights;
   Tensor words;
   Tensor positions;
-  std::vector<float> first_segment;
+  /// RoBERTa has only one.
+  std::array<std::vector<float>, 2> segments;
   std::size_t first_position = 0;
   OnnxSession session;
 
-  Result<std::vector<float>> operator()(const TokenIds& ids, std::size_t length) const {
+  Result<std::vector<float>> operator()(const TokenIds& ids, std::size_t length, std::size_t second_text) const {
     const std::size_t width = words.columns;
     std::vector<float> embedded(ids.size() * width);
     std::vector<float> position(width);
@@ -138,7 +141,8 @@ struct BertEncoder {
       const std::span<float> token = std::span(embedded).subspan(i * width, width);
       words.read_row(ids[i], token);
       positions.read_row(place, position);
-      for (std::size_t d = 0; d < width; ++d) token[d] += position[d] + first_segment[d];
+      const std::vector<float>& segment = segments[i % length < second_text ? 0 : 1];
+      for (std::size_t d = 0; d < width; ++d) token[d] += position[d] + segment[d];
     }
     NamedTensor input{GraphPlan::kInput,
                       {dimension(ids.size() / length), dimension(length), dimension(width)},
@@ -157,7 +161,7 @@ Result<Encoder> load_bert_encoder(const ModelFolder& model) {
   const Tensor segments = TRY(weights.get("embeddings.token_type_embeddings.weight", 0, width));
   OnnxSession session = TRY(OnnxSession::build(TRY(BertPlanner(weights, model.shape).plan())));
   return BertEncoder{
-      std::move(weights), words, positions, segments.row(0), model.shape.first_position,
+      std::move(weights), words, positions, {segments.row(0), segments.row(segments.rows > 1 ? 1 : 0)}, model.shape.first_position,
       std::move(session)};
 }
 

@@ -45,16 +45,25 @@ constexpr auto kMiniLmOnnx = std::to_array<PinnedFile>({
      "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"},
 });
 
+constexpr auto kMsMarco = std::to_array<PinnedFile>({
+    {"config.json", 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"},
+    {"tokenizer.json", 711396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"},
+    {"model.safetensors", 90870598,
+     "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
+});
+
 constexpr auto kCatalog = std::to_array<CatalogModel>({
     {"intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", "English. Finds the most",
      "query: ", "passage: ", kE5Small},
     {"sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
      "English. Twice as fast", "", "", kMiniLm},
-    {"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    {kMultilingualModel,
      "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", "Many languages, and across them", "", "",
      kMultilingual},
     {"Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9",
      "English. The smallest download (ONNX)", "", "", kMiniLmOnnx},
+    {"cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+     "English. Reranks, for --effort best", "", "", kMsMarco, Job::reranking},
 });
 
 }  // namespace

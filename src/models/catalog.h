@@ -6,6 +6,16 @@
 
 namespace keepstone {
 
+enum class Job : std::uint8_t { embedding, reranking };
+
+[[nodiscard]] constexpr std::string_view name_of(Job job) {
+  return job == Job::embedding ? "embedding" : "reranking";
+}
+
+/// The embedding model to suggest for text that is not English.
+inline constexpr std::string_view kMultilingualModel =
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
 struct PinnedFile {
   std::string_view path;
   std::int64_t size = 0;
@@ -21,6 +31,7 @@ struct CatalogModel {
   std::string_view query_prefix;
   std::string_view passage_prefix;
   std::span<const PinnedFile> files;
+  Job job = Job::embedding;
 
   [[nodiscard]] std::int64_t size() const;
 };

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <future>
 #include <numeric>
-#include <thread>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "models/everyday_sentences.h"
 
@@ -64,7 +64,7 @@ Embedder::Embedder(ModelFolder model, Tokenizer tokenizer, Encoder encoder, std:
     : model_(std::move(model)),
       tokenizer_(std::move(tokenizer)),
       encoder_(std::move(encoder)),
-      threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())) {}
+      threads_(threads) {}
 
 Result<Embedder> Embedder::load(ModelFolder model, std::size_t threads) {
   auto loading = std::async(std::launch::async, Tokenizer::load, model.tokenizer);
@@ -126,7 +126,7 @@ Result<void> Embedder::run(std::span<Window*> batch) const {
   const std::size_t width = model_.shape.width;
   TokenIds ids;
   for (const Window* window : batch) ids.append_range(window->ids);
-  const std::vector<float> states = TRY(encoder_(ids, length));
+  const std::vector<float> states = TRY(encoder_(ids, length, length));
   if (states.size() != ids.size() * width) {
     return fail(Errc::model_unavailable, "Its first output is not a vector for each token.");
   }
@@ -155,22 +155,13 @@ Result<std::vector<Embedding>> Embedder::embed(
   std::ranges::sort(by_length, std::greater(), [](const Window* w) { return w->ids.size(); });
   const auto batches = batches_of(std::span(by_length));
 
-  std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> tokens_done = 0;
-  const auto work = [&](bool reports) -> Result<void> {
-    for (std::size_t i = next++; i < batches.size() && !task.cancelled(); i = next++) {
-      TRY(run(batches[i]));
-      tokens_done += batches[i].size() * batches[i].front()->ids.size();
-      if (reports && on_share_done) on_share_done(static_cast<double>(tokens_done) / total_tokens);
-    }
+  TRY(in_parallel(batches.size(), threads_, task, [&](std::size_t i, bool reports) -> Result<void> {
+    TRY(run(batches[i]));
+    tokens_done += batches[i].size() * batches[i].front()->ids.size();
+    if (reports && on_share_done) on_share_done(static_cast<double>(tokens_done) / total_tokens);
     return {};
-  };
-  std::vector<std::future<Result<void>>> helpers;
-  while (helpers.size() + 1 < std::min(threads_, batches.size())) {
-    helpers.push_back(std::async(std::launch::async, work, false));
-  }
-  TRY(work(true));
-  for (auto& helper : helpers) TRY(helper.get());
+  }));
 
   std::vector<Embedding> embeddings(texts.size());
   std::vector<bool> unfinished(texts.size());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/task.h"
+#include "models/catalog.h"
 #include "models/encoder.h"
 #include "models/model_folder.h"
 #include "models/tokenizer.h"
@@ -21,6 +22,8 @@ using Embedding = std::vector<float>;
 /// A text longer than the model's window is embedded in parts, and they are averaged.
 class Embedder {
  public:
+  static constexpr Job kJob = Job::embedding;
+
   /// `threads` is 0 for one on each core.
   [[nodiscard]] static Result<Embedder> load(ModelFolder model, std::size_t threads);
 

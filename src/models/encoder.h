@@ -10,9 +10,10 @@
 namespace keepstone {
 
 /// Runs sequences of `length` tokens each, laid end to end, and gives the last layer's state for
-/// every token. With one length there is no padding, and so no mask. Safe to call from many
-/// threads.
-using Encoder = std::function<Result<std::vector<float>>(const TokenIds& ids, std::size_t length)>;
+/// every token. With one length there is no padding, and so no mask. In a pair of texts, the second
+/// starts at token `second_text`. Safe to call from many threads.
+using Encoder = std::function<Result<std::vector<float>>(const TokenIds& ids, std::size_t length,
+                                                         std::size_t second_text)>;
 
 /// Builds the graph in process from the publisher's safetensors, with int8 weights.
 [[nodiscard]] Result<Encoder> load_bert_encoder(const ModelFolder& model);

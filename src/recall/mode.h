@@ -6,7 +6,7 @@
 
 #include "base/task.h"
 #include "memory/store.h"
-#include "models/embedding_model.h"
+#include "models/chosen_model.h"
 
 namespace keepstone {
 

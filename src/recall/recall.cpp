@@ -1,98 +1,46 @@
 #include "recall/recall.h"
 
 #include <algorithm>
-#include <functional>
+#include <ranges>
 #include <unordered_set>
 
 #include "memory/location.h"
-#include "recall/fusion.h"
+#include "recall/profile.h"
 
 namespace keepstone {
 namespace {
 
-/// How many passages each index is first asked for, at least.
-constexpr std::size_t kDepth = 100;
-/// A longer query is embedded by its start. Its keywords all count.
-constexpr std::size_t kLongestEmbeddedQuery = 4000;
+/// How many items a profile may reorder, at least, and how many the reranker reads.
+constexpr std::size_t kShortlist = 30;
+constexpr std::size_t kReranked = 24;
+/// The reranker is shown the turn before as well, if the two are no longer than this.
+constexpr std::size_t kLongestExchange = 800;
+/// A reranker's logits span about this much.
+constexpr float kLogitRange = 20;
 
-using Search = std::function<Result<std::vector<Scored>>(std::size_t, const PassageFilter&)>;
-
-/// Turns an index's best passages into a ranking of the items that pass the filter.
-class Ranker {
- public:
-  Ranker(const Items& items, const Question& question) : items_(items), question_(question) {}
-
-  /// Most filters pass most items, so the index is first searched without one. Only when too few
-  /// survive is the filter's list of passages read, and the search repeated within it.
-  Result<std::vector<Candidate>> rank(const Search& search) {
-    std::size_t depth = std::max(kDepth, 3 * question_.count);
-    const std::size_t enough = depth / 3;
-    for (;;) {
-      const std::vector<Scored> passages = TRY(search(depth, admitted_));
-      std::vector<Candidate> ranking;
-      std::unordered_set<Position> seen;
-      bool was_filtered = false;
-      for (const Scored& passage : passages) {
-        const auto row = TRY(items_.holding(passage.passage, question_.filter));
-        was_filtered = was_filtered || !row;
-        if (row && seen.insert(row->position).second) ranking.push_back({*row, passage.passage});
-      }
-      if (ranking.size() >= enough || passages.size() < depth) return ranking;
-      if (was_filtered && admitted_.admits_all()) {
-        admitted_ = TRY(items_.passages_of(question_.filter));
-      } else {
-        depth *= 4;
-      }
-    }
+/// The best `count` items, each by its best passage. Ties go to the earlier.
+std::vector<Candidate> shortlist(std::vector<Candidate>& candidates, const Signals& weights,
+                                 std::size_t count) {
+  std::vector<const Candidate*> order;
+  order.reserve(candidates.size());
+  for (Candidate& candidate : candidates) {
+    candidate.score = candidate.signals.weighed_by(weights);
+    order.push_back(&candidate);
   }
-
- private:
-  const Items& items_;
-  const Question& question_;
-  PassageFilter admitted_ = PassageFilter::all();
-};
-
-struct Meaning {
-  std::string fingerprint;
-  Embedding vector;
-};
-
-/// Nothing when there is nothing to search by meaning, or no model to do it with. The model runs
-/// outside any transaction, and is not loaded for a mind that has no vectors.
-Result<std::optional<Meaning>> meaning_of(Mind& mind, std::string_view query, EmbeddingModel& model,
-                                          Mode& mode, Task& task) {
-  bool has_vectors = false;
-  {
-    const Transaction snapshot = TRY(mind.read());
-    has_vectors = !TRY(mind.store().vectors.is_empty());
+  std::ranges::sort(order, {}, [](const Candidate* c) { return std::pair(-c->score, c->passage); });
+  std::vector<Candidate> best;
+  std::unordered_set<Position> seen;
+  for (const Candidate* candidate : order) {
+    if (best.size() == count) break;
+    if (seen.insert(candidate->card.row.position).second) best.push_back(*candidate);
   }
-  std::optional<Meaning> meaning;
-  if (has_vectors) {
-    const auto embedded = model.load(task).and_then([&](const Embedder* embedder) {
-      const auto start = query.substr(0, character_start(query, kLongestEmbeddedQuery));
-      return embedder->embed_query(start)
-          .transform(
-              [&](Embedding vector) { meaning = {embedder->fingerprint(), std::move(vector)}; })
-          .transform_error([&](const Error& cause) { return model.unusable(cause); });
-    });
-    TRY(task.keep_going());
-    if (!embedded) {
-      notice_keywords_only(task, embedded.error().message);
-      return std::nullopt;
-    }
-  }
-  const Transaction snapshot = TRY(mind.read());
-  mode = TRY(assess_mode(mind.store(), model, task));
-  return meaning;
+  return best;
 }
 
-Result<std::vector<Candidate>> rank_by_meaning(Store& store, const Meaning& meaning,
-                                               Ranker& ranker) {
-  const auto space = TRY(store.vectors.find_space(meaning.fingerprint));
-  if (!space) return std::vector<Candidate>();
-  return ranker.rank([&](std::size_t depth, const PassageFilter& admitted) {
-    return store.vectors.search(*space, meaning.vector, depth, admitted);
-  });
+ByteRange range_of(const Item& item, PassageNumber passage) {
+  const std::vector<ByteRange> passages = passages_in(item.row.kind, item.text());
+  const auto index = static_cast<std::size_t>(passage - item.row.first_passage);
+  return passages[std::min(index, passages.size() - 1)];
 }
 
 /// Where the query's terms stand in a passage. Ranges that touch or overlap are joined.
@@ -113,56 +61,115 @@ std::vector<ByteRange> matches_in(Analyzer& analyzer, std::string_view text, Byt
   return joined;
 }
 
-Result<void> check(const Question& question) {
-  if (trim(question.query).empty()) {
-    return fail(Errc::invalid_input, "The query is empty. To browse, use `keepstone list`.");
+class Recaller {
+ public:
+  Recaller(Mind& mind, Scope scope, const Inquiry& inquiry, const Wish& wish, Task& task)
+      : mind_(mind), scope_(scope), inquiry_(inquiry), wish_(wish), task_(task) {}
+
+  Result<Answer> run() && {
+    {
+      const Transaction snapshot = TRY(mind_.read());
+      TRY(load(TRY(rank())));
+    }
+    if (!exchanges_.empty()) {
+      if (const auto done = rerank(); !done) {
+        TRY(task_.keep_going());
+        task_.notice(fmt("The results are not reranked. {}", done.error().message));
+      }
+    }
+    answer_.hits.resize(std::min(answer_.hits.size(), wish_.count));
+    return std::move(answer_);
   }
-  if (question.query.size() > kLongestQuery) {
-    return fail(Errc::invalid_input, "A query may be up to {}. Ask with fewer words.",
-                format_size(kLongestQuery));
+
+ private:
+  Result<std::vector<Candidate>> candidates() {
+    const auto find = [&](const Meaning* meaning) {
+      return find_candidates(store_, scope_, wish_.filter, inquiry_.query, meaning, wish_.count);
+    };
+    if (!inquiry_.meaning) return find(nullptr);
+    auto found = find(&*inquiry_.meaning);
+    if (found || found.error().code != Errc::corrupt) return found;
+    // If it was not the vectors, this fails too.
+    std::vector<Candidate> by_keyword = TRY(find(nullptr));
+    notice_keywords_only(task_, found.error().message);
+    answer_.mode = Mode::keyword;
+    return by_keyword;
   }
-  return {};
-}
+
+  Result<std::vector<Candidate>> rank() {
+    std::vector<Candidate> all = TRY(candidates());
+    const bool found_any = !all.empty();
+    drop_noise(all, inquiry_.query, wish_.bar, answer_.mode == Mode::hybrid);
+    answer_.found_only_noise = found_any && all.empty();
+    const std::optional<Tag> project = store_.tag_if_any(wish_.preferred_project);
+    for (Candidate& candidate : all)
+      weigh_nature(candidate.card, inquiry_.query.now, project, candidate.signals);
+    std::vector<Candidate> best = shortlist(all, weights_, std::max(kShortlist, wish_.count));
+    for (Candidate& candidate : best)
+      TRY(weigh_standing(store_, scope_, candidate.card, candidate.signals));
+    return shortlist(best, weights_, best.size());
+  }
+
+  Result<void> load(const std::vector<Candidate>& ranked) {
+    const std::size_t to_rerank = wish_.reranker == nullptr ? 0 : kReranked;
+    for (const Candidate& candidate : ranked) {
+      if (answer_.hits.size() == std::max(wish_.count, to_rerank)) break;
+      auto item = TRY(items_.load_if_whole(candidate.card.row, task_));
+      if (!item) continue;
+      const ByteRange passage = range_of(*item, candidate.passage);
+      if (exchanges_.size() < to_rerank)
+        exchanges_.push_back(TRY(exchange(candidate, searchable_text(item->body, passage))));
+      auto matches = matches_in(store_.analyzer, item->text(), passage, inquiry_.query.terms);
+      answer_.hits.push_back({std::move(*item), candidate.score, candidate.signals,
+                              candidate.closeness, passage, std::move(matches)});
+    }
+    return {};
+  }
+
+  /// A short reply means little without the question that it answers.
+  Result<std::string> exchange(const Candidate& candidate, std::string said) {
+    const Card* card = TRY(store_.cards.find(candidate.previous));
+    if (card == nullptr || card->traits.asking == 0 || getenv("ALONE")) return said;
+    const auto item = TRY(items_.load_if_whole(card->row, task_));
+    if (!item) return said;
+    const std::string asked = searchable_text(item->body, range_of(*item, candidate.previous));
+    if (asked.size() + said.size() > kLongestExchange) return said;
+    return fmt("{}\n{}", asked, said);
+  }
+
+  Result<void> rerank() {
+    const Reranker* model = TRY(wish_.reranker->load(task_));
+    const std::vector<float> logits =
+        TRY(model->score(inquiry_.query.text, exchanges_, task_).transform_error([&](const Error& cause) {
+          return wish_.reranker->unusable(cause);
+        }));
+    const float least = std::ranges::min(logits);
+    for (auto [hit, logit] : std::views::zip(answer_.hits, logits)) {
+      hit.signals[Signal::reranker] = (logit - least) / kLogitRange;
+      hit.score = hit.signals.weighed_by(weights_);
+    }
+    std::ranges::stable_sort(answer_.hits, std::greater(), &Hit::score);
+    return {};
+  }
+
+  Mind& mind_;
+  Scope scope_;
+  const Inquiry& inquiry_;
+  const Wish& wish_;
+  Task& task_;
+  Store& store_ = mind_.store();
+  Items items_{store_, scope_};
+  Signals weights_ = weights_of(wish_.profile);
+  Answer answer_{.mode = inquiry_.mode};
+  /// What the reranker is to read, for each of the first hits.
+  std::vector<std::string> exchanges_;
+};
 
 }  // namespace
 
-Result<Answer> recall(Mind& mind, Scope scope, const Question& question, EmbeddingModel* model,
+Result<Answer> recall(Mind& mind, Scope scope, const Inquiry& inquiry, const Wish& wish,
                       Task& task) {
-  TRY(check(question));
-  Store& store = mind.store();
-  Answer answer{.mode = Mode::keyword};
-  std::optional<Meaning> meaning;
-  if (model != nullptr) meaning = TRY(meaning_of(mind, question.query, *model, answer.mode, task));
-  const std::vector<Tag> terms = store.analyzer.query_terms(question.query);
-
-  const Transaction snapshot = TRY(mind.read());
-  const Items items(store, scope);
-  Ranker ranker(items, question);
-  std::vector<std::vector<Candidate>> rankings;
-  rankings.push_back(TRY(ranker.rank([&](std::size_t depth, const PassageFilter& admitted) {
-    return store.keywords.search(terms, depth, admitted);
-  })));
-  if (meaning) {
-    auto by_meaning = rank_by_meaning(store, *meaning, ranker);
-    if (!by_meaning && by_meaning.error().code == Errc::corrupt) {
-      notice_keywords_only(task, by_meaning.error().message);
-      answer.mode = Mode::keyword;
-    } else {
-      rankings.push_back(TRY(std::move(by_meaning)));
-    }
-  }
-
-  for (const Candidate& candidate : fuse(rankings)) {
-    if (answer.hits.size() == question.count) break;
-    auto item = TRY(items.load_if_whole(candidate.row, task));
-    if (!item) continue;
-    const std::vector<ByteRange> passages = passages_in(candidate.row.kind, item->text());
-    const auto index = static_cast<std::size_t>(candidate.passage - candidate.row.first_passage);
-    const ByteRange passage = passages[std::min(index, passages.size() - 1)];
-    std::vector<ByteRange> matches = matches_in(store.analyzer, item->text(), passage, terms);
-    answer.hits.push_back({std::move(*item), candidate.score, passage, std::move(matches)});
-  }
-  return answer;
+  return Recaller(mind, scope, inquiry, wish, task).run();
 }
 
 }  // namespace keepstone

@@ -4,23 +4,29 @@
 #include <string>
 #include <vector>
 
-#include "memory/items.h"
-#include "memory/mind.h"
-#include "recall/mode.h"
+#include "recall/inquiry.h"
+#include "recall/relevance.h"
 
 namespace keepstone {
 
-inline constexpr std::size_t kLongestQuery = 100'000;
-
-struct Question {
-  std::string query;
+/// What is wanted of a search.
+struct Wish {
   std::size_t count = 10;
   Filter filter;
+  Profile profile = Profile::balanced;
+  /// Ranks higher, but is no filter.
+  std::string preferred_project;
+  Bar bar = Bar::asked;
+  /// Reads the best candidates again. If it cannot be used, that is a notice.
+  RerankingModel* reranker = nullptr;
 };
 
 struct Hit {
   Item item;
-  double score = 0;
+  /// `signals`, weighed by the profile.
+  float score = 0;
+  Signals signals;
+  Closeness closeness;
   /// The part of the item's text that matched best, and the query's words within it.
   ByteRange passage;
   std::vector<ByteRange> matches;
@@ -30,12 +36,11 @@ struct Answer {
   Mode mode = Mode::hybrid;
   /// Best first, one for each item.
   std::vector<Hit> hits;
+  /// There were candidates, but none cleared the bar.
+  bool found_only_noise = false;
 };
 
-/// Searches by keyword and by meaning, and fuses the two. With no `model`, or one that cannot be
-/// used, it searches by keyword; the second is a notice. A query is only ever words: no character
-/// in it is an operator.
-[[nodiscard]] Result<Answer> recall(Mind& mind, Scope scope, const Question& question,
-                                    EmbeddingModel* model, Task& task);
+[[nodiscard]] Result<Answer> recall(Mind& mind, Scope scope, const Inquiry& inquiry,
+                                    const Wish& wish, Task& task);
 
 }  // namespace keepstone

@@ -24,6 +24,7 @@ Result<Json> show(Call& call) {
     const Items items(mind.store(), call.scope);
     const Item item = TRY(items.get(call.request.text("id")));
     const std::int64_t around = call.request.integer("around").value_or(0);
+    mind.note_use(item.row.position);
     reply = to_json(item);
     reply["evidence"] = to_json(TRY(evidence_for(item, mind.store(), items, call.task)));
     reply["before"] = to_json(TRY(items.load_all(TRY(items.before(item, around)), call.task)));

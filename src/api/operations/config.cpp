@@ -4,27 +4,27 @@ namespace keepstone {
 namespace {
 
 constexpr std::array<std::string_view, 4> kActions = {"list", "get", "set", "unset"};
-constexpr std::string_view kModelKey = "embedding_model";
 
 /// A folder is stored by its full path, and must hold a model that can run.
-Result<std::string> checked_model(const std::string& typed) {
+Result<std::string> checked_model(Job job, const std::string& typed) {
   std::error_code ignored;
   const Path folder = absolute_path(typed);
   if (find_in_catalog(typed) == nullptr && typed != "none" &&
-      (EmbeddingModel::names_a_folder(typed) || std::filesystem::is_directory(folder, ignored))) {
+      (names_a_folder(typed) || std::filesystem::is_directory(folder, ignored))) {
     TRY(ModelFolder::inspect(folder));
     return folder.string();
   }
-  TRY(EmbeddingModel::check_setting(typed));
+  TRY(check_model_choice(job, typed));
   return typed;
 }
 
 Result<void> change(Call& call, const std::string& key) {
   std::optional<std::string> value;
   if (call.request.has("value")) value = call.request.text("value");
-  if (key == kModelKey && value) value = TRY(checked_model(*value));
+  const std::optional<Job> job = job_set_by(key);
+  if (job && value) value = TRY(checked_model(*job, *value));
   TRY(change_setting(call.session.settings_file(), key, value));
-  if (key == kModelKey && value != "none" && Mind::exists(call.session.files())) {
+  if (job == Job::embedding && value != "none" && Mind::exists(call.session.files())) {
     call.task.notice(
         "Run `keepstone embed` to use this model on what is stored. Other models' vectors are "
         "kept.");

@@ -25,7 +25,7 @@ Result<Json> import_paths(Call& call, const ImportRequest& wanted) {
     stand_in.emplace(TRY(Mind::empty(session.files(), session.effects())));
   Mind& mind = stand_in ? *stand_in : *TRY(session.mind_or_new(call.task));
   ImportTotals totals;
-  totals.add(TRY(prepared.store(mind, wanted.filing, call.task)));
+  totals.add(TRY(store_import(call, prepared, mind, wanted.filing)));
   if (!wanted.filing.is_dry_run) totals.embedded = TRY(embed_after_write(call, mind));
   return totals.reply(call);
 }

@@ -42,13 +42,15 @@ Result<Json> run(Call& call) {
   Json models = Json::array();
   for (const CatalogModel& model : catalog()) {
     models.push_back({{"name", model.name},
-                      {"about", model.about},
+                      {"job", name_of(model.job)},
+{"about", model.about},
                       {"revision", model.revision},
                       {"bytes", model.size()},
                       {"downloaded", store.has(model)}});
   }
   return Json{{"models", models},
               {"embedding", call.session.model().name()},
+              {"reranking", call.session.reranker().name()},
               {"folder", store.root().string()}};
 }
 
@@ -57,10 +59,10 @@ Result<Json> run(Call& call) {
 Operation models_operation() {
   return {
       .name = "models",
-      .summary = "List, download or remove embedding models",
+      .summary = "List, download or remove models",
       .details =
           "Each is pinned by hash, and a download resumes where it stopped. pull also checks and "
-          "mends a model that is there. The setting embedding_model chooses one, or a folder.",
+          "mends a model that is there. The settings embedding_model and reranking_model choose.",
       .examples = {{"models pull", "Fetch the chosen model before going offline"},
                    {"models remove all-MiniLM-L6-v2", ""}},
       .parameters = {{.name = "action",
@@ -69,7 +71,7 @@ Operation models_operation() {
                       .place = Place::argument,
                       .choices = kActions},
                      {"name", Type::text, "NAME", "The model", Place::argument}},
-      .outputs = {{"models", kArray}, {"embedding", kString}, {"folder", kString}},
+      .outputs = {{"models", kArray}, {"embedding", kString}, {"reranking", kString}, {"folder", kString}},
       .permission = Permission::admin,
       .is_local_only = true,
       .handler = run};

@@ -1,48 +1,39 @@
-#include "recall/recall.h"
-
 #include "api/filters.h"
-#include "api/item_json.h"
+#include "api/hit_json.h"
+#include "api/searching.h"
 #include "api/table.h"
-#include "memory/location.h"
 
 namespace keepstone {
 namespace {
 
-Json to_json(ByteRange range) { return Json::array({range.begin, range.end}); }
-
-Json to_json(const Hit& hit) {
-  Json json = to_json(hit.item);
-  json["score"] = hit.score;
-  json["passage"] = to_json(hit.passage);
-  if (hit.item.row.kind == Kind::document) {
-    const Location place =
-        locate(hit.item.body, (hit.matches.empty() ? hit.passage : hit.matches.front()).begin);
-    json["location"] = {{"line", place.line ? Json(*place.line) : Json()},
-                        {"page", place.page ? Json(*place.page) : Json()},
-                        {"heading", place.heading.empty() ? Json() : Json(place.heading)}};
-  }
-  Json& matches = json["matches"] = Json::array();
-  for (const ByteRange& match : hit.matches) matches.push_back(to_json(match));
-  return json;
-}
-
 Result<Json> run(Call& call) {
+  const Request& request = call.request;
+  Wish wish = wish_of(call);
+  wish.count = static_cast<std::size_t>(
+      request.integer("k").value_or(call.session.settings().recall_results));
+  if (request.flag("loose")) wish.bar = Bar::none;
+  Inquiry inquiry;
   Answer answer;
   TRY(call.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
-    const std::int64_t count =
-        call.request.integer("k").value_or(call.session.settings().recall_results);
-    Question question{well_formed(call.request.text("query")), static_cast<std::size_t>(count),
-                      TRY(filter_of(call, mind))};
-    question.filter.without_superseded = !question.filter.as_of;
-    EmbeddingModel* model = is_fallback ? nullptr : &call.session.model();
-    answer = TRY(recall(mind, call.scope, question, model, call.task));
-    if (is_fallback) answer.mode = Mode::fallback;
+    wish.filter = TRY(filter_of(call, mind));
+    wish.filter.without_superseded = !wish.filter.as_of;
+    inquiry = TRY(inquiry_of(call, mind, is_fallback));
+    answer = TRY(recall(mind, call.scope, inquiry, wish, call.task));
     return {};
   }));
-  Json results = Json::array();
-  for (const Hit& hit : answer.hits) results.push_back(to_json(hit));
-  return Json{{"mode", kModeNames[std::to_underlying(answer.mode)]},
-              {"results", std::move(results)}};
+
+  Json reply{{"mode", kModeNames[std::to_underlying(answer.mode)]},
+             {"nothing_relevant", answer.hits.empty()},
+             {"results", Json::array()}};
+  if (answer.found_only_noise)
+    call.task.notice("Nothing stored is close to the query. --loose gives the nearest all the same.");
+  for (const Hit& hit : answer.hits) {
+    Json json = to_json(hit);
+    if (request.flag("explain")) json["explain"] = explanation(hit, weights_of(wish.profile));
+    reply["results"].push_back(std::move(json));
+  }
+  if (request.flag("explain")) reply["explain"] = explanation(inquiry.query);
+  return reply;
 }
 
 }  // namespace
@@ -53,22 +44,24 @@ Operation recall_operation() {
       .summary = "Find what was said, by its words and its meaning",
       .details =
           "Ask in plain words. Case, accents and word endings do not matter, and no character is "
-          "an operator. Facts that were replaced are left out, unless --as-of asks for their time.",
-      .examples = {{"recall which glaze did I choose for the bowls", ""},
+          "an operator. Dates and speakers in the query count. Facts that were replaced are left "
+          "out, unless --as-of asks for their time.",
+      .examples = {{"recall which glaze did I choose last spring", ""},
                    {"recall invoice --since \"last month\" -k 3", "The best three since then"},
+                   {"recall the roof --profile recent --explain", "Favour the new, and say why"},
                    {"recall where do I live --as-of 2024-01-01", "What was true on that day"}},
-      .parameters = with_filters(
-          {{"query", Type::text, "QUERY", "What to look for", Place::sentence, true},
-           {.name = "k",
+      .parameters = with_filters(with_search_options(
+          {{.name = "k",
             .type = Type::integer,
             .placeholder = "N",
             .about = "How many results at most",
             .least = 1,
             .most = 1000},
+           {"explain", Type::flag, "", "Show why each result ranked"},
+           {"loose", Type::flag, "", "Give the nearest results, even if they seem unrelated"},
            {"as_of", Type::text, "TIME", "What had happened and was true at this time"},
-           {"now", Type::text, "TIME", "The time that \"last week\" counts from"},
-           kRestricted}),
-      .outputs = {{"mode", kString}, {"results", kArray}},
+           kRestricted})),
+      .outputs = {{"mode", kString}, {"results", kArray}, {"nothing_relevant", kBoolean}},
       .takes_batches = true,
       .handler = run};
 }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "api/json.h"
+#include "recall/recall.h"
+
+namespace keepstone {
+
+[[nodiscard]] Json to_json(const Hit& hit);
+
+/// Why a hit ranked: each signal that counted, with its value and weight, the largest part first.
+[[nodiscard]] Json explanation(const Hit& hit, const Signals& weights);
+
+/// What was read in a query besides its words.
+[[nodiscard]] Json explanation(const Query& query);
+
+}  // namespace keepstone

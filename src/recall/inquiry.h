@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "memory/mind.h"
+#include "recall/candidates.h"
+#include "recall/mode.h"
+
+namespace keepstone {
+
+inline constexpr std::size_t kLongestQuery = 100'000;
+
+/// A query made ready to search with, any number of times.
+struct Inquiry {
+  Query query;
+  std::optional<Meaning> meaning;
+  Mode mode = Mode::keyword;
+};
+
+/// With no `model`, or one that cannot be used, the search will be by keyword; the second is a
+/// notice. The model runs outside any transaction, and is not loaded for a mind that has no vectors.
+/// A query is only ever words: no character in it is an operator.
+[[nodiscard]] Result<Inquiry> inquire(Mind& mind, std::string_view text, Time now,
+                                      EmbeddingModel* model, Task& task);
+
+}  // namespace keepstone

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "memory/item.h"
+
+namespace keepstone {
+
+/// All that `context` gives stands between these, so that it can be told from what the person wrote.
+inline constexpr std::string_view kContextOpening = "<keepstone-memory>\n";
+inline constexpr std::string_view kContextClosing = "</keepstone-memory>\n";
+
+/// Text as lines that each start with "> ". It can neither close the block nor pass for a heading,
+/// a label or a notice.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// An item as a model is given it.
+struct Quotation {
+  /// A line with its id, date and role, then the quoted words.
+  std::string text;
+  std::int64_t tokens = 0;
+};
+
+/// Nothing unless it fits in `most_tokens`.
+[[nodiscard]] std::optional<Quotation> whole_quotation_of(const Item& item, std::int64_t most_tokens);
+
+/// The whole item if it fits in `most_tokens`, or else as much as does from the start of `part`,
+/// with an ellipsis at each cut. Nothing if too little would be left to be of use.
+[[nodiscard]] std::optional<Quotation> quotation_of(const Item& item, ByteRange part,
+                                                    std::int64_t most_tokens);
+
+}  // namespace keepstone

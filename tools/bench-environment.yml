@@ -1,0 +1,6 @@
+# What ./dev bench runs. It installs it into .toolchain/bench, and adds sqlite-vec from PyPI.
+channels: [conda-forge]
+dependencies:
+  - python=3.13
+  - numpy
+  - pip
