@@ -34,6 +34,15 @@ void ks_regex_free(KsRegex* regex);
 bool ks_regex_find(const KsRegex* regex, const char* text, std::size_t length, std::size_t from,
                    KsMatch* match);
 
+struct KsBytes {
+  const char* start;
+  std::size_t length;
+};
+
+/// Each writes 32 bytes to `hash`.
+void ks_sha256(const KsBytes* parts, std::size_t count, std::uint8_t* hash);
+bool ks_hmac_sha256(KsBytes key, KsBytes message, std::uint8_t* hash);
+
 /// Replaces a lower-case word by its Snowball English stem and returns the new length.
 std::ptrdiff_t ks_stem_english(char* word, std::size_t length);
 }

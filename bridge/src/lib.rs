@@ -4,8 +4,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::{ptr, slice, str};
 
+use hmac::{Hmac, Mac};
 use regex::bytes::{Regex, RegexBuilder};
 use rust_stemmers::{Algorithm, Stemmer};
+use sha2::{Digest, Sha256};
 use tokenizers::Tokenizer;
 
 /// Turns a panic into `None`. Its message is not printed, because it may quote the text.
@@ -135,4 +137,33 @@ pub unsafe extern "C" fn ks_regex_find(
         Some(())
     })
     .is_some()
+}
+
+#[repr(C)]
+pub struct Bytes {
+    start: *const u8,
+    length: usize,
+}
+
+/// # Safety
+/// `parts` must point at `count` readable ranges, and `hash` at 32 writable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_sha256(parts: *const Bytes, count: usize, hash: &mut [u8; 32]) {
+    let mut state = Sha256::new();
+    for part in unsafe { slice::from_raw_parts(parts, count) } {
+        state.update(unsafe { bytes(part.start, part.length) });
+    }
+    *hash = state.finalize().into();
+}
+
+/// # Safety
+/// `key` and `message` must be readable, and `hash` must point at 32 writable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ks_hmac_sha256(key: Bytes, message: Bytes, hash: &mut [u8; 32]) -> bool {
+    let Ok(mut state) = Hmac::<Sha256>::new_from_slice(unsafe { bytes(key.start, key.length) }) else {
+        return false;
+    };
+    state.update(unsafe { bytes(message.start, message.length) });
+    *hash = state.finalize().into_bytes().into();
+    true
 }

@@ -1,21 +1,24 @@
 #include "base/crypto.h"
 
+#include <keepstone_bridge.h>
 #include <sodium.h>
 
 #include <algorithm>
 #include <bit>
 #include <string>
 
+#include "base/result.h"
+
 namespace keepstone {
 
+// Not libsodium's, which does not use the processor's SHA instructions and is five times slower.
 Hash sha256(std::initializer_list<std::string_view> parts) {
-  crypto_hash_sha256_state state;
-  crypto_hash_sha256_init(&state);
-  for (const std::string_view part : parts) {
-    crypto_hash_sha256_update(&state, octets_of(part).data(), part.size());
-  }
+  constexpr std::size_t kMostParts = 4;
+  invariant(parts.size() <= kMostParts);
+  std::array<KsBytes, kMostParts> pieces{};
+  std::ranges::transform(parts, pieces.begin(), [](std::string_view part) { return KsBytes{part.data(), part.size()}; });
   Hash hash{};
-  crypto_hash_sha256_final(&state, hash.data());
+  ks_sha256(pieces.data(), parts.size(), hash.data());
   return hash;
 }
 
@@ -23,7 +26,7 @@ Hash hmac(const Secret& secret, std::initializer_list<std::string_view> fields) 
   std::string message;
   for (const std::string_view field : fields) put_string(message, field);
   Hash hash{};
-  crypto_auth_hmacsha256(hash.data(), octets_of(message).data(), message.size(), secret.data());
+  invariant(ks_hmac_sha256({bytes_of(secret).data(), secret.size()}, {message.data(), message.size()}, hash.data()));
   return hash;
 }
 

@@ -13,7 +13,7 @@ using Secret = Bytes<32>;
 using PublicKey = Bytes<32>;
 using Signature = Bytes<64>;
 
-/// SHA-256 of the parts, joined with nothing between them.
+/// SHA-256 of up to four parts, joined with nothing between them.
 [[nodiscard]] Hash sha256(std::initializer_list<std::string_view> parts);
 
 /// HMAC-SHA-256 of the fields, each preceded by its length, so that no two lists collide.

@@ -99,6 +99,8 @@ Result<Database> Database::open(const Path& path, Mode mode, const std::string& 
     return fail(Errc::needs_upgrade, "SQLite {} can lose writes. Install 3.51.3 or later.",
                 sqlite3_libversion());
   }
+  // Counting its memory takes a lock for each allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   // SQLite would make the file readable by all. Its side files copy the permissions.
   if (mode == Mode::create && !path_exists(path)) TRY(File::open(path, O_WRONLY | O_CREAT));
   const int access = mode == Mode::read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
@@ -110,6 +112,8 @@ Result<Database> Database::open(const Path& path, Mode mode, const std::string& 
   if (code != SQLITE_OK) return state->failure(code);
   sqlite3_db_config(state->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
   sqlite3_db_config(state->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+  // Otherwise a statement near a partial index is planned anew for each value that is bound.
+  sqlite3_db_config(state->connection, SQLITE_DBCONFIG_ENABLE_QPSG, 1, nullptr);
   sqlite3_busy_timeout(state->connection, kDefaultWaitMilliseconds);
   return Database(std::move(state));
 }

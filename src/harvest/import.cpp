@@ -1,5 +1,7 @@
 #include "harvest/import.h"
 
+#include <tuple>
+
 #include "base/text.h"
 #include "harvest/attachments.h"
 #include "harvest/decoding.h"
@@ -86,6 +88,8 @@ Result<ImportReport> Import::store(Mind& mind, const Filing& filing, Task& task)
     return intake.flush();
   };
   if (const auto stored = store_all(); !stored) {
+    // A batch that was on its way counts if it arrives.
+    std::ignore = intake.settle();
     return fail(stored.error().code, "{} The import had added {}; running it again adds the rest.",
                 stored.error().message, counted(intake.counts().added, "item"));
   }

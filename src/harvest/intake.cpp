@@ -16,7 +16,8 @@ Intake::Intake(Mind& mind, Filing filing, Task& task)
       filing_(std::move(filing)),
       task_(&task),
       ledger_(mind.store()),
-      run_(Id::generate(mind.effects())) {}
+      run_(Id::generate(mind.effects())),
+ analyzer_(mind.store().tag) {}
 
 void Intake::begin_file(const SourceFile& file) {
   file_ = std::make_shared<FileState>(well_formed(file.path));
@@ -44,12 +45,24 @@ Result<void> Intake::enqueue(std::string_view source, Record record, std::option
   // Origins come from the text as it was, so that better masking later changes none of them.
   waiting.body = take_body(source, record);
   waiting.door = scan_at_the_door(waiting.body, filing_.keep_secrets);
+  // What belongs to another item may yet take that one's date.
+  if (!waiting.owner && !record.is_attachment && !filing_.is_dry_run)
+    waiting.analysis = analyse(analyzer_, record.kind, waiting.body);
   waiting.record = std::move(record);
   batch_bytes_ += waiting.body.field(field::kText).size() + waiting.body.field(field::kData).size();
   batch_.push_back(std::move(waiting));
-  return batch_.size() >= kRecordsPerBatch || batch_bytes_ >= kBytesPerBatch ? flush()
-                                                                             : Result<void>();
+  if (batch_.size() < kRecordsPerBatch && batch_bytes_ < kBytesPerBatch) return {};
+  // Whoever attaches files is reading `assets` meanwhile.
+  if (batch_.back().owner) return flush();
+  TRY(settle());
+  std::swap(batch_, written_);
+  writing_ = std::async(std::launch::async, [this] { return write(written_); });
+  batch_.clear();
+  batch_bytes_ = 0;
+  return {};
 }
+
+Result<void> Intake::settle() { return writing_.valid() ? writing_.get() : Result<void>(); }
 
 Body Intake::take_body(std::string_view source, Record& record) const {
   Body body{
@@ -72,10 +85,14 @@ Body Intake::take_body(std::string_view source, Record& record) const {
 }
 
 Result<void> Intake::flush() {
-  if (batch_.empty()) return {};
-  IntakeCounts counts = counts_;
+  TRY(settle());
   batch_bytes_ = 0;
   std::vector<Waiting> batch = std::exchange(batch_, {});
+  return batch.empty() ? Result<void>() : write(batch);
+}
+
+Result<void> Intake::write(std::vector<Waiting>& batch) {
+  IntakeCounts counts = counts_;
   const auto store_all = [&](Recorder* recorder) -> Result<void> {
     ledger_.use(recorder);
     for (Waiting& waiting : batch) TRY(store(waiting, counts));
@@ -172,7 +189,7 @@ Result<Id> Intake::store_new(Waiting& waiting, const Arrival& arrival, IntakeCou
     draft.refs.push_back({RefType::supersedes, arrival.earlier.kept->envelope.id});
   }
   if (arrival.is == Is::forgotten) ++counts.readmitted;
-  return ledger_.add(std::move(draft), arrival.earlier.erased);
+  return ledger_.add(std::move(draft), arrival.earlier.erased, waiting.analysis ? &*waiting.analysis : nullptr);
 }
 
 /// A title sums its conversation up, so none is taken once part of that has been forgotten.

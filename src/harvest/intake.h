@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <map>
 #include <memory>
 #include <string>
@@ -37,7 +38,8 @@ struct IntakeCounts {
 };
 
 /// Stores the records of one import, a batch to a transaction. Each is searchable by keyword once
-/// its batch commits, and the writers' lock is free between batches.
+/// its batch commits, and the writers' lock is free between batches. A full batch is written by a
+/// second thread while the next is read, so the mind is the intake's until `flush` returns.
 class Intake {
  public:
   /// The item that an attachment belongs to.
@@ -60,8 +62,11 @@ class Intake {
   /// Commits what is waiting. Call it at the end.
   [[nodiscard]] Result<void> flush();
 
+  /// Waits for the batch that is being written, if there is one.
+  [[nodiscard]] Result<void> settle();
+
   [[nodiscard]] const Id& run() const { return run_; }
-  /// Of what has been committed.
+  /// Of what has been committed. Only after `flush` or `settle`, as is `assets`.
   [[nodiscard]] const IntakeCounts& counts() const { return counts_; }
   /// The assets that committed records have named, each with the first item to name it.
   [[nodiscard]] const TextMap<Owner>& assets() const { return assets_; }
@@ -87,10 +92,12 @@ class Intake {
     DoorCounts door;
     std::shared_ptr<FileState> file;
     std::optional<Owner> owner;
+    std::optional<Analysis> analysis;
   };
 
   [[nodiscard]] Result<void> enqueue(std::string_view source, Record record,
                                      std::optional<Owner> owner);
+  [[nodiscard]] Result<void> write(std::vector<Waiting>& batch);
   [[nodiscard]] Body take_body(std::string_view source, Record& record) const;
   [[nodiscard]] Result<void> store(Waiting& waiting, IntakeCounts& counts);
   [[nodiscard]] static Conversation* join_conversation(Waiting& waiting, const Arrival& arrival);
@@ -108,6 +115,11 @@ class Intake {
   std::shared_ptr<FileState> file_;
   std::vector<Waiting> batch_;
   std::size_t batch_bytes_ = 0;
+  /// The store's own belongs to the thread that writes.
+  Analyzer analyzer_;
+  std::vector<Waiting> written_;
+  /// Last, so that the thread ends before anything that it uses.
+  std::future<Result<void>> writing_;
 };
 
 }  // namespace keepstone

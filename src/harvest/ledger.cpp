@@ -38,7 +38,7 @@ Result<void> Ledger::note_sighting(const Id& erased, const Origin& place) {
   return {};
 }
 
-Result<Id> Ledger::add(Draft draft, const std::optional<Id>& readmits) {
+Result<Id> Ledger::add(Draft draft, const std::optional<Id>& readmits, const Analysis* ready) {
   if (recorder_ == nullptr) {
     pretended_.insert(draft.origin.value_or(Origin{}));
     return Id{};
@@ -50,7 +50,7 @@ Result<Id> Ledger::add(Draft draft, const std::optional<Id>& readmits) {
     }
     draft.refs.push_back({RefType::readmitted_by, *readmission_});
   }
-  return TRY(recorder_->record(std::move(draft))).envelope.id;
+  return TRY(recorder_->record(std::move(draft), ready)).envelope.id;
 }
 
 }  // namespace keepstone

@@ -137,13 +137,12 @@ Result<void> remove_from(Database& db, Segment segment, std::span<const PassageN
 
 }  // namespace
 
-void SegmentBuilder::add(PassageNumber passage, std::vector<Tag> terms) {
-  invariant(passage >= end_);
+void SegmentBuilder::add(PassageNumber passage, std::span<const Tag> terms) {
+  invariant(passage >= end_ && std::ranges::is_sorted(terms));
   if (terms.empty()) return;
   if (passages_++ == 0) first_ = passage;
   end_ = passage + 1;
   total_length_ += std::ssize(terms);
-  std::ranges::sort(terms);
   for (auto run = terms.begin(); run != terms.end();) {
     const auto next = std::find_if(run, terms.end(), [&](Tag term) { return term != *run; });
     postings_[*run].add({passage, static_cast<std::uint32_t>(next - run),

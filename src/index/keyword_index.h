@@ -16,8 +16,8 @@ namespace keepstone {
 /// Passages gathered in memory, to be stored as one segment.
 class SegmentBuilder {
  public:
-  /// Passages must come in rising order. `terms` has an entry for each occurrence.
-  void add(PassageNumber passage, std::vector<Tag> terms);
+  /// Passages must come in rising order. `terms` is sorted, with an entry for each occurrence.
+  void add(PassageNumber passage, std::span<const Tag> terms);
 
   [[nodiscard]] std::int64_t total_length() const { return total_length_; }
 

@@ -16,10 +16,10 @@ constexpr auto kSlots = static_cast<std::int64_t>(CodeBlock::kSlots);
 /// How many passages each step hands on. The larger the mind, the more there are that a code cannot
 /// tell from the best.
 std::size_t count_to_rescore(std::size_t wanted, std::int64_t size) {
-  return wanted + 64 + static_cast<std::size_t>(std::sqrt(size) / 2);
+  return wanted + static_cast<std::size_t>(std::max(64.0, 1.2 * std::sqrt(size)));
 }
 std::size_t count_to_estimate(std::size_t rescored, std::int64_t size) {
-  return (3 * rescored) + static_cast<std::size_t>(size / 256);
+  return (3 * rescored) + static_cast<std::size_t>(size / 64);
 }
 
 std::unexpected<Error> damaged() {

@@ -60,7 +60,7 @@ Result<void> configure(Database& db) {
   return db.script(
       "PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
       "PRAGMA cell_size_check = ON; PRAGMA cache_size = -32768;"
-      "PRAGMA journal_size_limit = 67108864;");
+      "PRAGMA wal_autocheckpoint = 12000; PRAGMA journal_size_limit = 67108864;");
 }
 
 }  // namespace

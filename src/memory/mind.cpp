@@ -49,9 +49,9 @@ Result<std::unique_ptr<Store>> store_in_memory(const Effects& effects) {
 
 }  // namespace
 
-Result<Event> Recorder::record(Draft draft) {
+Result<Event> Recorder::record(Draft draft, const Analysis* ready) {
   Event event = TRY(appender_->append(std::move(draft)));
-  TRY(views_->apply(event));
+  TRY(views_->apply(event, ready));
   return event;
 }
 

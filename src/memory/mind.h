@@ -19,7 +19,8 @@ class Recorder {
  public:
   Recorder(Appender& appender, ViewWriter& views) : appender_(&appender), views_(&views) {}
 
-  [[nodiscard]] Result<Event> record(Draft draft);
+  /// `ready` is the analysis of its body, if that has been made already.
+  [[nodiscard]] Result<Event> record(Draft draft, const Analysis* ready = nullptr);
 
  private:
   Appender* appender_;

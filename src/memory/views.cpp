@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "memory/local_state.h"
-#include "memory/location.h"
 #include "memory/standing.h"
 #include "memory/succession.h"
 
@@ -115,7 +114,7 @@ Result<ViewWriter> ViewWriter::open(Store& store) {
   return views;
 }
 
-Result<void> ViewWriter::apply(const Event& event) {
+Result<void> ViewWriter::apply(const Event& event, const Analysis* ready) {
   const Envelope& envelope = event.envelope;
   if (!is_understood({envelope.type, envelope.schema_version})) return {};
   std::vector<Ref> refs = envelope.refs;
@@ -124,7 +123,10 @@ Result<void> ViewWriter::apply(const Event& event) {
   }
   for (const Ref& ref : refs) TRY(follow(event, ref));
   const std::optional<Kind> kind = kind_of(envelope);
-  if (event.body && kind && !TRY(repeats_an_item(event))) TRY(add_item(event, *event.body, *kind));
+  if (event.body && kind && !TRY(repeats_an_item(event))) {
+    const Body& body = *event.body;
+    TRY(ready != nullptr ? add_item(event, body, *kind, *ready) : add_item(event, body, *kind, analyse(store_->analyzer, *kind, body)));
+  }
   if (event.body && envelope.type == kTitleEvent) {
     TRY(store_->db.run("INSERT INTO titles VALUES (?, ?, ?, ?)",
                        {event.position, store_->tag(event.body->field(field::kConversation)),
@@ -175,22 +177,10 @@ std::optional<Tag> ViewWriter::join_group(Group sort, std::string_view id, std::
   return tag;
 }
 
-std::vector<Traits> ViewWriter::index_passages(const Body& body, Kind kind) {
-  std::vector<Traits> traits;
-  for (const ByteRange passage : passages_in(kind, body.field(field::kText))) {
-    const std::string text = searchable_text(body, passage);
-    const std::vector<Token> tokens = store_->analyzer.tokens(text);
-    traits.push_back(traits_of(text, tokens, body.occurred_at));
-    std::vector<Tag> terms(tokens.size());
-    std::ranges::transform(tokens, terms.begin(), &Token::term);
-    segment_.add(++last_passage_, std::move(terms));
-  }
-  return traits;
-}
-
-Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind) {
+Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind, const Analysis& analysis) {
   const PassageNumber first = last_passage_ + 1;
-  const std::vector<Traits> passages = index_passages(body, kind);
+  const std::vector<Traits>& passages = analysis.traits;
+  for (const std::vector<Tag>& terms : analysis.terms) segment_.add(++last_passage_, terms);
   const std::optional<Tag> speaker = store_->analyzer.name_term(speaker_of(body));
   if (speaker) {
     groups_[*speaker].sort = Group::speaker;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/task.h"
+#include "memory/analysis.h"
 #include "memory/groups.h"
 #include "memory/item.h"
 #include "memory/store.h"
@@ -25,7 +26,8 @@ class ViewWriter {
   [[nodiscard]] static Result<ViewWriter> open(Store& store);
 
   /// The one way that an event reaches the views, when it is new and when it is replayed.
-  [[nodiscard]] Result<void> apply(const Event& event);
+  /// `ready` is its body's analysis, if that has been made already.
+  [[nodiscard]] Result<void> apply(const Event& event, const Analysis* ready = nullptr);
 
   /// Writes what was gathered in memory. Call it before the commit.
   [[nodiscard]] Result<void> flush();
@@ -45,8 +47,7 @@ class ViewWriter {
   explicit ViewWriter(Store& store) : store_(&store) {}
 
   [[nodiscard]] Result<void> follow(const Event& event, const Ref& ref);
-  [[nodiscard]] Result<void> add_item(const Event& event, const Body& body, Kind kind);
-  [[nodiscard]] std::vector<Traits> index_passages(const Body& body, Kind kind);
+  [[nodiscard]] Result<void> add_item(const Event& event, const Body& body, Kind kind, const Analysis& analysis);
   [[nodiscard]] Result<bool> repeats_an_item(const Event& event) const;
   [[nodiscard]] Result<void> erase(const Id& id);
   [[nodiscard]] Result<void> drop_item(Position position);
