@@ -69,7 +69,12 @@ def report(minds: list[tuple[History, Home]], reranker: bool) -> None:
     """Fits the reranker's weight with the others held, or else the others without it."""
     options = ["-k", 24, "--effort", "best"] if reranker else ["-k", 100]
     replies = [
-        (h, home.batch("recall", (q.request for q in h.questions), "--explain", "--loose", *options))
+        (
+            h,
+            home.batch(
+                "recall", (q.request for q in h.questions), "--explain", "--loose", *options
+            ),
+        )
         for h, home in minds
     ]
     in_use = {

@@ -47,7 +47,9 @@ class Intake:
         print(f"embedding 1,000 conversations with {model}: {took:.0f} s")
 
     def door(self) -> None:
-        reply = Home(self.work / "door").run("import", self.history(len(self.distinct)), "--dry-run")
+        reply = Home(self.work / "door").run(
+            "import", self.history(len(self.distinct)), "--dry-run"
+        )
         print(
             f"scan at the door, {reply['added']:,} turns: {reply['flagged']} flagged "
             f"({reply['flagged'] / reply['added']:.3%}), {reply['masked']} secrets masked"

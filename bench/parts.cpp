@@ -36,7 +36,8 @@ Result<std::vector<std::string>> read_texts(const Path& path) {
   return texts;
 }
 
-Result<Json> embed(const ModelFolder& model, bool as_queries, const Path& input, const Path& output) {
+Result<Json> embed(const ModelFolder& model, bool as_queries, const Path& input,
+                   const Path& output) {
   const Embedder embedder = TRY(Embedder::load(model, 0));
   const std::vector<std::string> texts = TRY(read_texts(input));
   const auto start = Clock::now();
@@ -58,7 +59,8 @@ class Trial {
  public:
   static Result<Trial> open(const ModelFolder& model, const Path& home, const Path& vectors) {
     Task task;
-    return Trial(model, TRY(Mind::open(TRY(MindFiles::in(home, "personal")), Effects::real(), task)),
+    return Trial(model,
+                 TRY(Mind::open(TRY(MindFiles::in(home, "personal")), Effects::real(), task)),
                  TRY(MappedFile::open(vectors)));
   }
 
@@ -88,7 +90,8 @@ class Trial {
     Json found = Json::array();
     for (std::size_t i = 0; i < size(); ++i) {
       Json ids = Json::array();
-      for (const Scored& hit : TRY(store().vectors.search(*space, row(i), kSearchDepth, PassageFilter::all()))) {
+      for (const Scored& hit :
+           TRY(store().vectors.search(*space, row(i), kSearchDepth, PassageFilter::all()))) {
         const Item item = TRY(items.load(TRY(store().cards.find(hit.passage))->row));
         ids.push_back(item.body.field(field::kSourceId));
       }

@@ -38,7 +38,9 @@ class Peer:
     def add_vectors(self, width: int, vectors: Iterable[bytes]) -> None:
         self.db.execute(f"CREATE VIRTUAL TABLE v USING vec0(vector float[{width}])")
         with self.db:
-            self.db.executemany("INSERT INTO v (rowid, vector) VALUES (?, ?)", enumerate(vectors, 1))
+            self.db.executemany(
+                "INSERT INTO v (rowid, vector) VALUES (?, ?)", enumerate(vectors, 1)
+            )
 
     def by_words(self, query: str, every_word: bool = False) -> list[int]:
         words = re.findall(r"\w+", query.lower())

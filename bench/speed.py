@@ -77,7 +77,9 @@ class Speed:
             parts.append((self.queries - centre) @ rest.T / np.linalg.norm(rest, axis=1))
         exact = np.argpartition(-np.hstack(parts), 10)[:, :10]
         found = measure("nearest", self.model, home.path, self.work / "questions.f32")
-        shared = [len({*map(int, ours[:10])} & {*best}) for ours, best in zip(found, exact, strict=True)]
+        shared = [
+            len({*map(int, ours[:10])} & {*best}) for ours, best in zip(found, exact, strict=True)
+        ]
         return float(np.mean(shared)) / 10
 
     def ours(self, file: Path, size: int) -> Json:
@@ -106,11 +108,18 @@ class Speed:
             importing = timed(lambda: peer.add_texts(json.loads(line)["text"] for line in lines))
         peer.add_vectors(self.vectors.shape[1], (row.tobytes() for row in self.vectors[:size]))
         peer.db.close()
-        asked = [(text, row.tobytes()) for text, row in zip(self.questions, self.queries, strict=True)]
+        asked = [
+            (text, row.tobytes()) for text, row in zip(self.questions, self.queries, strict=True)
+        ]
         opening = timed(lambda: Peer(path).recall(*asked[0]))
         peer = Peer(path)
         times = [timed(partial(peer.recall, *query)) for query in asked]
-        return {"import": importing, "open": opening, "recall": times[1:], "file": path.stat().st_size}
+        return {
+            "import": importing,
+            "open": opening,
+            "recall": times[1:],
+            "file": path.stat().st_size,
+        }
 
     def at_size(self, size: int) -> dict[str, str]:
         folder = self.work / "speed"
@@ -122,7 +131,9 @@ class Speed:
         print(f"measured {size:,}", file=sys.stderr)
 
         def latency(percentile: int) -> str:
-            mine, peer = (np.percentile(side["recall"], percentile) * 1e3 for side in (ours, theirs))
+            mine, peer = (
+                np.percentile(side["recall"], percentile) * 1e3 for side in (ours, theirs)
+            )
             return f"{mine:.2f} / {peer:.1f} = **{peer / mine:.1f}×**"
 
         return {

@@ -160,7 +160,8 @@ pub unsafe extern "C" fn ks_sha256(parts: *const Bytes, count: usize, hash: &mut
 /// `key` and `message` must be readable, and `hash` must point at 32 writable bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ks_hmac_sha256(key: Bytes, message: Bytes, hash: &mut [u8; 32]) -> bool {
-    let Ok(mut state) = Hmac::<Sha256>::new_from_slice(unsafe { bytes(key.start, key.length) }) else {
+    let Ok(mut state) = Hmac::<Sha256>::new_from_slice(unsafe { bytes(key.start, key.length) })
+    else {
         return false;
     };
     state.update(unsafe { bytes(message.start, message.length) });

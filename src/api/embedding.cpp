@@ -40,10 +40,11 @@ Result<void> advise_on_language(Call& call, Mind& mind, PassageNumber first) {
   if (model == nullptr || model->name == kMultilingualModel) return {};
   const Transaction snapshot = TRY(mind.read());
   if (!TRY(is_often_not_english(mind.store(), first))) return {};
-  call.task.notice(
-      fmt("Much of this text is not in English, and the model {} knows only English. To find it by "
-          "meaning, and from other languages, run `keepstone config set embedding_model {}` and then "
-          "`keepstone embed`.", model->name, kMultilingualModel.substr(kMultilingualModel.find('/') + 1)));
+  call.task.notice(fmt(
+      "Much of this text is not in English, and the model {} knows only English. To find it by "
+      "meaning, and from other languages, run `keepstone config set embedding_model {}` and then "
+      "`keepstone embed`.",
+      model->name, kMultilingualModel.substr(kMultilingualModel.find('/') + 1)));
   return {};
 }
 

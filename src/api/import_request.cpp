@@ -33,7 +33,8 @@ void ImportTotals::add(const ImportReport& report) {
   if (report.counts.added > 0 && runs_that_added_++ == 0) sum_.run = report.run;
 }
 
-Result<ImportReport> store_import(Call& call, const Import& prepared, Mind& mind, const Filing& filing) {
+Result<ImportReport> store_import(Call& call, const Import& prepared, Mind& mind,
+                                  const Filing& filing) {
   const PassageNumber first = TRY(kLastPassage.get(mind.store().db)) + 1;
   ImportReport report = TRY(prepared.store(mind, filing, call.task));
   TRY(advise_on_language(call, mind, first));

@@ -37,6 +37,7 @@ class ImportTotals {
 void notice_door(const DoorCounts& door, Task& task);
 
 /// Stores what has been read, and says if its language needs another model.
-[[nodiscard]] Result<ImportReport> store_import(Call& call, const Import& prepared, Mind& mind, const Filing& filing);
+[[nodiscard]] Result<ImportReport> store_import(Call& call, const Import& prepared, Mind& mind,
+                                                const Filing& filing);
 
 }  // namespace keepstone

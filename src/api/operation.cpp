@@ -13,10 +13,10 @@ std::string Caller::project() const {
 
 std::span<const Operation> operations() {
   static const std::vector<Operation> table = {
-      import_operation(), remember_operation(), recall_operation(), context_operation(),  show_operation(),
-      list_operation(),   forget_operation(),   unflag_operation(),  save_operation(),
-      status_operation(), verify_operation(),   rebuild_operation(), embed_operation(),
-      models_operation(), config_operation()};
+      import_operation(), remember_operation(), recall_operation(), context_operation(),
+      show_operation(),   list_operation(),     forget_operation(), unflag_operation(),
+      save_operation(),   status_operation(),   verify_operation(), rebuild_operation(),
+      embed_operation(),  models_operation(),   config_operation()};
   return table;
 }
 

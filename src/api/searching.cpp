@@ -40,9 +40,9 @@ Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback) {
 }
 
 Wish wish_of(Call& call) {
-  return {.profile =
-              call.request.choice<Profile>("profile", kProfileNames).value_or(Profile::balanced),
-          .reranker = call.request.text("effort") == "best" ? &call.session.reranker() : nullptr};
+  return {
+      .profile = call.request.choice<Profile>("profile", kProfileNames).value_or(Profile::balanced),
+      .reranker = call.request.text("effort") == "best" ? &call.session.reranker() : nullptr};
 }
 
 }  // namespace keepstone

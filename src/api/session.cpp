@@ -35,7 +35,7 @@ Session::Session(MindFiles files, Effects effects, Result<Settings> settings, Pa
       offline_(offline || settings_.offline),
       model_store_(std::move(models), settings_.model_hub, network()),
       model_(model_store_, settings_, offline_),
- reranker_(model_store_, settings_, offline_) {}
+      reranker_(model_store_, settings_, offline_) {}
 
 Result<std::unique_ptr<Session>> Session::start(const SessionOptions& options, Effects effects) {
   const std::string name =

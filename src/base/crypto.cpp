@@ -16,7 +16,8 @@ Hash sha256(std::initializer_list<std::string_view> parts) {
   constexpr std::size_t kMostParts = 4;
   invariant(parts.size() <= kMostParts);
   std::array<KsBytes, kMostParts> pieces{};
-  std::ranges::transform(parts, pieces.begin(), [](std::string_view part) { return KsBytes{part.data(), part.size()}; });
+  std::ranges::transform(parts, pieces.begin(),
+                         [](std::string_view part) { return KsBytes{part.data(), part.size()}; });
   Hash hash{};
   ks_sha256(pieces.data(), parts.size(), hash.data());
   return hash;
@@ -26,7 +27,8 @@ Hash hmac(const Secret& secret, std::initializer_list<std::string_view> fields) 
   std::string message;
   for (const std::string_view field : fields) put_string(message, field);
   Hash hash{};
-  invariant(ks_hmac_sha256({bytes_of(secret).data(), secret.size()}, {message.data(), message.size()}, hash.data()));
+  invariant(ks_hmac_sha256({bytes_of(secret).data(), secret.size()},
+                           {message.data(), message.size()}, hash.data()));
   return hash;
 }
 

@@ -59,7 +59,9 @@ class PeriodReader {
         continue;
       }
       if (start > 0 && words_[start - 1].is == Is::since) {
-        if (period->is_any_year) period = stepped_from(*period, -1);
+        if (period->first > today_)
+          period = period->nearest_to(period->first - static_cast<Day>(kYear));
+        period->is_any_year = false;
         period->last = std::max(period->last, today_);
       }
       period->words = {words_[start].range.begin, words_[at_ - 1].range.end};

@@ -190,7 +190,8 @@ std::string models(const Json& reply, const Terminal& out) {
                 text_at(model, "about"), format_size(number_at(model, "bytes")),
                 model["downloaded"] == true ? ", " + out.paint("downloaded", Tone::good) : "");
   }
-  return text + "\n" + row("Embeds", text_at(reply, "embedding"), out) + row("Reranks", text_at(reply, "reranking"), out) +
+  return text + "\n" + row("Embeds", text_at(reply, "embedding"), out) +
+         row("Reranks", text_at(reply, "reranking"), out) +
          row("Kept in", text_at(reply, "folder"), out);
 }
 
@@ -216,7 +217,7 @@ struct Renderer {
 constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"remember", remembered},
                                                      {"recall", render_recall},
-{"context", context},
+                                                     {"context", context},
                                                      {"show", shown},
                                                      {"list", listed},
                                                      {"forget", forgotten},

@@ -14,7 +14,8 @@ std::string reading_of_query(const Json& explanation, const Terminal& out) {
     const std::size_t year = date["any_year"] == true ? std::string_view("2026-").size() : 0;
     std::string days(text_at(date, "first").substr(year));
     if (date["first"] != date["last"]) days += fmt(" to {}", text_at(date, "last").substr(year));
-    parts.push_back(fmt("\"{}\" is {}{}.", text_at(date, "words"), days, year > 0 ? " of any year" : ""));
+    parts.push_back(
+        fmt("\"{}\" is {}{}.", text_at(date, "words"), days, year > 0 ? " of any year" : ""));
   }
   if (const Json& speakers = explanation["speakers"]; !speakers.empty())
     parts.push_back(fmt("Asking about: {}.", join(speakers.get<std::vector<std::string>>(), ", ")));
@@ -26,7 +27,8 @@ std::string reasons(const Json& hit, const Terminal& out) {
   std::vector<std::string> parts;
   for (const Json& signal : hit["explain"]["signals"]) {
     const double points = signal["value"].get<double>() * signal["weight"].get<double>();
-    if (std::abs(points) >= kLeastShown) parts.push_back(fmt("{} {:+.1f}", text_at(signal, "name"), points));
+    if (std::abs(points) >= kLeastShown)
+      parts.push_back(fmt("{} {:+.1f}", text_at(signal, "name"), points));
   }
   const std::string line = fmt("Score {:.1f}: {}", hit["score"].get<double>(), join(parts, ", "));
   return wrap(out.paint(line, Tone::faint), 2, out.width());
@@ -39,6 +41,8 @@ std::string render_recall(const Json& reply, const Terminal& out) {
   std::vector<std::string> blocks;
   for (const Json& hit : reply["results"])
     blocks.push_back(render_excerpt(hit, out) + (explains ? reasons(hit, out) : ""));
+  if (!blocks.empty() && reply["relevance"] != "good")
+    blocks.push_back(out.paint("None of these is a close match.\n", Tone::faint));
   return (explains ? reading_of_query(reply["explain"], out) : "") +
          (blocks.empty() ? "Nothing relevant found.\n" : join(blocks, "\n"));
 }

@@ -16,7 +16,8 @@ Body body_of(const Statement& statement, Time now) {
             .interpretation = Interpretation::user_confirmed};
   body.set(field::kText, well_formed(statement.text));
   body.set(field::kSource, "user_stated");
-  body.set(field::kImportance, std::string(kImportanceNames[std::to_underlying(statement.importance)]));
+  body.set(field::kImportance,
+           std::string(kImportanceNames[std::to_underlying(statement.importance)]));
   return body;
 }
 

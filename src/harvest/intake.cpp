@@ -3,8 +3,8 @@
 namespace keepstone {
 namespace {
 
-/// A batch holds the writers' lock for about a fifth of a second.
-constexpr std::size_t kRecordsPerBatch = 4096;
+/// A batch holds the writers' lock for about a quarter of a second.
+constexpr std::size_t kRecordsPerBatch = 8192;
 constexpr std::size_t kBytesPerBatch = 2'000'000;
 
 using Is = Arrival::Is;
@@ -17,7 +17,7 @@ Intake::Intake(Mind& mind, Filing filing, Task& task)
       task_(&task),
       ledger_(mind.store()),
       run_(Id::generate(mind.effects())),
- analyzer_(mind.store().tag) {}
+      analyzer_(mind.store().tag) {}
 
 void Intake::begin_file(const SourceFile& file) {
   file_ = std::make_shared<FileState>(well_formed(file.path));
@@ -189,7 +189,8 @@ Result<Id> Intake::store_new(Waiting& waiting, const Arrival& arrival, IntakeCou
     draft.refs.push_back({RefType::supersedes, arrival.earlier.kept->envelope.id});
   }
   if (arrival.is == Is::forgotten) ++counts.readmitted;
-  return ledger_.add(std::move(draft), arrival.earlier.erased, waiting.analysis ? &*waiting.analysis : nullptr);
+  return ledger_.add(std::move(draft), arrival.earlier.erased,
+                     waiting.analysis ? &*waiting.analysis : nullptr);
 }
 
 /// A title sums its conversation up, so none is taken once part of that has been forgotten.

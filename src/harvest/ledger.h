@@ -37,7 +37,8 @@ class Ledger {
   [[nodiscard]] Result<std::vector<Origin>> known_as(const Origin& alias) const;
 
   /// `readmits` is the erased event whose origin the draft takes up again, on the owner's word.
-  [[nodiscard]] Result<Id> add(Draft draft, const std::optional<Id>& readmits, const Analysis* ready = nullptr);
+  [[nodiscard]] Result<Id> add(Draft draft, const std::optional<Id>& readmits,
+                               const Analysis* ready = nullptr);
 
   /// From now on, `place` is an alias of the erased event too.
   [[nodiscard]] Result<void> note_sighting(const Id& erased, const Origin& place);

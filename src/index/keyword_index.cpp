@@ -221,8 +221,9 @@ Result<KeywordMatches> KeywordIndex::match(std::span<const Tag> terms) const {
       const auto count = static_cast<float>(posting.count);
       const auto length = static_cast<float>(posting.passage_length);
       matches.passages.push_back(
-          {posting.passage, (kSaturation + 1) * count /
-                                (count + (kSaturation * (1 - kLengthWeight)) + (per_length * length))});
+          {posting.passage,
+           (kSaturation + 1) * count /
+               (count + (kSaturation * (1 - kLengthWeight)) + (per_length * length))});
     };
     Rows rows = TRY(db_->query(
         "SELECT p.bytes FROM segments s CROSS JOIN postings p ON p.segment = s.first AND p.term = ?"

@@ -193,7 +193,8 @@ class Planner {
   }
 
   Result<void> take_titles(const std::string& id, const Conversation& conversation) {
-    const bool is_emptied = conversation.erased >= TRY(size_of_group(store_, store_.tag(id), Group::conversation));
+    const bool is_emptied =
+        conversation.erased >= TRY(size_of_group(store_, store_.tag(id), Group::conversation));
     for (const auto& [title, terms] : conversation.title_terms) {
       if ((is_emptied || conversation.quoting_titles.contains(title)) &&
           seen_.insert(title).second) {

@@ -54,7 +54,8 @@ Result<std::int64_t> count_groups(Store& store, Group sort) {
 }
 
 Result<std::int64_t> size_of_group(Store& store, Tag tag, Group sort) {
-  return TRY(store.db.integer("SELECT items FROM groups WHERE tag = ? AND sort = ?", {tag, std::to_underlying(sort)}))
+  return TRY(store.db.integer("SELECT items FROM groups WHERE tag = ? AND sort = ?",
+                              {tag, std::to_underlying(sort)}))
       .value_or(0);
 }
 

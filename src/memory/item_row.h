@@ -26,9 +26,12 @@ inline constexpr int kRowColumnCount = 7;
       status < 0 || status >= std::ssize(kStatusNames)) {
     return damaged_items();
   }
-  return ItemRow{row.integer(0),          passages,
-                 row.integer(2),          static_cast<Kind>(kind),
-                 static_cast<Status>(status), row.maybe_integer(5),
+  return ItemRow{row.integer(0),
+                 passages,
+                 row.integer(2),
+                 static_cast<Kind>(kind),
+                 static_cast<Status>(status),
+                 row.maybe_integer(5),
                  row.integer(6) != 0};
 }
 

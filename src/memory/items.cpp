@@ -30,7 +30,8 @@ Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, co
   const auto demand = [&](bool applies, std::string_view condition) {
     if (applies) sql.append(" AND ").append(condition);
   };
-  demand(filter.kind.has_value(), filter.kind == Kind::message ? "kind = 0" : "kind = ?2 AND kind != 0");
+  demand(filter.kind.has_value(),
+         filter.kind == Kind::message ? "kind = 0" : "kind = ?2 AND kind != 0");
   demand(!filter.project.empty(), "project = ?3");
   demand(!filter.source.empty(), "source = ?4");
   demand(!filter.import_run.empty(), "import = ?5");
@@ -38,7 +39,8 @@ Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, co
   demand(filter.since.has_value(), "sort_time >= ?7 AND occurred_at IS NOT NULL");
   demand(filter.until.has_value(), "sort_time <= ?8 AND occurred_at IS NOT NULL");
   demand(filter.as_of.has_value(), "+sort_time <= ?9 AND (valid_to IS NULL OR valid_to > ?9)");
-  sql.append(" AND (status IS NOT ?10 OR kind = ?13) AND flagged BETWEEN ?14 AND ?15 ").append(rest);
+  sql.append(" AND (status IS NOT ?10 OR kind = ?13) AND flagged BETWEEN ?14 AND ?15 ")
+      .append(rest);
   const auto number = [](auto value) -> std::int64_t { return std::to_underlying(value); };
   return store_->db.query(
       sql,
@@ -97,10 +99,14 @@ Result<std::vector<ItemRow>> Items::worded(Tag wording) const {
   return rows_in(filtered(kRowColumns, "AND wording = ?11", {.without_superseded = true}, wording));
 }
 
-Result<std::vector<ItemRow>> Items::weightiest_facts(std::string_view project, std::int64_t limit) const {
-  static const std::string rest = fmt("AND importance <= {} AND coalesce(project, ?11) = ?11"
-      " ORDER BY importance, sort_time DESC, clock DESC LIMIT ?12", std::to_underlying(Importance::important));
-  return rows_in(filtered(kRowColumns, rest, {.kind = Kind::fact, .without_superseded = true}, store_->tag(project), limit));
+Result<std::vector<ItemRow>> Items::weightiest_facts(std::string_view project,
+                                                     std::int64_t limit) const {
+  static const std::string rest =
+      fmt("AND importance <= {} AND coalesce(project, ?11) = ?11"
+          " ORDER BY importance, sort_time DESC, clock DESC LIMIT ?12",
+          std::to_underlying(Importance::important));
+  return rows_in(filtered(kRowColumns, rest, {.kind = Kind::fact, .without_superseded = true},
+                          store_->tag(project), limit));
 }
 
 Result<std::vector<ItemRow>> Items::list(const Filter& filter, std::int64_t offset,
@@ -161,7 +167,8 @@ Result<Item> Items::load(const ItemRow& row) const {
                 event.envelope.id.text());
   }
   // The body is the authority. The views only say where to look.
-  if (!scope_.allows(event.body->privacy) || kind_of(event.envelope) != row.kind) return damaged_items();
+  if (!scope_.allows(event.body->privacy) || kind_of(event.envelope) != row.kind)
+    return damaged_items();
   Item item{row, std::move(event.envelope), std::move(*event.body)};
   item.title = item.body.field(field::kTitle);
   if (!item.title.empty()) return item;

@@ -58,7 +58,8 @@ class Items {
   [[nodiscard]] Result<std::vector<ItemRow>> worded(Tag wording) const;
   /// Standing facts that are critical or important, in that order and then the newest first, of no
   /// project or of this one.
-  [[nodiscard]] Result<std::vector<ItemRow>> weightiest_facts(std::string_view project, std::int64_t limit) const;
+  [[nodiscard]] Result<std::vector<ItemRow>> weightiest_facts(std::string_view project,
+                                                              std::int64_t limit) const;
 
   /// Oldest first. A negative `limit` is none.
   [[nodiscard]] Result<std::vector<ItemRow>> list(const Filter& filter, std::int64_t offset = 0,

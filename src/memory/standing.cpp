@@ -5,9 +5,9 @@
 namespace keepstone {
 
 Result<Standing> standing_of(Database& db, Scope scope, Position position) {
-  Rows item = TRY(db.query(
-      "SELECT id, count FROM envelopes LEFT JOIN uses USING (position) WHERE position = ?",
-      {position}));
+  Rows item = TRY(
+      db.query("SELECT id, count FROM envelopes LEFT JOIN uses USING (position) WHERE position = ?",
+               {position}));
   if (!TRY(item.next())) return Standing{};
   Standing standing{.uses = item.integer(1)};
   const Id id = Id::parse(item.bytes(0)).value_or(Id{});

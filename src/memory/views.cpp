@@ -80,7 +80,8 @@ CREATE TABLE tallies (kind INTEGER PRIMARY KEY, items INTEGER NOT NULL, passages
 CREATE TRIGGER items_are_restated AFTER UPDATE ON items BEGIN
   INSERT INTO changes (kind, first, last)
   VALUES ({}, NEW.first_passage, NEW.first_passage + NEW.passages - 1);
-END)", std::to_underlying(Change::Kind::restated))));
+END)",
+                          std::to_underlying(Change::Kind::restated))));
   TRY(kLastPassage.set(store.db, 0));
   return kViewsVersion.set(store.db, kCurrentViewsVersion);
 }
@@ -125,7 +126,8 @@ Result<void> ViewWriter::apply(const Event& event, const Analysis* ready) {
   const std::optional<Kind> kind = kind_of(envelope);
   if (event.body && kind && !TRY(repeats_an_item(event))) {
     const Body& body = *event.body;
-    TRY(ready != nullptr ? add_item(event, body, *kind, *ready) : add_item(event, body, *kind, analyse(store_->analyzer, *kind, body)));
+    TRY(ready != nullptr ? add_item(event, body, *kind, *ready)
+                         : add_item(event, body, *kind, analyse(store_->analyzer, *kind, body)));
   }
   if (event.body && envelope.type == kTitleEvent) {
     TRY(store_->db.run("INSERT INTO titles VALUES (?, ?, ?, ?)",
@@ -163,8 +165,9 @@ Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
 Result<bool> ViewWriter::repeats_an_item(const Event& event) const {
   return TRY(store_->db.integer(
                  "SELECT 1 FROM envelopes e CROSS JOIN items i ON i.position = e.position"
-                 " WHERE e.origin = ? AND i.status != ?",
-                 {Blob{bytes_of(event.envelope.origin)}, std::to_underlying(Status::superseded)}))
+                 " WHERE e.origin = ? AND e.position != ? AND i.status != ?",
+                 {Blob{bytes_of(event.envelope.origin)}, event.position,
+                  std::to_underlying(Status::superseded)}))
       .has_value();
 }
 
@@ -177,7 +180,8 @@ std::optional<Tag> ViewWriter::join_group(Group sort, std::string_view id, std::
   return tag;
 }
 
-Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind, const Analysis& analysis) {
+Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind,
+                                  const Analysis& analysis) {
   const PassageNumber first = last_passage_ + 1;
   const std::vector<Traits>& passages = analysis.traits;
   for (const std::vector<Tag>& terms : analysis.terms) segment_.add(++last_passage_, terms);
@@ -191,18 +195,28 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
   tally.passages += std::ssize(passages);
 
   return store_->db.run(
-      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {first, passages.size(), event.position, std::to_underlying(kind),
-       std::to_underlying(body.privacy), body.occurred_at,
-       body.occurred_at.value_or(event.envelope.recorded_at), event.envelope.clock,
+      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?)",
+      {first,
+       passages.size(),
+       event.position,
+       std::to_underlying(kind),
+       std::to_underlying(body.privacy),
+       body.occurred_at,
+       body.occurred_at.value_or(event.envelope.recorded_at),
+       event.envelope.clock,
        writer_rank(event.envelope.writer),
        join_group(Group::conversation, body.field(field::kConversation),
                   body.field(field::kSourceConversation)),
        join_group(Group::import_run, body.field(field::kImport), {}),
-       store_->tag_if_any(body.project), store_->tag_if_any(body.field(field::kSource)),
+       store_->tag_if_any(body.project),
+       store_->tag_if_any(body.field(field::kSource)),
        kind == Kind::fact ? std::optional(wording_of(*store_, body)) : std::nullopt,
-       !body.field(field::kFlag).empty(), speaker, std::to_underlying(role_of(body)),
-       std::to_underlying(importance_of(body)), count_links(event.envelope, body),
+       !body.field(field::kFlag).empty(),
+       speaker,
+       std::to_underlying(role_of(body)),
+       std::to_underlying(importance_of(body)),
+       count_links(event.envelope, body),
        Blob{bytes_of(std::span(passages))}});
 }
 
@@ -223,7 +237,7 @@ Result<void> ViewWriter::drop_item(Position position) {
   Rows row = TRY(store_->db.query(
       "DELETE FROM items WHERE position = ?"
       " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import, status,"
-" speaker",
+      " speaker",
       {position}));
   while (TRY(row.next())) {
     for (std::int64_t i = 0; i < row.integer(1); ++i)

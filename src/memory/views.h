@@ -47,7 +47,8 @@ class ViewWriter {
   explicit ViewWriter(Store& store) : store_(&store) {}
 
   [[nodiscard]] Result<void> follow(const Event& event, const Ref& ref);
-  [[nodiscard]] Result<void> add_item(const Event& event, const Body& body, Kind kind, const Analysis& analysis);
+  [[nodiscard]] Result<void> add_item(const Event& event, const Body& body, Kind kind,
+                                      const Analysis& analysis);
   [[nodiscard]] Result<bool> repeats_an_item(const Event& event) const;
   [[nodiscard]] Result<void> erase(const Id& id);
   [[nodiscard]] Result<void> drop_item(Position position);

@@ -128,7 +128,8 @@ struct BertEncoder {
   std::size_t first_position = 0;
   OnnxSession session;
 
-  Result<std::vector<float>> operator()(const TokenIds& ids, std::size_t length, std::size_t second_text) const {
+  Result<std::vector<float>> operator()(const TokenIds& ids, std::size_t length,
+                                        std::size_t second_text) const {
     const std::size_t width = words.columns;
     std::vector<float> embedded(ids.size() * width);
     std::vector<float> position(width);
@@ -160,9 +161,12 @@ Result<Encoder> load_bert_encoder(const ModelFolder& model) {
   const Tensor positions = TRY(weights.get("embeddings.position_embeddings.weight", 0, width));
   const Tensor segments = TRY(weights.get("embeddings.token_type_embeddings.weight", 0, width));
   OnnxSession session = TRY(OnnxSession::build(TRY(BertPlanner(weights, model.shape).plan())));
-  return BertEncoder{
-      std::move(weights), words, positions, {segments.row(0), segments.row(segments.rows > 1 ? 1 : 0)}, model.shape.first_position,
-      std::move(session)};
+  return BertEncoder{std::move(weights),
+                     words,
+                     positions,
+                     {segments.row(0), segments.row(segments.rows > 1 ? 1 : 0)},
+                     model.shape.first_position,
+                     std::move(session)};
 }
 
 }  // namespace keepstone

@@ -8,7 +8,8 @@ namespace keepstone {
 
 Result<Encoder> load_onnx_encoder(const ModelFolder& model) {
   const OnnxSession session = TRY(OnnxSession::load(model.weights));
-  return [session](const TokenIds& ids, std::size_t length, std::size_t second_text) -> Result<std::vector<float>> {
+  return [session](const TokenIds& ids, std::size_t length,
+                   std::size_t second_text) -> Result<std::vector<float>> {
     using Numbers = std::vector<std::int64_t>;
     const Dimensions shape = {1, static_cast<std::int64_t>(length)};
     Numbers segments(length, 1);

@@ -19,9 +19,10 @@ std::vector<float> Reranker::Dense::apply(std::span<const float> input) const {
 Result<Reranker> Reranker::load(const ModelFolder& model, std::size_t threads) {
   constexpr std::size_t kFewestTokens = 64;
   if (model.is_onnx() || model.most_tokens < kFewestTokens) {
-    return fail(Errc::model_unavailable,
-                "A reranker must be a BERT model in model.safetensors that reads {} tokens or more.",
-                kFewestTokens);
+    return fail(
+        Errc::model_unavailable,
+        "A reranker must be a BERT model in model.safetensors that reads {} tokens or more.",
+        kFewestTokens);
   }
   const Safetensors file = TRY(Safetensors::open(model.weights));
   const auto dense = [&](const std::string& name, std::size_t outputs) -> Result<Dense> {

@@ -39,8 +39,9 @@ class Finder {
     };
     TRY(draw(seeder, by_words, wanted));
     std::vector<Scored> nearest;
-    if (const auto space =
-            meaning == nullptr ? std::nullopt : TRY(store_.vectors.find_space(meaning->fingerprint))) {
+    if (const auto space = meaning == nullptr
+                               ? std::nullopt
+                               : TRY(store_.vectors.find_space(meaning->fingerprint))) {
       const IndexSearch by_meaning = [&](std::size_t count, const PassageFilter& admitted) {
         return store_.vectors.search(*space, meaning->vector, count, admitted);
       };
@@ -94,8 +95,9 @@ class Finder {
 
   Result<void> add_all_said_then(const Filter& filter, std::size_t wanted) {
     for (const Period& period : periods_to_search()) {
-      for (const ItemRow& row : TRY(Items(store_, scope_).list(within(filter, period), 0,
-                                                               static_cast<std::int64_t>(wanted))))
+      for (const ItemRow& row :
+           TRY(Items(store_, scope_)
+                   .list(within(filter, period), 0, static_cast<std::int64_t>(wanted))))
         seeds_.push_back(row.first_passage);
     }
     return {};

@@ -16,7 +16,9 @@ constexpr std::string_view kEpisodesHeading = "\n## Episodes\n";
 /// What one item may take: a hit about a passage, and the turn beside it a few sentences.
 constexpr std::int64_t kTokensForAnItem = 420;
 constexpr std::int64_t kTokensForANeighbour = 110;
-constexpr std::size_t kBytesOfATurnBefore = 320;
+
+Extract start_of(const Item& item) { return {{0, item.text().size()}}; }
+Extract end_of(const Item& item) { return {{0, item.text().size()}, item.text().size()}; }
 
 class Composer {
  public:
@@ -69,7 +71,8 @@ class Composer {
       if (std::ranges::contains(context_.sources, item.id())) continue;
       const std::int64_t room = left_ - kept_back - count_tokens(heading);
       // Half a fact or procedure could say the opposite of the whole.
-      const auto quotation = item.row.kind == Kind::page ? quotation_of(item, {0, item.text().size()}, room) : whole_quotation_of(item, room);
+      const auto quotation = item.row.kind == Kind::page ? quotation_of(item, start_of(item), room)
+                                                         : whole_quotation_of(item, room);
       if (!quotation) continue;
       add(std::exchange(heading, {}));
       add(quotation->text);
@@ -78,7 +81,7 @@ class Composer {
   }
 
   /// A turn that is there already as a neighbour may grow.
-  bool choose(const Item& item, ByteRange part, std::int64_t most_tokens, std::size_t run) {
+  bool choose(const Item& item, Extract extract, std::int64_t most_tokens, std::size_t run) {
     const auto earlier = chosen_.find(item.row.position);
     const std::int64_t spent = earlier == chosen_.end() ? 0 : earlier->second.quotation.tokens;
     if (earlier != chosen_.end()) {
@@ -87,7 +90,7 @@ class Composer {
       if (most_tokens < kTokensForAnItem) return true;
     }
     // One more for the blank line before a run.
-    auto quotation = quotation_of(item, part, std::min(most_tokens, left_ + spent - 1));
+    auto quotation = quotation_of(item, extract, std::min(most_tokens, left_ + spent - 1));
     if (!quotation) return spent > 0;
     left_ -= quotation->tokens - spent + 1;
     chosen_[item.row.position] = {&item, std::move(*quotation), run};
@@ -97,13 +100,10 @@ class Composer {
   void add_episodes(std::span<const Episode> episodes) {
     left_ -= count_tokens(kEpisodesHeading);
     for (std::size_t run = 0; run < episodes.size(); ++run) {
-      const auto& [item, passage, before, after] = episodes[run];
-      if (!choose(item, passage, kTokensForAnItem, run)) continue;
-      if (after) choose(*after, {0, after->text().size()}, kTokensForANeighbour, run);
-      if (!before) continue;
-      const std::string_view text = before->text();
-      const std::size_t start = text.size() - std::min(text.size(), kBytesOfATurnBefore);
-      choose(*before, {character_start(text, start), text.size()}, kTokensForANeighbour, run);
+      const auto& [item, extract, before, after] = episodes[run];
+      if (!choose(item, extract, kTokensForAnItem, run)) continue;
+      if (after) choose(*after, start_of(*after), kTokensForANeighbour, run);
+      if (before) choose(*before, end_of(*before), kTokensForANeighbour, run);
     }
     write_episodes();
   }

@@ -36,7 +36,8 @@ void weigh_period(const Period& asked, const Card& card, bool looks_back, Signal
   const Period period = asked.nearest_to(said);
   raise(Signal::said_then, one_if(said >= period.first && said <= period.last));
   if (said > period.last)
-    raise(Signal::said_soon_after, std::exp(static_cast<float>(period.last + 1 - said) / kDaysToTell));
+    raise(Signal::said_soon_after,
+          std::exp(static_cast<float>(period.last + 1 - said) / kDaysToTell));
 }
 
 }  // namespace
@@ -47,7 +48,8 @@ void weigh_cues(const Query& query, const Card& card, Signals& signals) {
   constexpr std::uint8_t kMostNames = 3;
   const float names = std::log1p(static_cast<float>(std::min(traits.names, kMostNames)));
   signals[Signal::speaker] = speaker_match(query, card);
-  signals[Signal::speaker_on_self] = signals[Signal::speaker] * one_if(traits.has(Cue::first_person));
+  signals[Signal::speaker_on_self] =
+      signals[Signal::speaker] * one_if(traits.has(Cue::first_person));
   signals[Signal::dated] = one_if(traits.mentioned_days > 0);
   signals[Signal::names] = names;
   signals[Signal::asking] = static_cast<float>(traits.asking) / UINT8_MAX;

@@ -11,8 +11,8 @@ namespace {
 
 /// What a word is worth for each turn that it stands away.
 constexpr float kFading = 0.8F;
-/// Meaning is 0 at this place in the vector ranking, and 1 at the mean of the first few. That makes
-/// one set of weights serve every model.
+/// Meaning is 0 at this place in the vector ranking, or halfway down a shorter one, and 1 at the
+/// mean of the first few. That makes one set of weights serve every model.
 constexpr std::size_t kNoisePlace = 100;
 constexpr std::size_t kTopPlaces = 5;
 constexpr float kLeastSpread = 0.08F;
@@ -69,7 +69,8 @@ class Weigher {
     Signals& signals = candidate.signals;
     signals[Signal::meaning] = meaning_[turn];
     signals[Signal::meaning_in_conversation] = best_in_thread_[pool_[turn].thread];
-    for (std::size_t other = std::max(first + 2, turn) - 2; other <= std::min(last, turn + 2); ++other) {
+    for (std::size_t other = std::max(first + 2, turn) - 2; other <= std::min(last, turn + 2);
+         ++other) {
       if (other != turn) signals[Signal::meaning_around] += std::max(meaning_[other], 0.F) / 4;
     }
     if (first == turn) return candidate;
@@ -93,12 +94,12 @@ class Weigher {
   }
 
   void scale_meaning(std::span<const Scored> nearest) {
-    const auto top = nearest.first(std::min(kTopPlaces, nearest.size()));
+    const bool is_small = nearest.size() <= kNoisePlace;
+    const auto top = nearest.first(std::clamp<std::size_t>(nearest.size() / 10, 1, kTopPlaces));
     float high = 0;
     for (const Scored& hit : top) high += hit.score / static_cast<float>(top.size());
-    // In a small mind even the last may be relevant.
-    const float low = nearest.size() >= kNoisePlace ? nearest[kNoisePlace - 1].score
-                                                    : std::min(nearest.back().score, 0.F);
+    const float middle = nearest.size() > 1 ? nearest[nearest.size() / 2].score : 0;
+    const float low = is_small ? middle : nearest[kNoisePlace - 1].score;
     const float spread = std::max({high - low, (nearest.front().score - low) / 2, kLeastSpread});
     for (std::size_t turn = 0; turn < pool_.size(); ++turn) {
       meaning_[turn] = (similarity_[turn].value_or(nearest.back().score) - low) / spread;

@@ -19,8 +19,8 @@ struct Inquiry {
 };
 
 /// With no `model`, or one that cannot be used, the search will be by keyword; the second is a
-/// notice. The model runs outside any transaction, and is not loaded for a mind that has no vectors.
-/// A query is only ever words: no character in it is an operator.
+/// notice. The model runs outside any transaction, and is not loaded for a mind that has no
+/// vectors. A query is only ever words: no character in it is an operator.
 [[nodiscard]] Result<Inquiry> inquire(Mind& mind, std::string_view text, Time now,
                                       EmbeddingModel* model, Task& task);
 

@@ -19,7 +19,14 @@ constexpr std::string_view kOthers =
     " het een van niet ik zijn och att är jag inte det og jeg ikke"
     " nie się jest że bir ve için bu yang dan tidak và không của ";
 
-bool is_letter_byte(char c) { return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80; }
+/// Stop words in text that is known not to be English.
+constexpr std::string_view kAlsoOthers =
+    " die dem einen einem einer war waren hat haben sind wird wie wo wann warum wer welche im von"
+    " bei oder aber auch er ihr mir mich un en au ce sur se lo al quel quelle où cuál dónde ";
+
+bool is_letter_byte(char c) {
+  return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
+}
 
 /// Greek, Cyrillic, the scripts of Asia and Africa: but no punctuation, symbols or emoji.
 bool is_other_script(char32_t c) {
@@ -49,6 +56,17 @@ Language language_of(std::string_view text) {
   }
   if (std::max(english, other) < 2) return Language::unknown;
   return other > english ? Language::other : Language::english;
+}
+
+std::string without_foreign_stop_words(std::string text, Analyzer& analyzer) {
+  if (language_of(text) != Language::other) return text;
+  for (const Token& token : analyzer.tokens(text)) {
+    const std::string word = fmt(" {} ", fold_case(token.range.of(text)));
+    const std::size_t length = token.range.end - token.range.begin;
+    if (kOthers.contains(word) || kAlsoOthers.contains(word))
+      text.replace(token.range.begin, length, length, ' ');
+  }
+  return text;
 }
 
 Result<bool> is_often_not_english(Store& store, PassageNumber first) {

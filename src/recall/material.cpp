@@ -50,20 +50,26 @@ class Gatherer {
     Answer answer = TRY(recall(mind_, scope_, inquiry, wish, task_));
     material_.mode = answer.mode;
     for (Hit& hit : answer.hits) {
-      if (hit.score >= answer.hits.front().score - kWidestGap) take(std::move(hit.item), hit.passage);
+      if (hit.score >= answer.hits.front().score - kWidestGap) {
+        const std::size_t focus =
+            hit.matches.empty() ? hit.passage.begin : hit.matches.front().begin;
+        take(std::move(hit.item), {hit.passage, focus});
+      }
     }
     return {};
   }
 
-  void take(Item item, ByteRange passage) {
-    if (item.row.status == Status::superseded || importance_of(item.body) == Importance::deprecated ||
+  void take(Item item, Extract extract) {
+    if (item.row.status == Status::superseded ||
+        importance_of(item.body) == Importance::deprecated ||
         !taken_.insert(item.row.position).second)
       return;
     frontier_.push_back(item.envelope);
     if (!is_distilled(item.row.kind)) {
-      material_.episodes.push_back({std::move(item), passage});
+      material_.episodes.push_back({std::move(item), extract});
     } else {
-      (item.row.kind == Kind::procedure ? material_.procedures : material_.knowledge).push_back(std::move(item));
+      (item.row.kind == Kind::procedure ? material_.procedures : material_.knowledge)
+          .push_back(std::move(item));
     }
   }
 
@@ -87,7 +93,7 @@ class Gatherer {
         if (taken_.size() >= most) return {};
         auto item = TRY(load(TRY(items_.at(position))));
         const std::size_t length = item ? item->text().size() : 0;
-        if (length > 0) take(std::move(*item), {0, length});
+        if (length > 0) take(std::move(*item), {{0, length}});
       }
     }
     return {};

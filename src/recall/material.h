@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "recall/quotation.h"
 #include "recall/recall.h"
 
 namespace keepstone {
@@ -10,7 +11,7 @@ namespace keepstone {
 /// A matching turn or document, and the turns on each side of it.
 struct Episode {
   Item item;
-  ByteRange passage;
+  Extract extract;
   std::optional<Item> before;
   std::optional<Item> after;
 };
@@ -26,8 +27,8 @@ struct Material {
   std::vector<Episode> episodes;
 
   [[nodiscard]] bool is_empty() const {
- return procedures.empty() && knowledge.empty() && episodes.empty();
-}
+    return procedures.empty() && knowledge.empty() && episodes.empty();
+  }
 };
 
 /// What bears on the query, and what is up to `link_depth` citations away from that. It is empty,

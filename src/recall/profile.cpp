@@ -12,7 +12,8 @@ namespace {
 constexpr float kHalfRecentDays = 30;
 constexpr float kHalfRecentDaysIfTemporary = 3;
 
-/// For facts, indexed by `Importance`. Any fact that stands was worth stating, so it beats a message.
+/// For facts, indexed by `Importance`. Any fact that stands was worth stating, so it beats a
+/// message.
 constexpr std::array kImportance = {1.F, 0.7F, 0.4F, 0.2F, -1.F};
 
 /// From 0 towards 1, and a half at two.
@@ -24,7 +25,8 @@ float saturating(std::int64_t count) {
 }  // namespace
 
 void weigh_nature(const Card& card, Time now, std::optional<Tag> project, Signals& signals) {
-  const float days = std::max(0.F, (static_cast<float>(now) - static_cast<float>(card.sort_time)) / kDay);
+  const float days =
+      std::max(0.F, (static_cast<float>(now) - static_cast<float>(card.sort_time)) / kDay);
   const float half =
       card.importance == Importance::temporary ? kHalfRecentDaysIfTemporary : kHalfRecentDays;
   signals[Signal::recency] = card.importance == Importance::critical ? 1 : half / (half + days);

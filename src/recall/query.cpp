@@ -5,6 +5,7 @@
 
 #include "memory/groups.h"
 #include "memory/items.h"
+#include "recall/language.h"
 
 namespace keepstone {
 namespace {
@@ -67,8 +68,9 @@ Role role_asked_about(const Wording& words) {
 void read_cues(const Wording& words, Query& query) {
   query.about = role_asked_about(words);
   query.wants_time = words.opens_with("when") ||
-                     words.has("when did|when was|when is|how long|what year|which year|what month|"
-                               "which month|what day|which day|what date|what time");
+                     words.has(
+                         "when did|when was|when is|how long|what year|which year|what month|"
+                         "which month|what day|which day|what date|what time");
   query.wants_amount = words.has("how many|how much|how long|how old|how often|how far");
   query.wants_name = words.opens_with("where|who|which") || words.has("name|names|named|called");
   const Day today = day_of(query.now);
@@ -126,7 +128,9 @@ Result<Query> understand(Store& store, std::string_view text, Time now) {
       });
   query.is_only_a_date = has_no_subject && !query.periods.empty();
   query.is_small_talk = has_no_subject && query.periods.empty();
-  query.terms = store.analyzer.query_terms(query.is_only_a_date ? text : without_relative);
+  query.terms = store.analyzer.query_terms(
+      without_foreign_stop_words(std::move(without_relative), store.analyzer));
+  if (query.terms.empty() || query.is_only_a_date) query.terms = store.analyzer.query_terms(text);
 
   const std::vector<Token> tokens = store.analyzer.tokens(start);
   read_cues(Wording(start, tokens), query);

@@ -1,5 +1,8 @@
 #include "recall/quotation.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "recall/tokens.h"
 
 namespace keepstone {
@@ -15,14 +18,18 @@ bool breaks_line(char32_t c) {
 
 bool opens_our_tag(std::string_view after_bracket) {
   constexpr std::size_t kLookAhead = 40;
-  const std::string tag = fold_case(after_bracket.substr(0, character_start(after_bracket, kLookAhead)));
-  return std::string_view(tag).substr(std::min(tag.find_first_not_of("/ "), tag.size())).starts_with("keepstone");
+  const std::string tag =
+      fold_case(after_bracket.substr(0, character_start(after_bracket, kLookAhead)));
+  return std::string_view(tag)
+      .substr(std::min(tag.find_first_not_of("/ "), tag.size()))
+      .starts_with("keepstone");
 }
 
 /// Only words of our own: a speaker's name and a title are remembered text, and are quoted.
 std::string label_of(const Item& item) {
-  std::string label = fmt("[{}] {} ", brief_id(item.id().text()),
-                          item.body.occurred_at ? format_local(*item.body.occurred_at).substr(0, 10) : "undated");
+  std::string label =
+      fmt("[{}] {} ", brief_id(item.id().text()),
+          item.body.occurred_at ? format_local(*item.body.occurred_at).substr(0, 10) : "undated");
   switch (role_of(item.body)) {
     case Role::user: label += "user"; break;
     case Role::assistant: label += "assistant"; break;
@@ -34,11 +41,13 @@ std::string label_of(const Item& item) {
 
 Quotation excerpt(const Item& item, ByteRange range) {
   const std::string_view text = item.text();
-  const std::string_view name = item.row.kind == Kind::document ? item.title : speaker_of(item.body);
-  Quotation quotation{label_of(item) +
-                      quote(fmt("{}{}{}{}{}", name.substr(0, character_start(name, kShortestExcerpt)),
-                                name.empty() ? "" : ": ", range.begin > 0 ? "…" : "",
-                                trim(range.of(text)), range.end < text.size() ? "…" : ""))};
+  const std::string_view name =
+      item.row.kind == Kind::document ? item.title : speaker_of(item.body);
+  Quotation quotation{
+      label_of(item) +
+      quote(fmt("{}{}{}{}{}", name.substr(0, character_start(name, kShortestExcerpt)),
+                name.empty() ? "" : ": ", range.begin > 0 ? "…" : "", trim(range.of(text)),
+                range.end < text.size() ? "…" : ""))};
   quotation.tokens = count_tokens(quotation.text);
   return quotation;
 }
@@ -71,12 +80,16 @@ std::optional<Quotation> whole_quotation_of(const Item& item, std::int64_t most_
   return whole.tokens <= most_tokens ? std::optional(std::move(whole)) : std::nullopt;
 }
 
-std::optional<Quotation> quotation_of(const Item& item, ByteRange part, std::int64_t most_tokens) {
+std::optional<Quotation> quotation_of(const Item& item, Extract extract, std::int64_t most_tokens) {
   if (most_tokens <= 0) return std::nullopt;
   if (auto whole = whole_quotation_of(item, most_tokens)) return whole;
+  const auto [part, focus] = extract;
   const auto most_bytes = static_cast<std::size_t>(most_tokens * kMostBytesPerToken);
   for (std::size_t length = std::min(part.end - part.begin, most_bytes);; length -= length / 8) {
-    Quotation cut = excerpt(item, {part.begin, character_start(item.text(), part.begin + length)});
+    const std::size_t begin =
+        std::clamp(focus - std::min(focus, length / 3), part.begin, part.end - length);
+    Quotation cut = excerpt(
+        item, {character_start(item.text(), begin), character_start(item.text(), begin + length)});
     if (cut.tokens <= most_tokens) return cut;
     if (length < kShortestExcerpt) return std::nullopt;
   }

@@ -9,7 +9,8 @@
 
 namespace keepstone {
 
-/// All that `context` gives stands between these, so that it can be told from what the person wrote.
+/// All that `context` gives stands between these, so that it can be told from what the person
+/// wrote.
 inline constexpr std::string_view kContextOpening = "<keepstone-memory>\n";
 inline constexpr std::string_view kContextClosing = "</keepstone-memory>\n";
 
@@ -24,12 +25,20 @@ struct Quotation {
   std::int64_t tokens = 0;
 };
 
-/// Nothing unless it fits in `most_tokens`.
-[[nodiscard]] std::optional<Quotation> whole_quotation_of(const Item& item, std::int64_t most_tokens);
+/// What to quote of an item that is too long to give whole.
+struct Extract {
+  ByteRange part;
+  /// If the part must be cut too, what is kept is around this byte.
+  std::size_t focus = 0;
+};
 
-/// The whole item if it fits in `most_tokens`, or else as much as does from the start of `part`,
+/// Nothing unless it fits in `most_tokens`.
+[[nodiscard]] std::optional<Quotation> whole_quotation_of(const Item& item,
+                                                          std::int64_t most_tokens);
+
+/// The whole item if it fits in `most_tokens`, or else as much as does of the extract,
 /// with an ellipsis at each cut. Nothing if too little would be left to be of use.
-[[nodiscard]] std::optional<Quotation> quotation_of(const Item& item, ByteRange part,
+[[nodiscard]] std::optional<Quotation> quotation_of(const Item& item, Extract extract,
                                                     std::int64_t most_tokens);
 
 }  // namespace keepstone

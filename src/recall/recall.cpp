@@ -99,7 +99,13 @@ class Recaller {
   Result<std::vector<Candidate>> rank() {
     std::vector<Candidate> all = TRY(candidates());
     const bool found_any = !all.empty();
-    drop_noise(all, inquiry_.query, wish_.bar, answer_.mode == Mode::hybrid);
+    std::optional<std::int64_t> searched_by_meaning;
+    if (answer_.mode == Mode::hybrid) {
+      const Counts counts = TRY(count_items(store_));
+      const std::optional<Kind> kind = wish_.filter.kind;
+      searched_by_meaning = kind ? counts.of_kind[std::to_underlying(*kind)] : counts.passages;
+    }
+    answer_.relevance = drop_noise(all, inquiry_.query, wish_.bar, searched_by_meaning);
     answer_.found_only_noise = found_any && all.empty();
     const std::optional<Tag> project = store_.tag_if_any(wish_.preferred_project);
     for (Candidate& candidate : all)
@@ -139,10 +145,9 @@ class Recaller {
 
   Result<void> rerank() {
     const Reranker* model = TRY(wish_.reranker->load(task_));
-    const std::vector<float> logits =
-        TRY(model->score(inquiry_.query.text, exchanges_, task_).transform_error([&](const Error& cause) {
-          return wish_.reranker->unusable(cause);
-        }));
+    const std::vector<float> logits = TRY(
+        model->score(inquiry_.query.text, exchanges_, task_)
+            .transform_error([&](const Error& cause) { return wish_.reranker->unusable(cause); }));
     const float least = std::ranges::min(logits);
     for (auto [hit, logit] : std::views::zip(answer_.hits, logits)) {
       hit.signals[Signal::reranker] = (logit - least) / kLogitRange;

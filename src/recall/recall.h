@@ -36,6 +36,7 @@ struct Answer {
   Mode mode = Mode::hybrid;
   /// Best first, one for each item.
   std::vector<Hit> hits;
+  Relevance relevance = Relevance::none;
   /// There were candidates, but none cleared the bar.
   bool found_only_noise = false;
 };

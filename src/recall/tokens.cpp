@@ -23,7 +23,8 @@ std::int64_t count_tokens(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view rest = text.substr(at);
     const auto byte = static_cast<unsigned char>(rest.front());
-    const auto word = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_word) - rest.begin());
+    const auto word =
+        static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_word) - rest.begin());
     if (word > 0) {
       tokens += count_in_word(rest.substr(0, word));
     } else if (byte >= 0xE0) {

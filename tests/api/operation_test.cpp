@@ -32,6 +32,7 @@ TEST_F(Api, EveryReplyHasTheFieldsThatItsOperationDeclares) {
       {"import", {{"paths", scratch.write("a.csv", "text\nhello").string()}}},
       {"remember", {{"text", "I like figs."}}},
       {"recall", {{"query", "bees"}}},
+      {"context", {{"query", "bees"}}},
       {"show", {{"id", id}}},
       {"unflag", {{"ids", flagged}}},
       {"save", {{"id", flagged}, {"path", (scratch.path() / "out").string()}}},

@@ -98,7 +98,7 @@ def test_an_open_reader_sees_an_erasure_and_does_not_hold_it_up(home):
         assert home.run("forget", secret["id"], "--yes")["pending"] == []
         assert b"uillbank" not in home.stored_bytes()
         home.run("remember", "I like figs.")
-        after = ask(reader, {"query": "savings"})
+        after = ask(reader, {"query": "savings", "loose": True})
         reader.stdin.close()
     assert sorted(hit["text"] for hit in after["results"]) == ["I keep bees.", "I like figs."]
     assert (after["mode"], after["notices"]) == ("hybrid", [])

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/periods.h"
 #include "harvest/formats.h"
 #include "harvest/readers/gemini.h"
 #include "index/terms.h"
@@ -47,6 +48,8 @@ void read_dates(std::string_view bytes) {
   const std::string text = well_formed(bytes);
   if (const auto span = parse_time_span(text, 20'000 * kDay)) invariant(span->first <= span->last);
   if (const auto time = parse_activity_date(text)) invariant(format_time(*time).ends_with('Z'));
+  for (const Period& period : periods_in(text, 20'000))
+    invariant(period.first <= period.last && period.words.end <= text.size());
 }
 
 void read_event(std::string_view bytes) {

@@ -72,7 +72,7 @@ TEST_F(Importing, CancelledItKeepsWholeBatchesAndResumes) {
   const Import prepared = must(Import::prepare(
       {must(Source::open(home.scratch.write("a.csv", file), home.task))}, {}, home.task));
   std::atomic<bool> cancel = false;
-  Task task{[&](const Progress& progress) { cancel = progress.done > 5000; }, &cancel};
+  Task task{[&](const Progress& progress) { cancel = progress.done > 10'000; }, &cancel};
 
   EXPECT_THAT(outcome(prepared.store(home.mind(), {}, task)),
               HasSubstr("running it again adds the rest"));

@@ -1,6 +1,7 @@
 #include "index/keyword_index.h"
 
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "base/text.h"
@@ -16,11 +17,16 @@ struct Index {
 
   void add(const std::vector<std::vector<Tag>>& passages) {
     SegmentBuilder segment;
-    for (const std::vector<Tag>& terms : passages) {
+    for (std::vector<Tag> terms : passages) {
+      std::ranges::sort(terms);
       segment.add(++last, terms);
       if (!terms.empty()) corpus[last] = terms;
     }
     must(keywords.add(segment));
+  }
+
+  [[nodiscard]] std::vector<Scored> search(const std::vector<Tag>& terms, std::size_t count) const {
+    return must(keywords.match(terms)).best(count, PassageFilter::all());
   }
 
   std::int64_t rows(std::string_view table) {
@@ -70,8 +76,7 @@ PROPERTY(KeywordIndex, ScoresAsTheFormulaDoesThroughMergesAndErasures) {
   const std::set<Tag> query = {*term, *term, *term};
 
   auto expected = slow_scores(index.corpus, query);
-  const auto found = must(
-      index.keywords.search(std::vector(query.begin(), query.end()), 1000, PassageFilter::all()));
+  const auto found = index.search({query.begin(), query.end()}, 1000);
   RC_ASSERT(found.size() == expected.size());
   RC_ASSERT(std::ranges::is_sorted(found, std::greater(), &Scored::score));
   for (const Scored& hit : found) RC_ASSERT(std::abs(hit.score - expected[hit.passage]) < 1e-4);
@@ -93,12 +98,29 @@ TEST(KeywordIndex, RanksEachTermAsFts5Does) {
     const std::string score =
         "SELECT CAST(-bm25(twin) * 1e4 AS INTEGER) FROM twin WHERE twin MATCH ?1";
     std::vector<std::int64_t> ours;
-    for (const Scored& hit : must(index.keywords.search({&term, 1}, 10, PassageFilter::all()))) {
+    for (const Scored& hit : index.search({term}, 10)) {
       ours.push_back(
           must(must(index.db.integer(score + " AND rowid = ?2", {fmt("w{}", term), hit.passage}))));
     }
     ASSERT_EQ(ours, must(index.db.integers(score + " ORDER BY rank LIMIT 10", {fmt("w{}", term)})));
   }
+}
+
+TEST(KeywordIndex, SumsTermsAcrossThousandsOfPassagesAndKeepsTheRarestOfALongQuery) {
+  Index index;
+  std::vector<std::vector<Tag>> passages;
+  for (Tag n = 0; n < 10'000; ++n) passages.push_back({-1, n % 100, 1000 + (n % 7)});
+  index.add(passages);
+  const auto expected = slow_scores(index.corpus, {5, 1003});
+  for (const Scored& hit : index.search({5, 1003}, 40))
+    EXPECT_NEAR(hit.score, expected.at(hit.passage), 1e-3);
+  EXPECT_EQ(index.search({5, 1003}, 10'000).size(), expected.size());
+
+  std::vector<Tag> long_query(100);
+  std::ranges::iota(long_query, -1);
+  const KeywordMatches matches = must(index.keywords.match(long_query));
+  EXPECT_EQ(matches.terms().size(), KeywordIndex::kMostTerms);
+  EXPECT_FALSE(std::ranges::contains(matches.terms(), -1, &TermMatches::term));
 }
 
 TEST(KeywordIndex, ManySmallWritesLeaveFewSegments) {
@@ -120,8 +142,7 @@ TEST(KeywordIndex, DamagedPostingsAreAnErrorNotAWildWrite) {
   Index index;
   index.add({{1}});
   must(index.db.script("UPDATE postings SET bytes = x'ffffff7f0101'"));
-  EXPECT_THAT(outcome(index.keywords.search(std::vector<Tag>{1}, 1, PassageFilter::all())),
-              HasSubstr("rebuild"));
+  EXPECT_THAT(outcome(index.keywords.match(std::vector<Tag>{1})), HasSubstr("rebuild"));
 }
 
 }  // namespace

@@ -1,25 +1,10 @@
 #include "recall/recall.h"
 
 #include "memory/embedding.h"
-#include "recall/fusion.h"
 #include "support/test_mind.h"
 
 namespace keepstone {
 namespace {
-
-TEST(Fusion, IsByReciprocalRankWithTiesToTheFirstRanking) {
-  const auto item = [](Position position) {
-    return Candidate{{.position = position}, position * 10};
-  };
-  const std::vector<Candidate> fused =
-      fuse(std::vector<std::vector<Candidate>>{{item(1), item(2)}, {item(3), item(2)}});
-
-  ASSERT_EQ(fused.size(), 3U);
-  EXPECT_EQ(fused[0].row.position, 2);
-  EXPECT_DOUBLE_EQ(fused[0].score, 2.0 / 62);
-  EXPECT_EQ(fused[1].row.position, 1);
-  EXPECT_DOUBLE_EQ(fused[2].score, 1.0 / 61);
-}
 
 TEST(Recall, AFilterFindsWhatHundredsOfBetterMatchesWouldHide) {
   TestMind home;
@@ -40,9 +25,9 @@ TEST(Recall, OneLongMessageIsOneResultAndDoesNotCrowdOutOthers) {
 
 class Hybrid : public testing::Test {
  protected:
-  Answer ask(const std::string& query) {
-    return must(recall(home.mind(), Scope::owner(), {query}, &model, home.task));
-  }
+  Hybrid() { home.model = &model; }
+
+  Answer ask(const std::string& query) { return home.ask(query); }
   std::int64_t embed() {
     return must(embed_backlog(home.mind(), *must(model.load(home.task)), home.task));
   }
@@ -50,7 +35,7 @@ class Hybrid : public testing::Test {
   static Settings settings() { return {.embedding_model = test_model("e5-small-v2").string()}; }
 
   TestMind home;
-  ModelStore store{home.scratch.path(), "", {}};
+  ModelStore store{home.scratch.path(), "https://example.org", real_network(true)};
   EmbeddingModel model{store, settings(), true};
 };
 
@@ -70,6 +55,45 @@ TEST_F(Hybrid, FindsByMeaningAndMarksWordsToTheEndOfALongMessage) {
   ASSERT_EQ(hit.matches.size(), 1U);
   EXPECT_EQ(hit.matches.front().of(hit.item.text()), "Lasagne");
   EXPECT_THAT(home.task.notices, IsEmpty());
+}
+
+TEST_F(Hybrid, GivesNothingRatherThanNoiseUnlessAskedTo) {
+  home.say({"My car would not start this morning.", "Try charging the battery overnight."});
+  home.say({"The sourdough needs another hour to rise."}, "baking");
+  embed();
+  const Answer answer = ask("the treaty that ended the Thirty Years War");
+  EXPECT_THAT(answer.hits, IsEmpty());
+  EXPECT_TRUE(answer.found_only_noise);
+  EXPECT_EQ(home.ask("the treaty that ended the Thirty Years War", {.bar = Bar::none}).hits.size(),
+            3U);
+  EXPECT_THAT(home.recall("making bread"), ElementsAre(HasSubstr("sourdough")));
+}
+
+TEST_F(Hybrid, TheRerankerFavoursTheAnswerOverATextThatOnlySharesItsWords) {
+  home.say(
+      {"The height of the Eiffel Tower, the Eiffel Tower and its height: a title for my essay."},
+      "a");
+  home.say(
+      {"The Eiffel Tower stands 330 metres tall, with the aerials that were added over the years."},
+      "b");
+  const std::string query = "height of the Eiffel Tower";
+  RerankingModel reranker(store, {.reranking_model = test_model("ms-marco-MiniLM-L6-v2").string()},
+                          true);
+  const Answer best = home.ask(query, {.reranker = &reranker});
+  EXPECT_THAT(home.recall(query), ElementsAre(HasSubstr("essay"), HasSubstr("330")));
+  const auto answer = std::ranges::find_if(
+      best.hits, [](const Hit& hit) { return hit.item.text().contains("330"); });
+  ASSERT_NE(answer, best.hits.end());
+  EXPECT_GT(answer->signals[Signal::reranker], 0.1);
+  EXPECT_FLOAT_EQ(answer->score, answer->signals.weighed_by(weights_of(Profile::balanced)));
+}
+
+TEST_F(Hybrid, AMissingRerankerIsANoticeAndTheResultsStillCome) {
+  home.say({"the kiln"});
+  embed();
+  RerankingModel reranker(store, Settings{}, true);
+  EXPECT_EQ(home.ask("kiln", {.reranker = &reranker}).hits.size(), 1U);
+  EXPECT_THAT(home.task.notices, ElementsAre(HasSubstr("keepstone models pull cross-encoder")));
 }
 
 TEST_F(Hybrid, SaysHowMuchIsNotEmbeddedYet) {

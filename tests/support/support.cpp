@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "base/dates.h"
 #include "base/places.h"
 #include "base/settings.h"
 #include "models/model_store.h"
@@ -37,6 +38,10 @@ Effects seeded_effects(std::uint64_t seed) {
               [generator](std::span<std::uint8_t> out) {
                 for (std::uint8_t& byte : out) byte = static_cast<std::uint8_t>((*generator)());
               }};
+}
+
+Time noon_on(std::string_view date) {
+  return must(parse_unambiguous_time(fmt("{} 12:00", date))).instant();
 }
 
 std::string bytes_under(const Path& folder) {

@@ -57,6 +57,9 @@ class Scratch {
 /// A clock that ticks a second at each look, and repeatable randomness.
 [[nodiscard]] Effects seeded_effects(std::uint64_t seed = 1);
 
+/// In the owner's time zone, for a date such as "2026-03-04".
+[[nodiscard]] Time noon_on(std::string_view date);
+
 /// Every file under a folder, end to end.
 [[nodiscard]] std::string bytes_under(const Path& folder);
 

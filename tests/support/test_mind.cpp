@@ -1,7 +1,6 @@
 #include "support/test_mind.h"
 
 #include "memory/verification.h"
-#include "recall/recall.h"
 
 namespace keepstone {
 
@@ -10,6 +9,16 @@ Draft message(std::string text, std::string conversation) {
   draft.body.set(field::kText, std::move(text));
   draft.body.set(field::kRole, "user");
   draft.body.set(field::kConversation, std::move(conversation));
+  return draft;
+}
+
+Draft turn(std::string text, const Said& said) {
+  Draft draft = message(std::move(text), said.conversation);
+  draft.body.set(field::kRole, said.role);
+  if (!said.speaker.empty()) draft.body.actors.push_back(said.speaker);
+  if (!said.on.empty()) draft.body.occurred_at = noon_on(said.on);
+  draft.body.project = said.project;
+  draft.body.privacy = said.privacy;
   return draft;
 }
 
@@ -72,12 +81,17 @@ std::vector<std::string> TestMind::texts(const Filter& filter) {
   return found;
 }
 
+Inquiry TestMind::inquire(const std::string& query) {
+  return must(keepstone::inquire(mind(), query, now, model, task));
+}
+
+Answer TestMind::ask(const std::string& query, const Wish& wish, Scope scope) {
+  return must(keepstone::recall(mind(), scope, inquire(query), wish, task));
+}
+
 std::vector<std::string> TestMind::recall(const std::string& query, const Filter& filter) {
   std::vector<std::string> found;
-  for (const Hit& hit :
-       must(keepstone::recall(mind(), Scope::owner(), {query, 10, filter}, nullptr, task)).hits) {
-    found.emplace_back(hit.item.text());
-  }
+  for (const Hit& hit : ask(query, {.filter = filter}).hits) found.emplace_back(hit.item.text());
   return found;
 }
 

@@ -7,6 +7,7 @@
 #include "memory/erasure.h"
 #include "memory/items.h"
 #include "memory/mind.h"
+#include "recall/recall.h"
 #include "support/support.h"
 
 namespace keepstone {
@@ -33,7 +34,11 @@ class TestMind {
   [[nodiscard]] Item item(const Id& id);
   [[nodiscard]] std::vector<Item> items(const Filter& filter = {});
   [[nodiscard]] std::vector<std::string> texts(const Filter& filter = {});
-  /// By keyword, best first.
+  /// By keyword, unless `model` is set.
+  [[nodiscard]] Inquiry inquire(const std::string& query);
+  [[nodiscard]] Answer ask(const std::string& query, const Wish& wish = {},
+                           Scope scope = Scope::owner());
+  /// The texts, best first.
   [[nodiscard]] std::vector<std::string> recall(const std::string& query,
                                                 const Filter& filter = {});
   [[nodiscard]] std::vector<std::string> problems();
@@ -45,11 +50,26 @@ class TestMind {
   MindFiles files{scratch.path() / "home", "personal"};
   Effects effects;
   Task task;
+  EmbeddingModel* model = nullptr;
+  /// When queries are asked: a Wednesday.
+  Time now = noon_on("2026-06-17");
 
  private:
   std::optional<Mind> mind_;
 };
 
 [[nodiscard]] Draft message(std::string text, std::string conversation = "talk");
+
+struct Said {
+  std::string conversation = "talk";
+  std::string role = "user";
+  std::string speaker;
+  /// A date, or empty for none.
+  std::string on;
+  std::string project;
+  Privacy privacy = Privacy::private_;
+};
+
+[[nodiscard]] Draft turn(std::string text, const Said& said);
 
 }  // namespace keepstone

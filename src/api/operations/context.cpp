@@ -21,7 +21,8 @@ Result<Json> run(Call& call) {
   Material material;
   TRY(call.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
     const Inquiry inquiry = TRY(inquiry_of(call, mind, is_fallback));
-    material = TRY(gather_material(mind, call.scope.for_a_model(), inquiry, wish, depth, call.task));
+    material =
+        TRY(gather_material(mind, call.scope.for_a_model(), inquiry, wish, depth, call.task));
     return {};
   }));
   if (const auto obstacle = call.session.unfinished_erasure()) call.task.notice(obstacle->message);
@@ -53,7 +54,8 @@ Operation context_operation() {
             .about = "How long it may be; 2000 unless given",
             .least = kSmallestBudget,
             .most = 200'000},
-           {"project", Type::text, "NAME", "Prefer this project; the current folder's unless given"},
+           {"project", Type::text, "NAME",
+            "Prefer this project; the current folder's unless given"},
            {.name = "depth",
             .type = Type::integer,
             .placeholder = "N",

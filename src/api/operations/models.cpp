@@ -43,7 +43,7 @@ Result<Json> run(Call& call) {
   for (const CatalogModel& model : catalog()) {
     models.push_back({{"name", model.name},
                       {"job", name_of(model.job)},
-{"about", model.about},
+                      {"about", model.about},
                       {"revision", model.revision},
                       {"bytes", model.size()},
                       {"downloaded", store.has(model)}});
@@ -71,7 +71,10 @@ Operation models_operation() {
                       .place = Place::argument,
                       .choices = kActions},
                      {"name", Type::text, "NAME", "The model", Place::argument}},
-      .outputs = {{"models", kArray}, {"embedding", kString}, {"reranking", kString}, {"folder", kString}},
+      .outputs = {{"models", kArray},
+                  {"embedding", kString},
+                  {"reranking", kString},
+                  {"folder", kString}},
       .permission = Permission::admin,
       .is_local_only = true,
       .handler = run};

@@ -23,10 +23,11 @@ Result<Json> run(Call& call) {
   }));
 
   Json reply{{"mode", kModeNames[std::to_underlying(answer.mode)]},
-             {"nothing_relevant", answer.hits.empty()},
+             {"relevance", kRelevanceNames[std::to_underlying(answer.relevance)]},
              {"results", Json::array()}};
   if (answer.found_only_noise)
-    call.task.notice("Nothing stored is close to the query. --loose gives the nearest all the same.");
+    call.task.notice(
+        "Nothing stored is close to the query. --loose gives the nearest all the same.");
   for (const Hit& hit : answer.hits) {
     Json json = to_json(hit);
     if (request.flag("explain")) json["explain"] = explanation(hit, weights_of(wish.profile));
@@ -61,7 +62,7 @@ Operation recall_operation() {
            {"loose", Type::flag, "", "Give the nearest results, even if they seem unrelated"},
            {"as_of", Type::text, "TIME", "What had happened and was true at this time"},
            kRestricted})),
-      .outputs = {{"mode", kString}, {"results", kArray}, {"nothing_relevant", kBoolean}},
+      .outputs = {{"mode", kString}, {"results", kArray}, {"relevance", kString}},
       .takes_batches = true,
       .handler = run};
 }

@@ -17,7 +17,8 @@ Result<Json> run(Call& call) {
       .supersedes = request.texts("supersedes"),
       .project = well_formed(request.text("project")),
       .privacy = request.choice<Privacy>("privacy", kPrivacyNames).value_or(Privacy::private_),
-      .importance = request.choice<Importance>("importance", kImportanceNames).value_or(Importance::normal),
+      .importance =
+          request.choice<Importance>("importance", kImportanceNames).value_or(Importance::normal),
       .keep_secrets = request.flag("keep_secrets")};
   if (const auto at = TRY(request.time("at", call.session.effects().now())))
     statement.at = at->first;
@@ -54,8 +55,11 @@ Operation remember_operation() {
                      {"from", Type::texts, "ID", "An item that it rests on, and is forgotten with"},
                      {"supersedes", Type::texts, "ID", "A fact that it replaces"},
                      {"project", Type::text, "NAME", "File it under this project"},
-{.name = "importance", .placeholder = "LEVEL", .about = "How it ranks; normal unless given", .choices = kImportanceNames},
- kPrivacy,
+                     {.name = "importance",
+                      .placeholder = "LEVEL",
+                      .about = "How it ranks; normal unless given",
+                      .choices = kImportanceNames},
+                     kPrivacy,
                      kKeepSecrets,
                      kNoEmbed},
       .outputs = {{"id", kString},

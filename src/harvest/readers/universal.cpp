@@ -29,7 +29,8 @@ constexpr std::string_view kMachineRoles =
 
 std::string as_word(std::string_view name) {
   std::string word = fold_case(name.substr(0, 64));
-  std::erase_if(word, [](char c) { return c < 'a' && std::string_view(" \t\r\n_-.:\"").contains(c); });
+  std::erase_if(word,
+                [](char c) { return c < 'a' && std::string_view(" \t\r\n_-.:\"").contains(c); });
   return ' ' + word + ' ';
 }
 
@@ -82,7 +83,8 @@ std::optional<WrittenTime> UniversalRows::time_of(const UniversalRow& row, std::
   } else {
     const auto day_first = parse_time(text, DateOrder::day_first);
     const bool starts_with_year = text.find_first_not_of("0123456789") >= 4;
-    const auto month_first = starts_with_year ? day_first : parse_time(text, DateOrder::month_first);
+    const auto month_first =
+        starts_with_year ? day_first : parse_time(text, DateOrder::month_first);
     if (day_first != month_first) {
       std::string& one_way_at = day_first ? day_first_at_ : month_first_at_;
       std::string& first_seen = day_first && month_first ? ambiguous_at_ : one_way_at;

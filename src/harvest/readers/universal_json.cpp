@@ -1,3 +1,4 @@
+#include "base/text_map.h"
 #include "harvest/json_fields.h"
 #include "harvest/json_formats.h"
 #include "harvest/readers/universal.h"
@@ -55,11 +56,19 @@ class UniversalJsonReader : public RecordReader {
     return {};
   }
 
+  /// Every record repeats the same few names.
+  std::optional<ColumnMatch> column_of(std::string_view name) {
+    constexpr std::size_t kMostKnown = 1000;
+    if (const auto known = columns_.find(name); known != columns_.end()) return known->second;
+    if (columns_.size() == kMostKnown) columns_.clear();
+    return columns_.emplace(name, column_named(name)).first->second;
+  }
+
   void gather(const JsonValue& record, UniversalRow& row) {
     constexpr std::size_t kMostFieldsNoted = 100;
     for (const auto& [name, value] : record.members()) {
       if (!saw_text_field_ && fields_.size() < kMostFieldsNoted) fields_.emplace(name);
-      const std::optional<ColumnMatch> match = column_named(name);
+      const std::optional<ColumnMatch> match = column_of(name);
       if (!match) continue;
       saw_text_field_ = saw_text_field_ || match->column == Column::text;
       if (!value.is_object()) {
@@ -101,6 +110,7 @@ class UniversalJsonReader : public RecordReader {
 
   Reading& reading_;
   UniversalRows rows_;
+  TextMap<std::optional<ColumnMatch>> columns_;
   bool saw_text_field_ = false;
   std::set<std::string> fields_;
   std::int64_t nameless_ = 0;
