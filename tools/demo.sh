@@ -24,8 +24,10 @@ step "Take in a history. The first time, this downloads a 134 MB model." \
   import examples/sample-history.jsonl
 step "By meaning: no message says 'dog'." recall "what is our dog called" -k 1
 step "By words, in any form." recall "who is patching the roof" -k 2
+step "By date, and why it ranked." recall "what did we decide last winter" --now 2026-06-20 -k 1 --explain
 step "In any script." recall 北京 -k 1
 step "In code." recall parseConfigFile -k 1
+step "What a model would be given for a prompt." context "what should I bake for my sister"
 step "Add a fact of your own." remember "The spare key is under the blue flowerpot."
 step "It is there at once." recall "where did I hide a key" -k 1
 step "Forget it: no file in the home holds the words afterwards." forget --matching flowerpot --yes

@@ -75,7 +75,6 @@ class Weigher {
     }
     if (first == turn) return candidate;
     const Card& before = *pool_[turn - 1].card;
-    candidate.previous = pool_[turn - 1].passage;
     if (before.traits.asking > 0 && before.row.position != candidate.card.row.position) {
       signals[Signal::answers_by_meaning] = std::max(meaning_[turn - 1], 0.F);
       for (std::size_t term = 0; term < terms_; ++term)

@@ -27,8 +27,6 @@ struct Candidate {
   Card card;
   Signals signals;
   Closeness closeness;
-  /// The turn before it in its thread, if there is one.
-  PassageNumber previous = 0;
   float score = 0;
 };
 

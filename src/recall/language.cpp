@@ -19,7 +19,7 @@ constexpr std::string_view kOthers =
     " het een van niet ik zijn och att är jag inte det og jeg ikke"
     " nie się jest że bir ve için bu yang dan tidak và không của ";
 
-/// Stop words in text that is known not to be English.
+/// More stop words, too like English ones to tell a language by.
 constexpr std::string_view kAlsoOthers =
     " die dem einen einem einer war waren hat haben sind wird wie wo wann warum wer welche im von"
     " bei oder aber auch er ihr mir mich un en au ce sur se lo al quel quelle où cuál dónde ";
@@ -59,13 +59,15 @@ Language language_of(std::string_view text) {
 }
 
 std::string without_foreign_stop_words(std::string text, Analyzer& analyzer) {
-  if (language_of(text) != Language::other) return text;
+  std::vector<ByteRange> foreign;
+  std::size_t english = 0;
   for (const Token& token : analyzer.tokens(text)) {
     const std::string word = fmt(" {} ", fold_case(token.range.of(text)));
-    const std::size_t length = token.range.end - token.range.begin;
-    if (kOthers.contains(word) || kAlsoOthers.contains(word))
-      text.replace(token.range.begin, length, length, ' ');
+    if (kOthers.contains(word) || kAlsoOthers.contains(word)) foreign.push_back(token.range);
+    if (token.is_stop_word) ++english;
   }
+  if (foreign.size() < 2 || foreign.size() <= english) return text;
+  for (const auto [begin, end] : foreign) text.replace(begin, end - begin, end - begin, ' ');
   return text;
 }
 

@@ -17,8 +17,8 @@ enum class Language : std::uint8_t {
 /// By script, and for Latin script by the commonest words of a dozen languages.
 [[nodiscard]] Language language_of(std::string_view text);
 
-/// The analyzer knows only English stop words. If the text is in another language, this blanks out
-/// words like "der" and "pour". Other text is left as it is.
+/// The analyzer knows only English stop words. If a query has more of another language's, this
+/// blanks out words like "der" and "pour". Other text is left as it is.
 [[nodiscard]] std::string without_foreign_stop_words(std::string text, Analyzer& analyzer);
 
 /// Whether a fifth or more of a sample of the items from passage `first` on is not in English.

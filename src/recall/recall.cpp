@@ -13,8 +13,6 @@ namespace {
 /// How many items a profile may reorder, at least, and how many the reranker reads.
 constexpr std::size_t kShortlist = 30;
 constexpr std::size_t kReranked = 24;
-/// The reranker is shown the turn before as well, if the two are no longer than this.
-constexpr std::size_t kLongestExchange = 800;
 /// A reranker's logits span about this much.
 constexpr float kLogitRange = 20;
 
@@ -71,7 +69,7 @@ class Recaller {
       const Transaction snapshot = TRY(mind_.read());
       TRY(load(TRY(rank())));
     }
-    if (!exchanges_.empty()) {
+    if (!to_reread_.empty()) {
       if (const auto done = rerank(); !done) {
         TRY(task_.keep_going());
         task_.notice(fmt("The results are not reranked. {}", done.error().message));
@@ -123,8 +121,7 @@ class Recaller {
       auto item = TRY(items_.load_if_whole(candidate.card.row, task_));
       if (!item) continue;
       const ByteRange passage = range_of(*item, candidate.passage);
-      if (exchanges_.size() < to_rerank)
-        exchanges_.push_back(TRY(exchange(candidate, searchable_text(item->body, passage))));
+      if (to_reread_.size() < to_rerank) to_reread_.push_back(searchable_text(item->body, passage));
       auto matches = matches_in(store_.analyzer, item->text(), passage, inquiry_.query.terms);
       answer_.hits.push_back({std::move(*item), candidate.score, candidate.signals,
                               candidate.closeness, passage, std::move(matches)});
@@ -132,21 +129,10 @@ class Recaller {
     return {};
   }
 
-  /// A short reply means little without the question that it answers.
-  Result<std::string> exchange(const Candidate& candidate, std::string said) {
-    const Card* card = TRY(store_.cards.find(candidate.previous));
-    if (card == nullptr || card->traits.asking == 0 || getenv("ALONE")) return said;
-    const auto item = TRY(items_.load_if_whole(card->row, task_));
-    if (!item) return said;
-    const std::string asked = searchable_text(item->body, range_of(*item, candidate.previous));
-    if (asked.size() + said.size() > kLongestExchange) return said;
-    return fmt("{}\n{}", asked, said);
-  }
-
   Result<void> rerank() {
     const Reranker* model = TRY(wish_.reranker->load(task_));
     const std::vector<float> logits = TRY(
-        model->score(inquiry_.query.text, exchanges_, task_)
+        model->score(inquiry_.query.text, to_reread_, task_)
             .transform_error([&](const Error& cause) { return wish_.reranker->unusable(cause); }));
     const float least = std::ranges::min(logits);
     for (auto [hit, logit] : std::views::zip(answer_.hits, logits)) {
@@ -167,7 +153,7 @@ class Recaller {
   Signals weights_ = weights_of(wish_.profile);
   Answer answer_{.mode = inquiry_.mode};
   /// What the reranker is to read, for each of the first hits.
-  std::vector<std::string> exchanges_;
+  std::vector<std::string> to_reread_;
 };
 
 }  // namespace
