@@ -15,6 +15,7 @@
 
 #include "api/hit_json.h"
 #include "base/json_reader.h"
+#include "memory/embedding.h"
 
 namespace keepstone {
 namespace {
@@ -110,7 +111,7 @@ class Trial {
       const auto start = Clock::now();
       Inquiry inquiry = TRY(inquire(mind_, text, now, nullptr, task_));
       inquiry.meaning = {model_.fingerprint, row(times.size())};
-      inquiry.mode = Mode::hybrid;
+      if (TRY(is_fully_embedded())) inquiry.mode = Mode::hybrid;
       const Answer answer = TRY(recall(mind_, Scope::owner(), inquiry, wish, task_));
       for (const Hit& hit : answer.hits) reply_bytes += to_line(to_json(hit)).size();
       times.push_back(seconds_since(start));
@@ -123,6 +124,13 @@ class Trial {
  private:
   Trial(ModelFolder model, Mind mind, MappedFile vectors)
       : model_(std::move(model)), mind_(std::move(mind)), vectors_(std::move(vectors)) {}
+
+  /// What `inquire` looks up once it has a model.
+  Result<bool> is_fully_embedded() {
+    const Transaction snapshot = TRY(mind_.read());
+    return TRY(count_items(store())).passages > 0 &&
+           TRY(count_unembedded(store(), model_.fingerprint)) == 0;
+  }
 
   Store& store() { return mind_.store(); }
   [[nodiscard]] std::size_t row_bytes() const { return model_.shape.width * sizeof(float); }

@@ -71,6 +71,7 @@ def baselines(history: History, home: Home, work: Path) -> dict[str, list[list[s
     return {
         "No memory": [[message["id"] for message in newest[:FETCHED]]] * len(asked),
         "Plain BM25": [[ids[row - 1] for row in peer.by_words(q, every_word=True)] for q in asked],
+        "BM25 without stop words": [[ids[row - 1] for row in peer.by_words(q)] for q in asked],
         "Plain vectors": measure("nearest", model, home.path, vectors),
     }
 

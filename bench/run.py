@@ -63,6 +63,8 @@ class Bench:
 
 
 def main(data: str, *chosen: str) -> None:
+    # The data sets give no time zone, and are imported as UTC.
+    os.environ["TZ"] = "UTC"
     with tempfile.TemporaryDirectory() as scratch:
         parts = Bench(Path(data), Path(scratch)).parts()
         if unknown := set(chosen) - set(parts):

@@ -39,6 +39,9 @@ struct DateWord {
     /// "In", "on", "during".
     preposition,
     since,
+    /// "Between" and "from", which may open a range, and "and" and "to", which may close it.
+    opening,
+    joining,
     of,
     the,
     a,

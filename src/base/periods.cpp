@@ -36,6 +36,17 @@ Period relative(Period period) {
   return period;
 }
 
+/// Makes `from` run to the end of `to`. Either takes its year from the other if it has none.
+void join(Period& from, Period to) {
+  constexpr auto kHalfYear = static_cast<Day>(kYear / 2);
+  if (from.is_any_year && !to.is_any_year) from = from.nearest_to(to.last - kHalfYear);
+  to = to.nearest_to(from.first + kHalfYear);
+  from.first = std::min(from.first, to.first);
+  from.last = std::max(from.last, to.last);
+  from.is_any_year = from.is_any_year && to.is_any_year;
+  from.words.end = to.words.end;
+}
+
 /// Tries each form of date at each word. A form moves `at_` past what it has read.
 class PeriodReader {
  public:
@@ -65,6 +76,11 @@ class PeriodReader {
         period->last = std::max(period->last, today_);
       }
       period->words = {words_[start].range.begin, words_[at_ - 1].range.end};
+      if (start == range_end_) {
+        join(periods.back(), *period);
+        continue;
+      }
+      if (start > 0 && words_[start - 1].is == Is::opening && is(Is::joining)) range_end_ = at_ + 1;
       periods.push_back(*period);
     }
     return periods;
@@ -84,7 +100,8 @@ class PeriodReader {
   std::optional<int> take_year() { return take(Is::number, 1900, 2100); }
 
   [[nodiscard]] bool follows_preposition() const {
-    return is(Is::preposition, -1) || is(Is::since, -1) || is(Is::of, -1);
+    return is(Is::preposition, -1) || is(Is::since, -1) || is(Is::of, -1) || is(Is::opening, -1) ||
+           at_ == range_end_;
   }
 
   [[nodiscard]] int days_since(int weekday) const {
@@ -219,6 +236,8 @@ class PeriodReader {
   Day today_;
   chrono::year_month_day date_;
   std::size_t at_ = 0;
+  /// Where the second date of "between March and May" would start.
+  std::size_t range_end_ = SIZE_MAX;
 };
 
 }  // namespace

@@ -101,11 +101,11 @@ Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task) 
     if (const auto twin = TRY(find_twin(store, items, draft, task))) {
       result = {twin->id(), Outcome::duplicate, {twin->id()}, twin->row.first_passage};
       if (statement.at || !statement.from.empty() ||
+          statement.importance != importance_of(twin->body) ||
           !twin->envelope.targets(RefType::derived_from).empty()) {
         task.notice(
-            "That fact was known, and keeps its own date and sources, with which it is forgotten. "
-            "To change them, "
-            "repeat this with --supersedes and its id.");
+            "That fact was known, and keeps its own date, importance and sources, and is forgotten "
+            "with those sources. To change them, repeat this with --supersedes and its id.");
       }
       return {};
     }

@@ -39,7 +39,13 @@ std::vector<Scored> sum_over(std::span<const TermMatches> terms) {
 }  // namespace
 
 KeywordMatches::KeywordMatches(std::vector<TermMatches> terms) : terms_(std::move(terms)) {
-  for (const TermMatches& term : terms_) rarity_ += term.rarity;
+  // A pasted log has hundreds of words that occur nowhere, and the question beside it still counts.
+  constexpr int kMostAbsent = 6;
+  int absent = 0;
+  for (const TermMatches& term : terms_) {
+    if (term.passages.empty()) ++absent;
+    if (!term.passages.empty() || absent <= kMostAbsent) rarity_ += term.rarity;
+  }
   std::erase_if(terms_, [](const TermMatches& term) { return term.passages.empty(); });
   sums_ = sum_over(terms_);
 }

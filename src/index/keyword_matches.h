@@ -24,7 +24,7 @@ class KeywordMatches {
 
   /// Those that occur somewhere.
   [[nodiscard]] std::span<const TermMatches> terms() const { return terms_; }
-  /// The summed rarity of all the query's terms, whether they occur or not.
+  /// The summed rarity of the query's terms, with the first few that occur nowhere.
   [[nodiscard]] float rarity() const { return rarity_; }
 
   /// The `count` passages with the highest sums, best first.

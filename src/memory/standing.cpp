@@ -12,8 +12,9 @@ Result<Standing> standing_of(Database& db, Scope scope, Position position) {
   Standing standing{.uses = item.integer(1)};
   const Id id = Id::parse(item.bytes(0)).value_or(Id{});
   Rows refs = TRY(db.query(
-      "SELECT type FROM refs CROSS JOIN items USING (position) WHERE target = ? AND privacy >= ?",
-      {Blob{bytes_of(id.bytes)}, std::to_underlying(scope.strictest())}));
+      "SELECT type FROM refs CROSS JOIN items USING (position) WHERE target = ? AND privacy >= ?"
+      " AND flagged <= ?",
+      {Blob{bytes_of(id.bytes)}, std::to_underlying(scope.strictest()), scope.sees_flagged()}));
   while (TRY(refs.next())) {
     if (is_connection(static_cast<RefType>(refs.integer(0)))) ++standing.citations;
   }

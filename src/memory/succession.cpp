@@ -14,8 +14,10 @@ Result<Time> start_of(Store& store, Position successor, const Envelope& envelope
 }
 
 Result<void> set_status(Store& store, Position position, Status status, std::optional<Time> until) {
-  return store.db.run("UPDATE items SET status = ?, valid_to = ? WHERE position = ?",
-                      {std::to_underlying(status), until, position});
+  return store.db.run(
+      "UPDATE items SET status = ?1, valid_to = ?2 WHERE position = ?3"
+      " AND (status != ?1 OR valid_to IS NOT ?2)",
+      {std::to_underlying(status), until, position});
 }
 
 }  // namespace

@@ -186,7 +186,8 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
   const std::vector<Traits>& passages = analysis.traits;
   for (const std::vector<Tag>& terms : analysis.terms) segment_.add(++last_passage_, terms);
   const std::optional<Tag> speaker = store_->analyzer.name_term(speaker_of(body));
-  if (speaker) {
+  // Every query is read against these, so a restricted speaker must not be among them.
+  if (speaker && body.privacy != Privacy::restricted) {
     groups_[*speaker].sort = Group::speaker;
     ++groups_[*speaker].items;
   }
@@ -237,7 +238,7 @@ Result<void> ViewWriter::drop_item(Position position) {
   Rows row = TRY(store_->db.query(
       "DELETE FROM items WHERE position = ?"
       " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import, status,"
-      " speaker",
+      " iif(privacy > 0, speaker, NULL)",
       {position}));
   while (TRY(row.next())) {
     for (std::int64_t i = 0; i < row.integer(1); ++i)

@@ -75,6 +75,7 @@ Error ChosenModel<Loaded>::unusable(const Error& cause) const {
 
 template <class Loaded>
 Result<ModelFolder> ChosenModel<Loaded>::inspect() const {
+  if (folder_) return *folder_;
   if (is_turned_off()) {
     const JobSetting& setting = setting_for(Loaded::kJob);
     return fail(Errc::model_unavailable,
@@ -111,6 +112,7 @@ template <class Loaded>
 Result<const Loaded*> ChosenModel<Loaded>::load(const Task& task) {
   if (!loaded_ || (!*loaded_ && loaded_->error().code == Errc::interrupted)) {
     loaded_ = download_and_load(task);
+    if (auto folder = inspect(); folder && *loaded_) folder_ = std::move(*folder);
   }
   if (!*loaded_) return std::unexpected(loaded_->error());
   return &**loaded_;

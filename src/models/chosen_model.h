@@ -42,6 +42,8 @@ class ChosenModel {
   std::size_t threads_;
   bool offline_;
   std::optional<Result<Loaded>> loaded_;
+  /// Of the model that is loaded.
+  std::optional<ModelFolder> folder_;
 };
 
 using EmbeddingModel = ChosenModel<Embedder>;

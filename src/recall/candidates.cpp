@@ -45,7 +45,11 @@ class Finder {
       const IndexSearch by_meaning = [&](std::size_t count, const PassageFilter& admitted) {
         return store_.vectors.search(*space, meaning->vector, count, admitted);
       };
-      nearest = TRY(draw(seeder, by_meaning, wanted));
+      for (const Scored& hit : TRY(draw(seeder, by_meaning, wanted))) {
+        // What the caller may not see must not set the scale for what it may.
+        const Card* card = TRY(store_.cards.find(hit.passage));
+        if (card != nullptr && seeder.sieve().shows(*card)) nearest.push_back(hit);
+      }
     }
     if (query_.is_only_a_date) TRY(add_all_said_then(filter, wanted));
     std::ranges::sort(seeds_);

@@ -16,14 +16,16 @@ constexpr std::string_view kEpisodesHeading = "\n## Episodes\n";
 /// What one item may take: a hit about a passage, and the turn beside it a few sentences.
 constexpr std::int64_t kTokensForAnItem = 420;
 constexpr std::int64_t kTokensForANeighbour = 110;
+constexpr std::int64_t kRoomForAFewFacts = 120;
 
 Extract start_of(const Item& item) { return {{0, item.text().size()}}; }
 Extract end_of(const Item& item) { return {{0, item.text().size()}, item.text().size()}; }
 
 class Composer {
  public:
-  explicit Composer(std::int64_t budget)
-      : left_(budget - count_tokens(kContextOpening) - count_tokens(kContextClosing)) {}
+  Composer(std::int64_t budget, std::string_view project)
+      : project_(project),
+        left_(budget - count_tokens(kContextOpening) - count_tokens(kContextClosing)) {}
 
   Context compose(const Material& material, std::span<const std::string> notices) && {
     for (const std::string& notice : notices) add_notice(notice);
@@ -31,7 +33,8 @@ class Composer {
     add(kCaution);
     // Each section's share leaves room for those after it.
     const bool has_episodes = !material.episodes.empty();
-    add_section("\n## About the person\n", material.profile, left_ / 4);
+    add_section("\n## About the person\n", material.profile,
+                std::max(left_ / 4, std::min(left_ / 2, kRoomForAFewFacts)));
     add_section("\n## Procedures\n", material.procedures, left_ / 2);
     add_section("\n## Facts and pages\n", material.knowledge, has_episodes ? left_ / 2 : left_);
     add_episodes(material.episodes);
@@ -71,8 +74,9 @@ class Composer {
       if (std::ranges::contains(context_.sources, item.id())) continue;
       const std::int64_t room = left_ - kept_back - count_tokens(heading);
       // Half a fact or procedure could say the opposite of the whole.
-      const auto quotation = item.row.kind == Kind::page ? quotation_of(item, start_of(item), room)
-                                                         : whole_quotation_of(item, room);
+      const auto quotation = item.row.kind == Kind::page
+                                 ? quotation_of(item, start_of(item), project_, room)
+                                 : whole_quotation_of(item, project_, room);
       if (!quotation) continue;
       add(std::exchange(heading, {}));
       add(quotation->text);
@@ -90,7 +94,8 @@ class Composer {
       if (most_tokens < kTokensForAnItem) return true;
     }
     // One more for the blank line before a run.
-    auto quotation = quotation_of(item, extract, std::min(most_tokens, left_ + spent - 1));
+    auto quotation =
+        quotation_of(item, extract, project_, std::min(most_tokens, left_ + spent - 1));
     if (!quotation) return spent > 0;
     left_ -= quotation->tokens - spent + 1;
     chosen_[item.row.position] = {&item, std::move(*quotation), run};
@@ -130,6 +135,7 @@ class Composer {
     }
   }
 
+  std::string_view project_;
   std::int64_t left_;
   std::string body_;
   std::map<Position, Chosen> chosen_;
@@ -141,7 +147,7 @@ class Composer {
 Context compose_context(const Material& material, std::span<const std::string> notices,
                         std::int64_t budget) {
   invariant(budget >= kSmallestBudget);
-  return Composer(budget).compose(material, notices);
+  return Composer(budget, material.project).compose(material, notices);
 }
 
 }  // namespace keepstone

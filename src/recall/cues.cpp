@@ -6,8 +6,8 @@
 namespace keepstone {
 namespace {
 
-/// In "What did Mira tell Jonas?" the first name is likelier to be the one who said it.
-constexpr float kLaterName = 0.4F;
+/// For a speaker who might be meant, as Jonas is in "What did Mira tell Jonas?"
+constexpr float kMaybe = 0.4F;
 
 float one_if(bool holds) { return holds ? 1.F : 0.F; }
 
@@ -15,9 +15,13 @@ float speaker_match(const Query& query, const Card& card) {
   // A fact or a note has no speaker, and must not lose to a message for that.
   if (card.row.kind != Kind::message && card.row.kind != Kind::tool)
     return one_if(!query.speakers.empty() || query.about == Role::user);
-  if (query.speakers.empty()) return one_if(query.about != Role::other && query.about == card.role);
+  if (query.speakers.empty()) {
+    // One of several named people may or may not be the person asking.
+    const float surely = card.speaker != 0 && card.role == Role::user ? kMaybe : 1;
+    return surely * one_if(query.about != Role::other && query.about == card.role);
+  }
   if (query.speakers.front().term == card.speaker) return 1;
-  return kLaterName *
+  return kMaybe *
          one_if(std::ranges::contains(query.speakers, card.speaker, &Query::Speaker::term));
 }
 

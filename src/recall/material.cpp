@@ -22,8 +22,8 @@ class Gatherer {
  public:
   Gatherer(Mind& mind, Scope scope, Task& task) : mind_(mind), scope_(scope), task_(task) {}
 
-  Result<Material> gather(const Inquiry& inquiry, Wish wish, int link_depth) && {
-    wish.bar = Bar::unasked;
+  Result<Material> gather(const Inquiry& inquiry, Wish wish, Reach reach) && {
+    material_.project = wish.preferred_project;
     wish.filter.without_superseded = true;
     // What was distilled is searched for apart, so that many messages cannot crowd it out.
     const Counts counts = TRY(count_items(mind_.store()));
@@ -35,10 +35,10 @@ class Gatherer {
       TRY(search(inquiry, of_kind));
     }
     TRY(search(inquiry, wish));
-    if (taken_.empty()) return std::move(material_);
+    if (taken_.empty() && !reach.always_with_profile) return std::move(material_);
 
     const Transaction snapshot = TRY(mind_.read());
-    for (int depth = 0; depth < link_depth; ++depth) TRY(follow_links());
+    for (int depth = 0; depth < reach.link_depth; ++depth) TRY(follow_links());
     TRY(add_neighbours());
     const auto profile = TRY(items_.weightiest_facts(wish.preferred_project, kLongestProfile));
     material_.profile = TRY(items_.load_all(profile, task_));
@@ -128,8 +128,8 @@ class Gatherer {
 }  // namespace
 
 Result<Material> gather_material(Mind& mind, Scope scope, const Inquiry& inquiry, Wish wish,
-                                 int link_depth, Task& task) {
-  return Gatherer(mind, scope, task).gather(inquiry, std::move(wish), link_depth);
+                                 Reach reach, Task& task) {
+  return Gatherer(mind, scope, task).gather(inquiry, std::move(wish), reach);
 }
 
 }  // namespace keepstone

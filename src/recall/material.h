@@ -19,6 +19,8 @@ struct Episode {
 /// All that a context could hold. Each list has the most wanted first.
 struct Material {
   Mode mode = Mode::hybrid;
+  /// The current one, if it is known.
+  std::string project;
   /// The critical and important facts, whatever the query.
   std::vector<Item> profile;
   std::vector<Item> procedures;
@@ -31,9 +33,15 @@ struct Material {
   }
 };
 
-/// What bears on the query, and what is up to `link_depth` citations away from that. It is empty,
-/// the profile too, when nothing does. Never gives a replaced or deprecated fact.
+struct Reach {
+  /// How many citations to follow from a match.
+  int link_depth = 1;
+  bool always_with_profile = false;
+};
+
+/// What bears on the query, and what that cites or is cited by. When nothing does it is empty, and
+/// so is the profile unless that is always wanted. Never gives a replaced or deprecated fact.
 [[nodiscard]] Result<Material> gather_material(Mind& mind, Scope scope, const Inquiry& inquiry,
-                                               Wish wish, int link_depth, Task& task);
+                                               Wish wish, Reach reach, Task& task);
 
 }  // namespace keepstone

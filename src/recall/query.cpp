@@ -20,7 +20,8 @@ constexpr std::int64_t kMainSpeakerShare = 20;
 constexpr std::string_view kAboutNothing =
     "talk|talked|talking|say|said|tell|told|discuss|discussed|ask|asked|chat|chatted|mention|"
     "mentioned|happen|happened|work|worked|working|write|wrote|remind|remember|show|anything|"
-    "everything|things|up|us|done|ich|wir|haben|habe|war|gemacht|gesagt|besprochen|passiert";
+    "everything|things|up|us|done|ich|wir|haben|habe|war|gemacht|gesagt|besprochen|passiert|"
+    "worüber|über|gesprochen|geredet|between";
 
 constexpr std::string_view kPleasantries =
     "hi|hello|hey|thanks|thank|ok|okay|yes|yeah|yep|no|nope|not|sure|please|good|great|nice|cool|"
@@ -85,12 +86,25 @@ Result<void> find_speakers(Store& store, std::string_view text, std::span<const 
                            Query& query) {
   std::size_t copied = 0;
   bool has_other_words = false;
+  std::string_view previous;
   for (const Token& token : tokens) {
+    const std::string_view word = token.range.of(text);
+    const std::string_view before = std::exchange(previous, word);
     if (token.is_stop_word) continue;
-    const std::int64_t said = TRY(size_of_group(store, token.term, Group::speaker));
+    // "My bills" are not Bill's, and "in May" is not May's.
+    const bool is_in_lower_case = word.front() >= 'a' && word.front() <= 'z';
+    const bool is_a_thing =
+        is_in_lower_case && is_one_of(fold_case(before), "a|an|the|my|our|your|his|her|their");
+    const bool is_a_date =
+        (is_in_lower_case && token.cue == Cue::time) ||
+        std::ranges::any_of(query.periods, [&](const Period& period) {
+          return period.words.begin <= token.range.begin && token.range.end <= period.words.end;
+        });
+    const std::int64_t said =
+        is_a_thing || is_a_date ? 0 : TRY(size_of_group(store, token.term, Group::speaker));
     if (said > 0 && !std::ranges::contains(query.speakers, token.term, &Query::Speaker::term))
-      query.speakers.push_back({token.term, std::string(token.range.of(text))});
-    if (said == 0 || token.range.begin < copied ||
+      query.speakers.push_back({token.term, std::string(word)});
+    if (said == 0 || is_in_lower_case || token.range.begin < copied ||
         said * kMainSpeakerShare < TRY(count_items(store)).items) {
       has_other_words = true;
       continue;

@@ -26,7 +26,7 @@ bool opens_our_tag(std::string_view after_bracket) {
 }
 
 /// Only words of our own: a speaker's name and a title are remembered text, and are quoted.
-std::string label_of(const Item& item) {
+std::string label_of(const Item& item, std::string_view project) {
   std::string label =
       fmt("[{}] {} ", brief_id(item.id().text()),
           item.body.occurred_at ? format_local(*item.body.occurred_at).substr(0, 10) : "undated");
@@ -36,15 +36,17 @@ std::string label_of(const Item& item) {
     case Role::other: label += name_of(item.row.kind); break;
   }
   if (item.row.status == Status::contested) label += ", contested";
+  if (!project.empty() && !item.body.project.empty() && item.body.project != project)
+    label += ", another project";
   return label + "\n";
 }
 
-Quotation excerpt(const Item& item, ByteRange range) {
+Quotation excerpt(const Item& item, std::string_view project, ByteRange range) {
   const std::string_view text = item.text();
   const std::string_view name =
       item.row.kind == Kind::document ? item.title : speaker_of(item.body);
   Quotation quotation{
-      label_of(item) +
+      label_of(item, project) +
       quote(fmt("{}{}{}{}{}", name.substr(0, character_start(name, kShortestExcerpt)),
                 name.empty() ? "" : ": ", range.begin > 0 ? "…" : "", trim(range.of(text)),
                 range.end < text.size() ? "…" : ""))};
@@ -74,22 +76,25 @@ std::string quote(std::string_view text) {
   return starts_line ? quoted : quoted + '\n';
 }
 
-std::optional<Quotation> whole_quotation_of(const Item& item, std::int64_t most_tokens) {
+std::optional<Quotation> whole_quotation_of(const Item& item, std::string_view project,
+                                            std::int64_t most_tokens) {
   if (std::ssize(item.text()) > most_tokens * kMostBytesPerToken) return std::nullopt;
-  Quotation whole = excerpt(item, {0, item.text().size()});
+  Quotation whole = excerpt(item, project, {0, item.text().size()});
   return whole.tokens <= most_tokens ? std::optional(std::move(whole)) : std::nullopt;
 }
 
-std::optional<Quotation> quotation_of(const Item& item, Extract extract, std::int64_t most_tokens) {
+std::optional<Quotation> quotation_of(const Item& item, Extract extract, std::string_view project,
+                                      std::int64_t most_tokens) {
   if (most_tokens <= 0) return std::nullopt;
-  if (auto whole = whole_quotation_of(item, most_tokens)) return whole;
+  if (auto whole = whole_quotation_of(item, project, most_tokens)) return whole;
   const auto [part, focus] = extract;
   const auto most_bytes = static_cast<std::size_t>(most_tokens * kMostBytesPerToken);
   for (std::size_t length = std::min(part.end - part.begin, most_bytes);; length -= length / 8) {
     const std::size_t begin =
         std::clamp(focus - std::min(focus, length / 3), part.begin, part.end - length);
     Quotation cut = excerpt(
-        item, {character_start(item.text(), begin), character_start(item.text(), begin + length)});
+        item, project,
+        {character_start(item.text(), begin), character_start(item.text(), begin + length)});
     if (cut.tokens <= most_tokens) return cut;
     if (length < kShortestExcerpt) return std::nullopt;
   }

@@ -32,13 +32,15 @@ struct Extract {
   std::size_t focus = 0;
 };
 
-/// Nothing unless it fits in `most_tokens`.
+/// Nothing unless it fits in `most_tokens`. An item of another project than `project` says so.
 [[nodiscard]] std::optional<Quotation> whole_quotation_of(const Item& item,
+                                                          std::string_view project,
                                                           std::int64_t most_tokens);
 
 /// The whole item if it fits in `most_tokens`, or else as much as does of the extract,
 /// with an ellipsis at each cut. Nothing if too little would be left to be of use.
 [[nodiscard]] std::optional<Quotation> quotation_of(const Item& item, Extract extract,
+                                                    std::string_view project,
                                                     std::int64_t most_tokens);
 
 }  // namespace keepstone

@@ -52,8 +52,13 @@ bool is_of_that_time(const Candidate& candidate) {
 Relevance drop_noise(std::vector<Candidate>& candidates, const Query& query, Bar bar,
                      std::optional<std::int64_t> searched_by_meaning) {
   if (query.is_only_a_date) {
-    if (bar != Bar::none) std::erase_if(candidates, std::not_fn(is_of_that_time));
-    return std::ranges::any_of(candidates, is_of_that_time) ? Relevance::good : Relevance::none;
+    const auto has_the_date = [&](const Candidate& candidate) {
+      constexpr float kEveryWord = 0.99F;
+      return is_of_that_time(candidate) ||
+             (!query.periods.front().is_relative && candidate.closeness.coverage > kEveryWord);
+    };
+    if (bar != Bar::none) std::erase_if(candidates, std::not_fn(has_the_date));
+    return std::ranges::any_of(candidates, has_the_date) ? Relevance::good : Relevance::none;
   }
   float best = 0;
   float best_similarity = 0;

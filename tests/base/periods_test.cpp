@@ -48,6 +48,9 @@ TEST(Periods, AreReadFromRunningText) {
       {"in 2019", "2019-01-01 2019-12-31"},
       {"2024-03-05 and 6.3.2024", "2024-03-05 2024-03-05, 2024-03-06 2024-03-06"},
       {"camping in July", "2026-07-01 2026-07-31 yearly"},
+      {"between March and May", "2026-03-01 2026-05-31 yearly"},
+      {"from November to February 2024", "2023-11-01 2024-02-29"},
+      {"between August 11 and August 15 2023", "2023-08-11 2023-08-15"},
       {"May 4", "2026-05-04 2026-05-04 yearly"},
       {"Was war gestern?", "2026-06-16 2026-06-16"},
       {"vor zwei Wochen", "2026-05-31 2026-06-06"},
@@ -73,10 +76,11 @@ TEST(Periods, OneWithNoYearMovesToTheNearestYear) {
 }
 
 PROPERTY(Periods, RunForwardsAndPointAtTheirOwnWords) {
-  const std::string text = *text_made_of(
-      {" ",   " ",    " ",    "last ",  "next ", "since ", "in ",    "of ",    "the ", "past ",
-       "a ",  "few ", "week", "years ", "ago",   "May",    "winter", "Friday", "31",   "2024",
-       "999", "0",    "-",    ".",      "年",    "月",     "上周",   "é",      "th"});
+  const std::string text =
+      *text_made_of({" ",   " ",   " ",      "last ",  "next ", "since ", "from ", " to ",
+                     "in ", "of ", "the ",   "past ",  "a ",    "few ",   "week",  "years ",
+                     "ago", "May", "winter", "Friday", "31",    "2024",   "999",   "0",
+                     "-",   ".",   "年",     "月",     "上周",  "é",      "th"});
   const Day today = *rc::gen::resize(100, rc::gen::inRange(-1000, 40'000));
   std::size_t earliest = 0;
   for (const Period& period : periods_in(text, today)) {

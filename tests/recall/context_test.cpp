@@ -14,12 +14,14 @@ struct Asking {
   std::int64_t budget = 2000;
   std::string project;
   int depth = 1;
+  bool about_me = false;
 };
 
 Context context_for(TestMind& home, const std::string& query, const Asking& asking = {}) {
   const Material material =
       must(gather_material(home.mind(), Scope::automatic(), home.inquire(query),
-                           {.preferred_project = asking.project}, asking.depth, home.task));
+                           {.preferred_project = asking.project, .bar = Bar::unasked},
+                           {asking.depth, asking.about_me}, home.task));
   return compose_context(material, home.task.notices, asking.budget);
 }
 
@@ -50,6 +52,8 @@ TEST(Context, IsEmptyWhenNothingIsRelevantButForANotice) {
   for (const char* prompt :
        {"submarines", "thanks, go ahead", "report the tonnage of Victorian submarines"})
     EXPECT_EQ(context_for(home, prompt).text, "") << prompt;
+  EXPECT_THAT(context_for(home, "submarines", {.budget = kSmallestBudget, .about_me = true}).text,
+              HasSubstr("potter"));
   home.task.notice("Something is amiss.");
   EXPECT_EQ(context_for(home, "submarines").text,
             "<keepstone-memory>\nNotice: Something is amiss.\n</keepstone-memory>\n");
@@ -92,6 +96,8 @@ TEST(Context, PrefersTheCurrentProjectAndTakesOnlyItsProfile) {
   EXPECT_THAT(context_for(home, "build", {.project = "blog"}).sources,
               ElementsAre(rule, blog, shop));
   EXPECT_THAT(context_for(home, "build", {.project = "shop"}).sources, ElementsAre(shop, blog));
+  EXPECT_THAT(context_for(home, "build", {.project = "shop"}).text,
+              HasSubstr("another project\n> The build uses ninja."));
 }
 
 TEST(Context, GivesThePartOfALongMessageThatMatches) {

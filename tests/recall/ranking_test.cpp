@@ -51,9 +51,22 @@ TEST(Ranking, TheSpeakerWhoIsAskedAboutComesFirst) {
   EXPECT_EQ(home.inquire("Who is Mira?").query.topic, "Who is Mira?");
 }
 
+TEST(Ranking, AThingOrARestrictedNameIsNoSpeaker) {
+  TestMind home;
+  home.record(turn("hello", {.speaker = "Bill"}));
+  const Id hidden = home.record(turn("hello", {.speaker = "Mira", .privacy = Privacy::restricted}));
+  EXPECT_THAT(home.inquire("how much are my bills, Mira").query.speakers, IsEmpty());
+  home.record(turn("hello", {.speaker = "May Chen"}));
+  EXPECT_THAT(home.inquire("may I see what was said in May").query.speakers, IsEmpty());
+  home.forget({hidden});
+  home.record(turn("hello", {.speaker = "Mira"}));
+  EXPECT_EQ(home.inquire("what did bill tell Mira").query.speakers.size(), 2U);
+}
+
 TEST(Ranking, IMeansTheUserAndYouTheAssistant) {
   TestMind home;
   home.record(turn("the wine from rioja", {.conversation = "a", .role = "assistant"}));
+  home.record(turn("the wine from tokaj", {.conversation = "d", .speaker = "Jonas"}));
   home.record(turn("the wine from douro", {.conversation = "b"}));
   home.record(turn("the wine from mosel", {.conversation = "c", .role = "tool"}));
   EXPECT_THAT(best(home, "can you tell me the wine I like"), HasSubstr("douro"));
@@ -81,6 +94,8 @@ TEST(Ranking, AQueryThatIsOnlyADateGivesWhatWasSaidThen) {
   home.record(turn("we talk too much", {.conversation = "a", .on = "2026-06-10"}));
   home.record(turn("the roof leaks", {.conversation = "b", .on = "2026-06-16"}));
   EXPECT_THAT(home.recall("what did we talk about yesterday?"), ElementsAre("the roof leaks"));
+  home.say({"signed 2023-01-10, ends 2025-03-05"}, "c");
+  EXPECT_THAT(home.recall("2025-03-05"), ElementsAre(HasSubstr("signed")));
 }
 
 TEST(Ranking, PlansForTodayDoNotFavourWhatWasSaidToday) {

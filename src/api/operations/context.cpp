@@ -17,12 +17,14 @@ Result<Json> run(Call& call) {
   Wish wish = wish_of(call);
   wish.count = static_cast<std::size_t>(std::min<std::int64_t>(budget / kTokensPerEpisode, 300));
   wish.preferred_project = request.has("project") ? request.text("project") : call.caller.project();
-  const auto depth = static_cast<int>(request.integer("depth").value_or(1));
+  wish.bar = request.flag("loose") ? Bar::asked : Bar::unasked;
+  const Reach reach{static_cast<int>(request.integer("depth").value_or(1)),
+                    request.flag("about_me")};
   Material material;
   TRY(call.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
     const Inquiry inquiry = TRY(inquiry_of(call, mind, is_fallback));
     material =
-        TRY(gather_material(mind, call.scope.for_a_model(), inquiry, wish, depth, call.task));
+        TRY(gather_material(mind, call.scope.for_a_model(), inquiry, wish, reach, call.task));
     return {};
   }));
   if (const auto obstacle = call.session.unfinished_erasure()) call.task.notice(obstacle->message);
@@ -60,7 +62,9 @@ Operation context_operation() {
             .type = Type::integer,
             .placeholder = "N",
             .about = "How many citations to follow from a match; 1 unless given",
-            .most = 5}}),
+            .most = 5},
+           {"loose", Type::flag, "", "Also give weak matches"},
+           {"about_me", Type::flag, "", "Give the important facts even if nothing matches"}}),
       .outputs = {{"text", kString}, {"tokens", kNumber}, {"sources", kArray}, {"mode", kString}},
       .takes_batches = true,
       .handler = run};

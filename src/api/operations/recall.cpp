@@ -27,7 +27,8 @@ Result<Json> run(Call& call) {
              {"results", Json::array()}};
   if (answer.found_only_noise)
     call.task.notice(
-        "Nothing stored is close to the query. --loose gives the nearest all the same.");
+        fmt("Nothing {} is close to the query. --loose gives the nearest all the same.",
+            has_a_filter(request) ? "within the filters" : "stored"));
   for (const Hit& hit : answer.hits) {
     Json json = to_json(hit);
     if (request.flag("explain")) json["explain"] = explanation(hit, weights_of(wish.profile));
