@@ -1,6 +1,7 @@
 """Runs the built programs in scratch homes."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -66,6 +67,10 @@ class Home:
             self.command(operation, "--batch", "-", *args), input=lines
         )
         return [json.loads(line) for line in replies.splitlines()]
+
+    def choose_model(self) -> None:
+        if model := os.environ.get("BENCH_MODEL"):
+            self.run("config", "set", "embedding_model", model)
 
     def model_folder(self) -> Path:
         models = self.run("models", "pull")

@@ -11,7 +11,7 @@ from driver import Home, Json, print_table
 from labelled import History
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 # These are chosen by a profile, and are held at their weights.
 NOT_FITTED = {"project", "recency", "importance", "use", "connections"}
 SHRINKAGE = 2e-3

@@ -1,6 +1,5 @@
 """How import copes with whole conversations, large files and the scan at the door."""
 
-import os
 import time
 from pathlib import Path
 
@@ -39,8 +38,7 @@ class Intake:
 
     def embedding(self) -> None:
         home = Home(self.work / "embed")
-        if model := os.environ.get("BENCH_MODEL"):
-            home.run("config", "set", "embedding_model", model)
+        home.choose_model()
         model = home.run("models", "pull")["embedding"]
         home.run("import", self.history(1_000), "--no-embed")
         took = timed(lambda: home.run("embed"))

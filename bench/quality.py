@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -42,9 +43,14 @@ class Outcome:
         return share, float(share > 0), float(share == 1), sum(hits) / k, 1 / first
 
 
+def is_of(category: str, outcome: Outcome) -> bool:
+    return outcome.question.category == category
+
+
 def load(history: History, work: Path) -> Home:
     """A mind that is there from an earlier run is not embedded again."""
     home = Home(work / history.name)
+    home.choose_model()
     home.run("import", write_lines(work / "history.jsonl", history.messages))
     return home
 
@@ -121,7 +127,7 @@ class Quality:
 
     def print_categories(self) -> None:
         for category in sorted({o.question.category for o in self.outcomes["Keepstone"]}):
-            self.print_systems(category, lambda o, c=category: o.question.category == c)  # type: ignore[misc]
+            self.print_systems(category, partial(is_of, category))
 
     def print_signals(self, title: str, keep: Callable[[Outcome], bool] = bool) -> None:
         rows = ([name, *self.figures(name, keep)] for name in SIGNAL_GROUPS)

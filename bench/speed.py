@@ -16,7 +16,7 @@ from driver import BIN, Home, Json, measure, peak_memory, print_table, timed, wr
 from numpy.typing import NDArray
 from peer import Peer
 
-Vectors = NDArray[np.float32]
+type Vectors = NDArray[np.float32]
 SIZES = (10_000, 100_000, 250_000, 1_000_000)
 EMBEDDED = 10_000
 TURNS_PER_CONVERSATION = 20
@@ -140,7 +140,9 @@ class Speed:
             "Recall p50, ms": latency(50),
             "Recall p99, ms": latency(99),
             "Open and first answer, ms": f"{ours['open'] * 1e3:.0f} / {theirs['open'] * 1e3:.0f}",
-            "Import, messages a second": f"{size / ours['import']:,.0f} / {size / theirs['import']:,.0f}",
+            "Import, messages a second": " / ".join(
+                f"{size / side['import']:,.0f}" for side in (ours, theirs)
+            ),
             "File, MB": f"{ours['file'] / 1e6:,.0f} / {theirs['file'] / 1e6:,.0f}",
             "Peak memory, MB": f"{ours['memory'] / 1e6:.0f}",
             "One-shot `recall`, ms": f"{ours['one-shot'] * 1e3:.0f}",

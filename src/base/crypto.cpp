@@ -10,14 +10,18 @@
 #include "base/result.h"
 
 namespace keepstone {
+namespace {
+
+KsBytes for_bridge(std::string_view bytes) { return {bytes.data(), bytes.size()}; }
+
+}  // namespace
 
 // Not libsodium's, which does not use the processor's SHA instructions and is five times slower.
 Hash sha256(std::initializer_list<std::string_view> parts) {
   constexpr std::size_t kMostParts = 4;
   invariant(parts.size() <= kMostParts);
   std::array<KsBytes, kMostParts> pieces{};
-  std::ranges::transform(parts, pieces.begin(),
-                         [](std::string_view part) { return KsBytes{part.data(), part.size()}; });
+  std::ranges::transform(parts, pieces.begin(), for_bridge);
   Hash hash{};
   ks_sha256(pieces.data(), parts.size(), hash.data());
   return hash;
@@ -27,8 +31,7 @@ Hash hmac(const Secret& secret, std::initializer_list<std::string_view> fields) 
   std::string message;
   for (const std::string_view field : fields) put_string(message, field);
   Hash hash{};
-  invariant(ks_hmac_sha256({bytes_of(secret).data(), secret.size()},
-                           {message.data(), message.size()}, hash.data()));
+  invariant(ks_hmac_sha256(for_bridge(bytes_of(secret)), for_bridge(message), hash.data()));
   return hash;
 }
 

@@ -25,8 +25,8 @@ float saturating(std::int64_t count) {
 }  // namespace
 
 void weigh_nature(const Card& card, Time now, std::optional<Tag> project, Signals& signals) {
-  const float days =
-      std::max(0.F, (static_cast<float>(now) - static_cast<float>(card.sort_time)) / kDay);
+  const float days = std::max(0.F, (static_cast<float>(now) - static_cast<float>(card.sort_time)) /
+                                       static_cast<float>(kDay));
   const float half =
       card.importance == Importance::temporary ? kHalfRecentDaysIfTemporary : kHalfRecentDays;
   signals[Signal::recency] = card.importance == Importance::critical ? 1 : half / (half + days);

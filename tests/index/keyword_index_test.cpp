@@ -109,6 +109,7 @@ TEST(KeywordIndex, RanksEachTermAsFts5Does) {
 TEST(KeywordIndex, SumsTermsAcrossThousandsOfPassagesAndKeepsTheRarestOfALongQuery) {
   Index index;
   std::vector<std::vector<Tag>> passages;
+  passages.reserve(10'000);
   for (Tag n = 0; n < 10'000; ++n) passages.push_back({-1, n % 100, 1000 + (n % 7)});
   index.add(passages);
   const auto expected = slow_scores(index.corpus, {5, 1003});
