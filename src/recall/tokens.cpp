@@ -9,11 +9,13 @@ bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 bool is_letter(char c) { return is_lower(c) || (c >= 'A' && c <= 'Z'); }
 bool is_in_word(char c) { return is_letter(c) || (c >= '0' && c <= '9'); }
 
-/// A common word is one token. An id or a number falls into much smaller pieces.
+/// A common word is one token. An id falls into much smaller pieces, and each digit may be one.
 std::int64_t count_in_word(std::string_view word) {
   const auto length = std::ssize(word);
   const bool is_plain = is_letter(word.front()) && std::ranges::all_of(word.substr(1), is_lower);
-  return is_plain ? (length + 5) / 6 : ((3 * length) + 3) / 4;
+  if (is_plain) return (length + 5) / 6;
+  const auto letters = std::ranges::count_if(word, is_letter);
+  return (length - letters) + (((3 * letters) + 3) / 4);
 }
 
 }  // namespace
