@@ -1,6 +1,7 @@
 """Import, open time, memory and recall latency at several sizes, beside the usual stack."""
 
 import json
+import os
 import shutil
 import sqlite3
 import sys
@@ -127,7 +128,11 @@ class Speed:
         folder.mkdir()
         texts = enumerate(islice(cycle(self.texts), size))
         file = write_lines(folder / "history.jsonl", (message(*turn, size) for turn in texts))
-        ours, theirs = self.ours(file, size), self.theirs(file, size)
+        # What was written before must not be still on its way to the disk.
+        os.sync()
+        ours = self.ours(file, size)
+        os.sync()
+        theirs = self.theirs(file, size)
         print(f"measured {size:,}", file=sys.stderr)
 
         def latency(percentile: int) -> str:
