@@ -34,6 +34,10 @@ class Finder {
                                       std::size_t wanted) {
     Seeder seeder(store_, scope_, filter);
     if (passes_little(filter)) TRY(seeder.narrow());
+    for (Period period : periods_to_search()) {
+      period.last += kDaysToTell;
+      dated_.emplace_back(store_, scope_, within(filter, period));
+    }
     const IndexSearch by_words = [&](std::size_t count, const PassageFilter& admitted) {
       return keywords_.best(count, admitted);
     };
@@ -78,9 +82,7 @@ class Finder {
     Offer offer = TRY(seeder.draw(search, wanted, std::max(kSearchDepth, 2 * wanted)));
     seeds_.append_range(offer.seeds);
     std::vector<Scored> from_periods;
-    for (Period period : periods_to_search()) {
-      period.last += kDaysToTell;
-      Seeder dated(store_, scope_, within(seeder.sieve().filter(), period));
+    for (Seeder& dated : dated_) {
       Offer then{.seeds = TRY(dated.pick(offer.scored, kSeedsInPeriod))};
       if (then.seeds.size() < kSeedsInPeriod && offer.scored.size() >= kSearchDepth) {
         TRY(dated.narrow());
@@ -111,6 +113,8 @@ class Finder {
   Scope scope_;
   const Query& query_;
   KeywordMatches keywords_;
+  /// One for each period. Both indexes share it, so that a period's passages are listed once.
+  std::vector<Seeder> dated_;
   std::vector<PassageNumber> seeds_;
 };
 
