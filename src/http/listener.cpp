@@ -1,0 +1,211 @@
+#include "http/listener.h"
+
+#define CPPHTTPLIB_OPENSSL_SUPPORT
+#define CPPHTTPLIB_DISABLE_MACOSX_AUTOMATIC_ROOT_CERTIFICATES
+#define CPPHTTPLIB_LISTEN_BACKLOG 1024
+// Each open connection wakes this often to see whether the server is stopping.
+#define CPPHTTPLIB_KEEPALIVE_TIMEOUT_CHECK_INTERVAL_USECOND 100'000
+#include <httplib.h>
+
+#include <thread>
+
+#include "base/text.h"
+
+namespace keepstone {
+namespace {
+
+using Outcome = httplib::Server::HandlerResponse;
+
+// All are started at once: the library's growing pool can leave a new connection waiting behind an
+// idle one.
+constexpr std::size_t kThreads = 256;
+constexpr const char* kAdmission = "admission";
+
+HttpRequest head_of(const httplib::Request& from) {
+  HttpRequest request{.method = from.method, .path = from.path, .peer = from.remote_addr};
+  for (const auto& [name, value] : from.headers) {
+    const auto [slot, is_new] = request.headers.try_emplace(fold_case(name), value);
+    if (!is_new) slot->second += ", " + value;
+  }
+  request.client_is_gone = [&from] { return from.is_connection_closed(); };
+  return request;
+}
+
+/// Turns off what the library would do of its own accord.
+void simplify(const httplib::Request& given) {
+  auto& request = const_cast<httplib::Request&>(given);
+  request.ranges.clear();
+  // It would parse a form, whereas every body is JSON, whatever `curl -d` calls it.
+  request.headers.erase("Content-Type");
+  // It would take the connection's next request for this one's body.
+  if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding")) {
+    request.body_consumed_ = true;
+  }
+}
+
+Result<std::string> read_body(const httplib::ContentReader& reader, std::size_t most_bytes) {
+  std::string body;
+  std::size_t size = 0;
+  // What is over the limit is read and dropped, so that the client lives to read the refusal.
+  const bool is_whole = reader([&](const char* bytes, std::size_t count) {
+    size += count;
+    if (size <= most_bytes) body.append(bytes, count);
+    return true;
+  });
+  if (size > most_bytes) {
+    return fail(Errc::too_large, "The body is over {} bytes. Send it in smaller parts.",
+                with_commas(static_cast<std::int64_t>(most_bytes)));
+  }
+  if (!is_whole) {
+    return fail(Errc::usage, "The body was cut short, or is compressed. Send it whole and plain.");
+  }
+  return body;
+}
+
+void send(HttpReply reply, httplib::Response& to) {
+  to.status = reply.status;
+  for (const auto& [name, value] : reply.headers) {
+    to.headers.erase(name);
+    to.set_header(name, value);
+  }
+  if (!reply.stream) {
+    if (!reply.body.empty()) to.set_content(std::move(reply.body), reply.media_type);
+    return;
+  }
+  to.set_chunked_content_provider(
+      reply.media_type, [stream = std::move(reply.stream)](std::size_t, httplib::DataSink& sink) {
+        try {
+          const bool is_whole = stream([&](std::string_view bytes) {
+            return bytes.empty() || sink.write(bytes.data(), bytes.size());
+          });
+          if (is_whole) sink.done();
+          return is_whole;
+        } catch (const std::exception& thrown) {
+          log_fault(error_for(thrown).message);
+          return false;
+        }
+      });
+}
+
+/// Gives JSON to the refusals that the library makes by itself.
+Outcome explain(const httplib::Request& /*request*/, httplib::Response& response) {
+  if (response.body.empty() && !response.has_header("Content-Type")) {
+    const int status = response.status;
+    const Error error =
+        status == 413 || status == 414
+            ? Error{Errc::too_large, "The request is too large. Send less."}
+            : Error{status < 500 ? Errc::usage : Errc::internal,
+                    "The request could not be handled. Check that it is well-formed HTTP/1.1."};
+    send(error_reply(status, error), response);
+  }
+  return Outcome::Handled;
+}
+
+class LibraryListener final : public Listener {
+ public:
+  LibraryListener(std::unique_ptr<httplib::Server> server, Admit admit)
+      : server_(std::move(server)), admit_(std::move(admit)) {
+    tune();
+    route();
+  }
+
+  ~LibraryListener() override {
+    if (!thread_.joinable()) return;
+    server_->stop();
+    thread_.join();
+  }
+
+  [[nodiscard]] int port() const override { return port_; }
+  [[nodiscard]] bool is_accepting() const override { return server_->is_running(); }
+
+  [[nodiscard]] Result<void> listen(const Endpoint& endpoint) {
+    std::string host = endpoint.host;
+    if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
+    errno = 0;
+    port_ = endpoint.port == 0 ? server_->bind_to_any_port(host) : endpoint.port;
+    if (port_ < 0 || (endpoint.port != 0 && !server_->bind_to_port(host, port_))) {
+      std::string_view cause = "that is not an address of this machine. Choose another";
+      if (errno == EACCES) cause = "that port needs privileges. Choose one above 1023";
+      if (errno == EADDRINUSE) cause = "the port is in use. Stop what has it, or choose another";
+      return fail(Errc::io, "Cannot listen on {}:{}: {} with --listen.", endpoint.host,
+                  endpoint.port, cause);
+    }
+    thread_ = std::thread([this] { server_->listen_after_bind(); });
+    server_->wait_until_ready();
+    return {};
+  }
+
+ private:
+  void tune() {
+    server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+    // The default, SO_REUSEPORT, would let a second server take half of the requests.
+    server_->set_socket_options([](int socket) {
+      const int on = 1;
+      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    });
+    server_->set_tcp_nodelay(true);
+    server_->set_keep_alive_max_count(10'000);
+    // Longer than clients keep an idle connection, so that none sends on one that is closing.
+    server_->set_keep_alive_timeout(20);
+    server_->set_read_timeout(10);
+    server_->set_write_timeout(10);
+    server_->set_payload_max_length(2 * kMostBodyBytes);
+    server_->set_default_headers({{"Cache-Control", "no-store"},
+                                  {"X-Content-Type-Options", "nosniff"},
+                                  {"Referrer-Policy", "no-referrer"},
+                                  {"Content-Security-Policy", "default-src 'none'; sandbox"}});
+  }
+
+  void route() {
+    server_->set_error_handler(httplib::Server::HandlerWithResponse(explain));
+    server_->set_expect_100_continue_handler([this](const auto& request, auto& response) {
+      return answer_early(request, response) ? response.status : 100;
+    });
+    server_->set_pre_routing_handler([this](const auto& request, auto& response) {
+      return answer_early(request, response) ? Outcome::Handled : Outcome::Unhandled;
+    });
+    server_->Post(".*", [](const httplib::Request&, httplib::Response& response,
+                           const httplib::ContentReader& reader) {
+      const Admission& admission = *response.user_data.get<Admission>(kAdmission);
+      send(admission.answer(read_body(reader, admission.most_bytes)), response);
+    });
+  }
+
+  /// False if the answer needs the body. The admission lives until the reply has been sent.
+  bool answer_early(const httplib::Request& request, httplib::Response& response) {
+    if (response.user_data.has(kAdmission)) return false;
+    response.user_data.set(kAdmission, admit_(head_of(request)));
+    simplify(request);
+    const Admission& admission = *response.user_data.get<Admission>(kAdmission);
+    if (admission.most_bytes > 0) return false;
+    send(admission.answer(std::string()), response);
+    return true;
+  }
+
+  std::unique_ptr<httplib::Server> server_;
+  Admit admit_;
+  int port_ = 0;
+  std::thread thread_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Listener>> Listener::start(const Endpoint& endpoint, Admit admit) {
+  // With a password, even a wrong one, OpenSSL does not stop to ask for it.
+  std::unique_ptr<httplib::Server> server =
+      endpoint.certificate.empty()
+          ? std::make_unique<httplib::Server>()
+          : std::make_unique<httplib::SSLServer>(endpoint.certificate.c_str(), endpoint.key.c_str(),
+                                                 nullptr, nullptr, "-");
+  if (!server->is_valid()) {
+    return fail(Errc::invalid_input,
+                "Cannot use the certificate {} with the key {}. Both must be PEM files, and the "
+                "key must be the certificate's own, with no passphrase.",
+                endpoint.certificate, endpoint.key);
+  }
+  auto listener = std::make_unique<LibraryListener>(std::move(server), std::move(admit));
+  TRY(listener->listen(endpoint));
+  return listener;
+}
+
+}  // namespace keepstone

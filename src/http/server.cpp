@@ -1,0 +1,154 @@
+#include "http/server.h"
+
+#include <fcntl.h>
+
+#include <csignal>
+#include <thread>
+
+#include "api/hook_server.h"
+#include "base/text.h"
+#include "http/router.h"
+
+namespace keepstone {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// How long the requests under way at the end have before they are cancelled.
+constexpr auto kGrace = 5s;
+
+Result<Endpoint> endpoint_for(const ServerOptions& options, bool is_offline) {
+  const std::size_t colon = options.listen.rfind(':');
+  const std::string host = host_in(options.listen);
+  const auto port = parse_integer(std::string_view(options.listen).substr(colon + 1));
+  if (colon == std::string::npos || host.empty() || !port || *port < 0 || *port > UINT16_MAX) {
+    return fail(Errc::usage, "--listen takes HOST:PORT, such as {} or [::1]:7437.", kUsualListen);
+  }
+  const bool has_tls = !options.tls_certificate.empty();
+  if (has_tls == options.tls_key.empty()) {
+    return fail(Errc::usage, "--tls-cert and --tls-key go together. Give both.");
+  }
+  if (has_tls && options.without_tls) {
+    return fail(Errc::usage, "--no-tls contradicts --tls-cert. Leave one of them out.");
+  }
+  if (!is_loopback(host) && is_offline) {
+    return fail(Errc::usage,
+                "Offline mode serves this machine only. Listen on {}, or turn offline mode off.",
+                kUsualListen);
+  }
+  if (!is_loopback(host) && !has_tls && !options.without_tls) {
+    return fail(Errc::usage,
+                "Without TLS, tokens and memories would cross the network in the clear. Give "
+                "--tls-cert and --tls-key, or --no-tls if a proxy in front adds TLS.");
+  }
+  if (has_tls) {
+    TRY(File::open(options.tls_certificate, O_RDONLY));
+    TRY(File::open(options.tls_key, O_RDONLY));
+  }
+  return Endpoint{host, static_cast<int>(*port), options.tls_certificate, options.tls_key};
+}
+
+std::string address_of(const Endpoint& endpoint, int port) {
+  // No browser opens the address that stands for all of them.
+  std::string_view host = endpoint.host;
+  if (host == "0.0.0.0") host = "127.0.0.1";
+  if (host == "[::]") host = "[::1]";
+  return fmt("{}://{}:{}", endpoint.certificate.empty() ? "http" : "https", host, port);
+}
+
+/// Work beside the requests, which is told to stop, and waited for, when this goes.
+class Background {
+ public:
+  explicit Background(std::function<Result<void>(const std::atomic<bool>& stopping)> work)
+      : thread_([this, work = std::move(work)] {
+          try {
+            const Result<void> done = work(stopping_);
+            if (!done && !stopping_) log_fault(done.error().message);
+          } catch (const std::exception& thrown) {
+            log_fault(error_for(thrown).message);
+          }
+        }) {}
+
+  ~Background() {
+    stopping_ = true;
+    thread_.join();
+  }
+
+ private:
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
+};
+
+Result<void> warm_model(Home& home, const std::atomic<bool>& stopping) {
+  if (home.model().inspect()) TRY(home.model().load(Task{.cancel = &stopping}));
+  return {};
+}
+
+/// A fault that lasts is reported once.
+void catch_breath(Home& home, std::string& last_fault) {
+  const Result<void> caught = home.catch_breath();
+  const std::string fault = caught ? "" : caught.error().message;
+  if (!caught && fault != last_fault) log_fault(fault);
+  last_fault = fault;
+}
+
+void drain(Router& router, std::atomic<bool>& cancel) {
+  router.close();
+  const auto began = Clock::now();
+  while (!router.is_idle() && !cancel) {
+    std::this_thread::sleep_for(10ms);
+    cancel = Clock::now() - began > kGrace;
+  }
+}
+
+}  // namespace
+
+Result<void> serve(Home& home, const ServerOptions& options,
+                   const std::function<void(const Listening&)>& on_listening,
+                   const std::atomic<bool>& stopping) {
+  if (const auto& fault = home.settings_fault()) return std::unexpected(*fault);
+  const Endpoint endpoint = TRY(endpoint_for(options, home.is_offline()));
+  const std::string upstream = TRY(
+      upstream_base(options.upstream.empty() ? home.settings().chat_upstream : options.upstream));
+  std::signal(SIGPIPE, SIG_IGN);
+
+  std::atomic<bool> cancel = false;
+  Router router(home, TRY(Sites::from(options)), upstream, cancel);
+  std::unique_ptr<Listener> listener = TRY(Listener::start(
+      endpoint, [&](HttpRequest request) { return router.admit(std::move(request)); }));
+
+  Listening listening{.address = address_of(endpoint, listener->port())};
+  listening.sign_in_url = fmt("{}/#signin={}", listening.address, router.new_sign_in_code());
+  if (options.without_tls && !is_loopback(endpoint.host)) {
+    listening.notices.emplace_back(
+        "This server has no TLS. Let only the proxy that adds it reach this port.");
+  }
+  if (home.is_offline() && !upstream.empty() && !is_loopback(host_of(upstream))) {
+    listening.notices.emplace_back(
+        "Chats will fail, as offline mode forbids reaching their upstream. Choose one on this "
+        "machine, or turn offline mode off.");
+  }
+
+  std::string last_fault;
+  bool is_accepting = true;
+  {
+    const Background hooks([&](const auto& ending) { return serve_hooks(home, ending); });
+    const Background warming([&](const auto& ending) { return warm_model(home, ending); });
+    on_listening(listening);
+    for (auto next = Clock::now() + 1s; !stopping && is_accepting;) {
+      std::this_thread::sleep_for(50ms);
+      is_accepting = listener->is_accepting();
+      if (Clock::now() < next) continue;
+      catch_breath(home, last_fault);
+      next = Clock::now() + 1s;
+    }
+    drain(router, cancel);
+    listener.reset();
+  }
+  catch_breath(home, last_fault);
+  if (is_accepting) return {};
+  return fail(Errc::io, "The system stopped giving the server connections. Start it again.");
+}
+
+}  // namespace keepstone
