@@ -4,6 +4,10 @@ project(keepstone VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The same objects go into the program and into the shared library, which exports only its own API.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
@@ -17,6 +21,7 @@ endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/api/library/[^/]*$")
 add_library(keepstone-core STATIC ${library_sources})
 target_include_directories(keepstone-core PUBLIC src)
 target_compile_definitions(keepstone-core PUBLIC KEEPSTONE_VERSION="${PROJECT_VERSION}")
@@ -35,9 +40,12 @@ endfunction()
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 keepstone_program(keepstone ${cli_sources})
 if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  # A precompiled header fits only code that is compiled as the library is.
+  target_compile_options(keepstone PRIVATE -fPIC)
   target_precompile_headers(keepstone REUSE_FROM keepstone-core)
 endif()
 
+include(cmake/library.cmake)
 include(cmake/install.cmake)
 
 enable_testing()

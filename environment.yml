@@ -15,6 +15,7 @@ dependencies:
   - libarchive=3.8.7=lgpl*
   - icu=78.3
   - libcurl=8.23.0
+  - cpp-httplib=0.43.2
   - libsodium=1.0.22
   - tomlplusplus=3.3.0
   - libxml2-devel=2.15.4

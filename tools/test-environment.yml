@@ -4,3 +4,5 @@ dependencies:
   - python=3.13
   - pytest
   - cryptography
+  - pip
+  - nodejs=24.16.0

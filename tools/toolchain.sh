@@ -61,3 +61,24 @@ provide() {
   fi
   export PATH=$prefix/bin:$PATH
 }
+
+# once NAME FILE COMMAND...: runs COMMAND unless it has succeeded with this FILE in .toolchain/NAME.
+once() {
+  local stamp
+  stamp=.toolchain/$1/.done-$(basename "$2")
+  cmp -s "$2" "$stamp" && return
+  echo "Installing what $2 lists" >&2
+  "${@:3}" >&2 || fail "could not install what $2 lists. Check the connection, then run this again."
+  cp "$2" "$stamp"
+}
+
+# Python, Node.js, and the real clients and agents that the tests run against Keepstone.
+provide_test_tools() {
+  provide test tools/test-environment.yml
+  local pip=(python -m pip install --quiet --root-user-action=ignore)
+  once test tools/test-requirements.txt "${pip[@]}" -r tools/test-requirements.txt
+  # Hermes pins other versions of those, and only its plugin loader is needed.
+  once test tools/hermes-requirements.txt "${pip[@]}" --no-deps -r tools/hermes-requirements.txt
+  [ -d tests/node_modules ] || rm -f .toolchain/test/.done-package.json
+  once test tests/package.json npm install --prefix tests --no-package-lock --no-audit --no-fund --silent
+}

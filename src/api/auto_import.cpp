@@ -1,28 +1,14 @@
 #include "api/auto_import.h"
 
+#include "access/bindings.h"
+#include "api/choices.h"
 #include "api/embedding.h"
-#include "base/json_reader.h"
 #include "harvest/agent_histories.h"
 
 namespace keepstone {
 namespace {
 
 using Histories = std::map<std::string, ProjectHistory>;
-/// A mind's name for each project, or an empty one to skip it.
-using Choices = std::map<std::string, std::string>;
-
-Result<Choices> load_choices(const Path& file) {
-  Choices choices;
-  if (!path_exists(file)) return choices;
-  JsonReader reader;
-  const JsonValue saved = reader.parse(TRY(read_file(file))).value_or(JsonValue());
-  if (!saved.is_object()) {
-    return fail(Errc::invalid_settings,
-                "{} is not a JSON object. Mend it, or delete it to choose again.", file.string());
-  }
-  for (const auto& [project, mind] : saved.members()) choices.emplace(project, mind.string());
-  return choices;
-}
 
 Result<void> choose(const Call& call, const Histories& found, Choices& choices) {
   const auto set = [&](const std::string& project, const std::string& mind) -> Result<void> {
@@ -51,27 +37,25 @@ Result<void> choose(const Call& call, const Histories& found, Choices& choices) 
 
 Result<void> import_into(const std::string& name, const std::vector<HistoryFile>& files, Call& call,
                          const ImportRequest& wanted, ImportTotals& totals) {
-  const MindFiles place = TRY(MindFiles::in(call.session.files().home, name));
-  const Effects& effects = call.session.effects();
+  Session session(call.home, TRY(MindFiles::in({}, name)).name, Lane::writing);
   const bool is_dry_run = wanted.filing.is_dry_run;
-  Mind mind =
-      TRY(is_dry_run && !Mind::exists(place) ? Mind::empty(place, effects)
-                                             : Mind::open_or_create(place, effects, call.task));
-  const bool reads_all = wanted.filing.readmit || wanted.reading.keep_attachments;
-  const std::vector<HistoryFile> unread = reads_all ? files : TRY(unread_among(files, mind));
-  if (!unread.empty()) {
-    std::vector<Path> paths(unread.size());
-    std::ranges::transform(unread, paths.begin(), &HistoryFile::path);
-    std::vector<Source> sources = {Source::of_files("the agents' histories", paths)};
-    const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
-    totals.add(TRY(store_import(call, prepared, mind, wanted.filing)));
-    std::vector<HistoryFile> read = unread;
-    std::erase_if(read,
-                  [&](const HistoryFile& file) { return prepared.failed_to_read(file.path); });
-    if (!is_dry_run) TRY(note_as_read(read, mind, call.task));
+  std::vector<HistoryFile> unread = files;
+  if (Mind::exists(session.files()) && !wanted.filing.readmit && !wanted.reading.keep_attachments) {
+    Mind& mind = *TRY(session.existing_mind(call.task));
+    unread = TRY(unread_among(files, mind));
+    if (unread.empty() && !is_dry_run) totals.embedded += TRY(embed_after_write(call, mind));
+    session.release(call.task);
   }
-  if (!is_dry_run) totals.embedded += TRY(embed_after_write(call, mind));
-  return {};
+  if (unread.empty()) return {};
+  std::vector<Path> paths(unread.size());
+  std::ranges::transform(unread, paths.begin(), &HistoryFile::path);
+  std::vector<Source> sources = {Source::of_files("the agents' histories", paths)};
+  const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
+  TRY(store_import(call, prepared, name, wanted.filing, totals));
+  if (is_dry_run) return {};
+  std::erase_if(unread,
+                [&](const HistoryFile& file) { return prepared.failed_to_read(file.path); });
+  return note_as_read(unread, *TRY(session.existing_mind(call.task)), call.task);
 }
 
 Json describe(const std::string& project, const ProjectHistory& history, const Choices& choices) {
@@ -96,13 +80,14 @@ Result<Json> import_agent_histories(Call& call, const ImportRequest& wanted) {
                 "(~/.hermes). If one is "
                 "elsewhere, set CLAUDE_CONFIG_DIR, CODEX_HOME or HERMES_HOME.");
   }
-  const Path file = call.session.files().home / "auto-import.json";
-  const Choices saved = TRY(load_choices(file));
+  const Choices saved = TRY(load_choices(call.home.path()));
   Choices choices = saved;
   TRY(choose(call, found, choices));
-  if (choices != saved && !wanted.filing.is_dry_run) {
-    TRY(create_private_folder(file.parent_path()));
-    TRY(replace_file(file, Json(choices).dump(2) + "\n"));
+  if (choices != saved && !wanted.filing.is_dry_run) TRY(save_choices(call.home.path(), choices));
+  const Bindings bindings = TRY(Bindings::load(call.home.registry()));
+  for (const auto& [project, history] : found) {
+    if (std::string bound = bindings.mind_of_project(project); !bound.empty())
+      choices.try_emplace(project, std::move(bound));
   }
 
   Json projects = Json::array();

@@ -6,16 +6,17 @@
 
 namespace keepstone {
 
-Result<std::int64_t> embed_waiting(Call& call, Mind& mind, PassageNumber from) {
-  EmbeddingModel& model = call.session.model();
+Result<std::int64_t> embed_waiting(Call& call, Mind& mind, PassageRange range) {
+  EmbeddingModel& model = call.home.model();
   if (const auto folder = model.inspect()) {
     const Transaction snapshot = TRY(mind.read());
     if (TRY(count_unembedded(mind.store(), folder->fingerprint)) <= 0) return 0;
   }
   const auto embed = [&](const Embedder* embedder) {
-    return embed_backlog(mind, *embedder, call.task, from).transform_error([&](const Error& cause) {
-      return cause.code == Errc::model_unavailable ? model.unusable(cause) : cause;
-    });
+    return embed_backlog(mind, *embedder, call.task, range)
+        .transform_error([&](const Error& cause) {
+          return cause.code == Errc::model_unavailable ? model.unusable(cause) : cause;
+        });
   };
   return model.load(call.task).and_then(embed).transform_error([](Error cause) {
     if (cause.code != Errc::model_unavailable) {
@@ -27,16 +28,16 @@ Result<std::int64_t> embed_waiting(Call& call, Mind& mind, PassageNumber from) {
   });
 }
 
-Result<std::int64_t> embed_after_write(Call& call, Mind& mind, PassageNumber from) {
+Result<std::int64_t> embed_after_write(Call& call, Mind& mind, PassageRange range) {
   if (call.request.flag("no_embed")) return 0;
-  Result<std::int64_t> embedded = embed_waiting(call, mind, from);
+  Result<std::int64_t> embedded = embed_waiting(call, mind, range);
   if (embedded || embedded.error().code != Errc::model_unavailable) return embedded;
   notice_keywords_only(call.task, embedded.error().message);
   return 0;
 }
 
 Result<void> advise_on_language(Call& call, Mind& mind, PassageNumber first) {
-  const CatalogModel* model = call.session.model().known();
+  const CatalogModel* model = call.home.model().known();
   if (model == nullptr || model->name == kMultilingualModel) return {};
   const Transaction snapshot = TRY(mind.read());
   if (!TRY(is_often_not_english(mind.store(), first))) return {};

@@ -33,8 +33,49 @@ bool has_a_filter(const Request& request) {
                              [&](const Parameter& filter) { return request.has(filter.name); });
 }
 
+std::vector<Parameter> with_selection(std::vector<Parameter> own) {
+  own.insert(own.begin(),
+             {{"ids", Type::texts, "ID", "The items", Place::argument},
+              {"matching", Type::text, "TEXT", "Whatever holds this text, even inside a word"}});
+  own.append_range(std::array{kDryRun, kYes});
+  return with_filters(std::move(own));
+}
+
+Result<void> check_selection(const Request& request) {
+  if (request.has("ids") && request.has("matching")) {
+    return fail(Errc::usage, "Give ids or --matching, not both. Put quotes around a phrase.");
+  }
+  if (!request.has("ids") && !request.has("matching") && !has_a_filter(request)) {
+    return fail(Errc::usage, "Say which items: ids, --matching, --conversation or another filter.");
+  }
+  return {};
+}
+
+Result<Selection> selection_of(const Call& call, Mind& mind) {
+  Filter filter = TRY(filter_of(call, mind));
+  return Selection{call.request.texts("ids"), well_formed(call.request.text("matching")),
+                   std::move(filter), call.caller.is_owner() ? Scope::everything() : call.scope};
+}
+
+Result<Privacy> privacy_to_file(const Call& call) {
+  const Privacy privacy =
+      call.request.choice<Privacy>("privacy", kPrivacyNames).value_or(Privacy::private_);
+  const Grant& grant = call.caller.grant;
+  // Otherwise it could pass on what it has read, under a more open class.
+  if (grant.permission < Permission::admin && privacy > grant.strictest) {
+    return fail(Errc::forbidden,
+                "This caller reads {} items, so it may not store more open ones. Leave out "
+                "the class; the owner can change it with `keepstone classify`.",
+                name_of(grant.strictest));
+  }
+  if (!call.caller.is_owner() && !call.scope.allows(privacy))
+    call.task.notice(
+        fmt("It is stored as {}, which this caller cannot read back.", name_of(privacy)));
+  return privacy;
+}
+
 Result<Time> now_of(const Call& call) {
-  const Time clock = call.session.effects().now();
+  const Time clock = call.home.effects().now();
   return TRY(call.request.time("now", clock)).value_or(TimeSpan{clock}).first;
 }
 

@@ -20,6 +20,7 @@ std::string date_of(Day day) { return format_time(day * kDay).substr(0, 10); }
 
 Json to_json(const Hit& hit) {
   Json json = to_json(hit.item);
+  json["mind"] = hit.item.mind;
   json["score"] = rounded(hit.score);
   json["passage"] = to_json(hit.passage);
   if (hit.item.row.kind == Kind::document) {

@@ -1,26 +1,119 @@
 #include "api/import_request.h"
 
+#include "access/bindings.h"
+#include "access/pauses.h"
 #include "api/embedding.h"
+#include "api/filters.h"
+#include "api/routing.h"
 #include "memory/local_state.h"
 
 namespace keepstone {
 
-ImportRequest ImportRequest::from(const Request& request) {
-  return {{.date_order = request.choice<DateOrder>("date_order", kDateOrders),
-           .encoding = request.text("encoding"),
-           .include_unremembered = request.flag("include_unremembered"),
-           .keep_attachments = request.flag("attachments")},
-          {.project = well_formed(request.text("project")),
-           .privacy = request.choice<Privacy>("privacy", kPrivacyNames).value_or(Privacy::private_),
-           .keep_secrets = request.flag("keep_secrets"),
-           .readmit = request.flag("readmit"),
-           .is_dry_run = request.flag("dry_run")}};
+namespace {
+
+/// One reading of the sources, into one mind.
+struct Pass {
+  std::string mind;
+  /// The mind that records must be bound to. Empty for those that are bound to none.
+  std::optional<std::string> bound_to;
+};
+
+class Filer {
+ public:
+  Filer(Call& call, const Import& prepared, ImportTotals& totals)
+      : call_(call), prepared_(prepared), totals_(totals) {}
+
+  Result<void> file(const std::string& mind, const Filing& filing) {
+    bindings_ = TRY(Bindings::load(call_.home.registry()));
+    const bool may_redirect = !bindings_.all.empty() && !call_.request.flag("personal") &&
+                              TRY(is_personal(call_.home, mind, call_.task));
+    TRY(run({mind, may_redirect ? std::optional<std::string>("") : std::nullopt}, filing, true));
+    for (const auto& [other, count] : std::exchange(elsewhere_, {})) {
+      if (!call_.caller.may_use(other)) return belongs_elsewhere();
+      TRY(run({other, other}, filing, false));
+      call_.task.notice(fmt(
+          "The mind '{}' takes {} from a folder that is bound to it. --personal overrides that.",
+          other, counted(count, "record")));
+    }
+    if (unconsented_ > 0) {
+      call_.task.notice(
+          fmt("Left out {}, since consent to store from that source is withdrawn. See `keepstone "
+              "consent`.",
+              counted(unconsented_, "record")));
+    }
+    return {};
+  }
+
+ private:
+  Result<void> run(const Pass& pass, Filing filing, bool is_first) {
+    Session session(call_.home, pass.mind, Lane::writing);
+    std::optional<Mind> stand_in;
+    if (filing.is_dry_run && !Mind::exists(session.files()))
+      stand_in.emplace(TRY(Mind::empty(session.files(), call_.home.effects())));
+    Mind& mind = stand_in ? *stand_in : *TRY(session.mind_or_new(call_.task));
+    const Policy policy = TRY(Policy::load(mind));
+    filing.belongs = [&](std::string_view source, const Record& record, std::string_view path) {
+      if (pass.bound_to && mind_of(record, path) != *pass.bound_to) {
+        if (is_first) ++elsewhere_[mind_of(record, path)];
+        return false;
+      }
+      const bool is_allowed = policy.allows(ConsentKind::storage, source);
+      if (!is_allowed) ++unconsented_;
+      return is_allowed;
+    };
+    const PassageNumber first = TRY(kLastPassage.get(mind.store().db)) + 1;
+    ImportReport report = TRY(prepared_.store(mind, filing, call_.task));
+    totals_.add(is_first ? report : ImportReport{report.run, report.counts});
+    TRY(advise_on_language(call_, mind, first));
+    if (!filing.is_dry_run) totals_.embedded += TRY(embed_after_write(call_, mind));
+    session.release(call_.task);
+    return {};
+  }
+
+  /// Resolving a path is slow, and a file's records mostly share one.
+  const std::string& mind_of(const Record& record, std::string_view path) {
+    const auto [entry, is_new] =
+        minds_.try_emplace(fmt("{}\n{}\n{}", record.folder, record.project, path));
+    if (is_new)
+      entry->second = bindings_.mind_of_path(record.folder.empty() ? path : record.folder);
+    if (is_new && entry->second.empty()) entry->second = bindings_.mind_of_project(record.project);
+    return entry->second;
+  }
+
+  Call& call_;
+  const Import& prepared_;
+  ImportTotals& totals_;
+  Bindings bindings_;
+  std::map<std::string, std::string> minds_;
+  std::map<std::string, std::int64_t> elsewhere_;
+  std::int64_t unconsented_ = 0;
+};
+
+}  // namespace
+
+Result<ImportRequest> ImportRequest::from(const Call& call) {
+  const Request& request = call.request;
+  const Privacy privacy = TRY(privacy_to_file(call));
+  Pauses pauses = request.flag("readmit") ? Pauses{} : TRY(Pauses::load(call.home.registry()));
+  return ImportRequest{{.date_order = request.choice<DateOrder>("date_order", kDateOrders),
+                        .encoding = request.text("encoding"),
+                        .include_unremembered = request.flag("include_unremembered"),
+                        .keep_attachments = request.flag("attachments")},
+                       {.project = well_formed(request.text("project")),
+                        .privacy = privacy,
+                        .keep_secrets = request.flag("keep_secrets"),
+                        .readmit = request.flag("readmit"),
+                        .is_dry_run = request.flag("dry_run"),
+                        .agent = call.caller.grant.name,
+                        .consents = call.consents,
+                        .pauses = std::move(pauses.spans)}};
 }
 
 void ImportTotals::add(const ImportReport& report) {
   IntakeCounts& counts = sum_.counts;
-  for (const auto count : {&IntakeCounts::added, &IntakeCounts::updated, &IntakeCounts::readmitted,
-                           &IntakeCounts::unchanged, &IntakeCounts::held_back}) {
+  for (const auto count :
+       {&IntakeCounts::added, &IntakeCounts::updated, &IntakeCounts::readmitted,
+        &IntakeCounts::unchanged, &IntakeCounts::held_back, &IntakeCounts::paused}) {
     counts.*count += report.counts.*count;
   }
   counts.door.masked += report.counts.door.masked;
@@ -33,12 +126,10 @@ void ImportTotals::add(const ImportReport& report) {
   if (report.counts.added > 0 && runs_that_added_++ == 0) sum_.run = report.run;
 }
 
-Result<ImportReport> store_import(Call& call, const Import& prepared, Mind& mind,
-                                  const Filing& filing) {
-  const PassageNumber first = TRY(kLastPassage.get(mind.store().db)) + 1;
-  ImportReport report = TRY(prepared.store(mind, filing, call.task));
-  TRY(advise_on_language(call, mind, first));
-  return report;
+Result<void> store_import(Call& call, const Import& prepared, const std::string& mind,
+                          const Filing& filing, ImportTotals& totals) {
+  call.session.release(call.task);
+  return Filer(call, prepared, totals).file(mind, filing);
 }
 
 void notice_door(const DoorCounts& door, Task& task) {
@@ -62,8 +153,14 @@ Json ImportTotals::reply(Call& call) const {
     call.task.notice(fmt("Held back {} that you had forgotten. --readmit lets it in again.",
                          counted(counts.held_back, "item")));
   }
+  if (counts.paused > 0) {
+    call.task.notice(fmt("Left out {} from while recording was paused. --readmit lets it in.",
+                         counted(counts.paused, "item")));
+  }
   if (counts.unchanged > 0 && (call.request.has("project") || call.request.has("privacy"))) {
-    call.task.notice("Items that were stored already keep their project and privacy class.");
+    call.task.notice(
+        "Items that were stored already keep their project and privacy class. `keepstone move` and "
+        "`keepstone classify` change them.");
   }
   notice_door(counts.door, call.task);
   if (!sum_.warnings.empty())

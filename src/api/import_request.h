@@ -17,7 +17,7 @@ struct ImportRequest {
   ReadOptions reading;
   Filing filing;
 
-  [[nodiscard]] static ImportRequest from(const Request& request);
+  [[nodiscard]] static Result<ImportRequest> from(const Call& call);
 };
 
 /// The sum of one import into each of several minds.
@@ -36,8 +36,9 @@ class ImportTotals {
 
 void notice_door(const DoorCounts& door, Task& task);
 
-/// Stores what has been read, and says if its language needs another model.
-[[nodiscard]] Result<ImportReport> store_import(Call& call, const Import& prepared, Mind& mind,
-                                                const Filing& filing);
+/// Stores and embeds what has been read in the named mind. If that mind is personal, what belongs
+/// to a bound folder goes to that folder's mind instead.
+[[nodiscard]] Result<void> store_import(Call& call, const Import& prepared, const std::string& mind,
+                                        const Filing& filing, ImportTotals& totals);
 
 }  // namespace keepstone

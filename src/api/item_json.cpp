@@ -52,10 +52,12 @@ Json to_json(const Item& item) {
   json["project"] = or_null(item.body.project);
   json["privacy"] = name_of(item.body.privacy);
   json["status"] = kStatusNames[std::to_underlying(item.row.status)];
+  json["agent"] = or_null(item.body.agent_id);
   json["flagged"] = item.row.is_flagged;
   json["sources"] = to_json(item.envelope.targets(RefType::derived_from));
   json["supersedes"] = to_json(item.envelope.targets(RefType::supersedes));
-  if (item.row.kind == Kind::fact) {
+  if (item.row.kind == Kind::procedure) json["trigger"] = or_null(item.body.field(field::kTrigger));
+  if (item.row.kind == Kind::fact || item.row.kind == Kind::procedure) {
     add_fact_fields(item, json);
   } else {
     add_imported_fields(item, json);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/json_reader.h"
+#include "base/regex.h"
 
 namespace keepstone {
 namespace {
@@ -29,11 +30,40 @@ Json to_json(const Error& error) {
   return {{"error", {{"code", name_of(error.code)}, {"message", error.message}}}};
 }
 
+Result<Json> parse_json(std::string_view text) {
+  static const Regex kEscape(
+      R"((?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\ud[89a-f][0-9a-f]{2}|\\\\)");
+  constexpr std::string_view kReplacement = "\\ufffd";
+  constexpr int kDeepest = 200;
+  std::string mended = well_formed(text);
+  for (const ByteRange& escape : kEscape.find_all(mended)) {
+    if (escape.end - escape.begin == kReplacement.size())
+      mended.replace(escape.begin, kReplacement.size(), kReplacement);
+  }
+  // Printing and copying recurse, so depth is what could overflow a stack.
+  bool is_too_deep = false;
+  const auto within_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    is_too_deep = is_too_deep || depth > kDeepest;
+    return !is_too_deep;
+  };
+  Json parsed = Json::parse(mended, within_depth, /*allow_exceptions=*/false);
+  if (is_too_deep) return fail(Errc::usage, "JSON may nest up to {} deep.", kDeepest);
+  if (parsed.is_discarded()) return fail(Errc::usage, "That is not valid JSON.");
+  return parsed;
+}
+
+std::string_view text_at(const Json& object, std::string_view key) {
+  const auto found = object.find(key);
+  return found != object.end() && found->is_string()
+             ? std::string_view(found->get_ref<const std::string&>())
+             : std::string_view();
+}
+
 Result<Json> parse_request(std::string_view text) {
   JsonReader reader;
   const JsonValue parsed = reader.parse(text).value_or(JsonValue());
   if (!parsed.is_object()) {
-    return fail(Errc::usage, "A request must be one JSON object, on one line.");
+    return fail(Errc::usage, "A request must be one JSON object; in a batch, on one line.");
   }
   Json request = Json::object();
   for (const auto& [name, value] : parsed.members()) {

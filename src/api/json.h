@@ -17,6 +17,13 @@ using Json = nlohmann::ordered_json;
 /// `{"error": {"code", "message"}}`.
 [[nodiscard]] Json to_json(const Error& error);
 
+/// Any JSON. A lone surrogate or a byte that is not UTF-8 becomes U+FFFD. Fails with `usage` if it
+/// is not JSON, or nests more than 200 deep.
+[[nodiscard]] Result<Json> parse_json(std::string_view text);
+
+/// The string at `key`. Empty if there is none, or `object` is no object.
+[[nodiscard]] std::string_view text_at(const Json& object, std::string_view key);
+
 /// One request: a JSON object whose values are scalars or lists of scalars.
 [[nodiscard]] Result<Json> parse_request(std::string_view text);
 

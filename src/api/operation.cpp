@@ -1,22 +1,136 @@
 #include "api/operation.h"
 
+#include "api/routing.h"
 #include "api/table.h"
-#include "harvest/projects.h"
 
 namespace keepstone {
+namespace {
 
-std::string Caller::project() const {
-  std::error_code fault;
-  const Path folder = std::filesystem::current_path(fault);
-  return is_local_owner && !fault ? project_of(folder.string()) : "";
+Result<void> check_rights(const Operation& operation, const Caller& caller) {
+  if (operation.is_local_only && !caller.is_local)
+    return fail(Errc::forbidden, "{} names files, so it runs only on the command line.",
+                operation.name);
+  if (caller.grant.permission >= operation.permission) return {};
+  if (operation.permission == Permission::owner)
+    return fail(Errc::forbidden, "Only the owner may do that.");
+  return fail(Errc::forbidden, "That needs the scope {}, which this caller lacks. Ask the owner.",
+              kPermissionNames[std::to_underlying(operation.permission)]);
 }
+
+Result<void> check_rights(const Operation& operation, const Request& request,
+                          const Caller& caller) {
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.is_local_only && request.has(parameter.name) && !caller.is_local)
+      return fail(Errc::forbidden, "{} names a file, so it works only on the command line.",
+                  parameter.spelling());
+  }
+  if (request.flag("restricted") && !caller.is_owner())
+    return fail(Errc::forbidden, "Only the owner may read restricted items.");
+  return {};
+}
+
+/// Gives the call its visits, as far as consents allow.
+Result<void> admit(Call& call, const std::vector<std::string>& minds, Target target) {
+  const std::string& who = call.caller.grant.name;
+  std::vector<Error> refusals;
+  for (const std::string& mind : minds) {
+    if (call.caller.is_owner()) {
+      call.visits.push_back(
+          {mind, call.request.flag("restricted") ? Scope::everything() : Scope::owner()});
+      continue;
+    }
+    Session session(call.home, mind, target == Target::filing ? Lane::writing : Lane::reading);
+    const Result<Policy> policy = policy_of(session, call.task);
+    if (policy && target == Target::filing)
+      call.consents = TRY(consents_to_store(call.home, *policy, who));
+    if (!policy) {
+      refusals.push_back(policy.error());
+    } else if (target != Target::filing && !policy->allows(ConsentKind::use, who)) {
+      refusals.push_back(
+          {Errc::forbidden,
+           fmt("The owner has withdrawn consent for '{}' to read the mind '{}'.", who, mind)});
+    } else {
+      call.visits.push_back({mind, call.caller.scope_under(*policy, mind, call.task)});
+    }
+  }
+  if (call.visits.empty()) return std::unexpected(refusals.front());
+  for (const Error& refusal : refusals) call.task.notice(refusal.message);
+  call.scope = call.visits.front().scope;
+  call.session = Session(call.home, call.visits.front().mind, call.session.lane());
+  return {};
+}
+
+void add_ids(const Json& list, std::vector<Id>& ids) {
+  for (const Json& entry : list) {
+    if (const auto id = Id::parse(entry.is_string() ? entry.get_ref<const std::string&>() : ""))
+      ids.push_back(*id);
+  }
+}
+
+/// Found in the reply itself, so that no operation can forget to declare one.
+std::vector<Id> items_disclosed_in(const Json& reply) {
+  std::vector<Id> ids;
+  // A context is text, which its sources list.
+  if (reply.contains("tokens") && reply.contains("sources")) add_ids(reply["sources"], ids);
+  for (std::vector<const Json*> waiting = {&reply}; !waiting.empty();) {
+    const Json& value = *waiting.back();
+    waiting.pop_back();
+    if (value.contains("id") && value.contains("kind")) add_ids(value["id"], ids);
+    for (const Json& inner : std::views::reverse(value)) {
+      if (inner.is_structured()) waiting.push_back(&inner);
+    }
+  }
+  return ids;
+}
+
+Result<Json> run(const Operation& operation, Json input, const Caller& caller, Home& home,
+                 Task& task, Access& access) {
+  TRY(check_rights(operation, caller));
+  std::string named = caller.mind;
+  if (const auto mind = input.find("mind");
+      operation.target != Target::none && mind != input.end()) {
+    if (!mind->is_null()) named = TRY(MindFiles::in({}, std::string(text_at(input, "mind")))).name;
+    input.erase(mind);
+  }
+  const Request request = TRY(Request::check(input, operation.parameters));
+  TRY(check_rights(operation, request, caller));
+  if (const auto& fault = home.settings_fault(); fault && !operation.runs_with_faulty_settings) {
+    return std::unexpected(*fault);
+  }
+  const std::vector<std::string> minds =
+      TRY(choose_minds(operation, request, named, caller, home, task));
+  access.minds = join(minds, " ");
+
+  Session session(home, minds.front(),
+                  operation.permission == Permission::read ? Lane::reading : Lane::writing);
+  Call call{home, session, request, Scope::automatic(Privacy::public_), task, caller};
+  TRY(admit(call, minds, operation.target));
+  Json reply = TRY(operation.handler(call));
+  session.release(task);
+  if (!caller.is_owner()) {
+    std::vector<Id> ids = items_disclosed_in(reply);
+    TRY(home.audit().charge(caller.grant, ids));
+    for (const char* key : {"id", "erased", "items"}) {
+      if (ids.empty() && reply.contains(key)) add_ids(reply[key], ids);
+    }
+    access.ids = std::move(ids);
+  }
+  reply["notices"] = task.notices;
+  return reply;
+}
+
+}  // namespace
 
 std::span<const Operation> operations() {
   static const std::vector<Operation> table = {
-      import_operation(), remember_operation(), recall_operation(), context_operation(),
-      show_operation(),   list_operation(),     forget_operation(), unflag_operation(),
-      save_operation(),   status_operation(),   verify_operation(), rebuild_operation(),
-      embed_operation(),  models_operation(),   config_operation()};
+      import_operation(),  remember_operation(), recall_operation(),  context_operation(),
+      show_operation(),    list_operation(),     wiki_operation(),    forget_operation(),
+      move_operation(),    classify_operation(), promote_operation(), unflag_operation(),
+      save_operation(),    record_operation(),   upload_operation(),  status_operation(),
+      verify_operation(),  rebuild_operation(),  embed_operation(),   models_operation(),
+      config_operation(),  mind_operation(),     connect_operation(), token_operation(),
+      consent_operation(), audit_operation(),    pause_operation(),   resume_operation(),
+      service_operation()};
   return table;
 }
 
@@ -25,22 +139,22 @@ const Operation* find_operation(std::string_view name) {
   return found == operations().end() ? nullptr : &*found;
 }
 
-Result<Json> invoke(const Operation& operation, const Json& input, const Caller& caller,
-                    Session& session, Task& task) {
-  const Request request = TRY(Request::check(input, operation.parameters));
-  const bool wants_restricted = request.flag("restricted");
-  if (caller.permission < operation.permission ||
-      ((operation.is_local_only || wants_restricted) && !caller.is_local_owner)) {
-    return fail(Errc::forbidden, "This caller may not do that. Ask the mind's owner.");
+Result<Json> invoke(const Operation& operation, const Json& input, const Caller& caller, Home& home,
+                    Task& task) {
+  Access access{.who = caller.grant.name,
+                .transport = std::string(caller.transport),
+                .operation = std::string(operation.name)};
+  Result<Json> reply;
+  try {
+    reply = run(operation, input, caller, home, task, access);
+  } catch (const std::exception& thrown) {
+    reply = std::unexpected(error_for(thrown));
   }
-  if (const auto& fault = session.settings_fault(); fault && !operation.runs_with_faulty_settings) {
-    return std::unexpected(*fault);
+  if (!caller.is_owner()) {
+    access.at = home.effects().now();
+    access.outcome = reply ? "ok" : name_of(reply.error().code);
+    home.audit().note(std::move(access));
   }
-  const Scope usual = caller.is_local_owner ? Scope::owner() : Scope::automatic();
-  Call call{session, request, wants_restricted ? Scope::everything() : usual, task, caller};
-  Json reply = TRY(operation.handler(call));
-  if (const auto obstacle = session.unfinished_erasure()) task.notice(obstacle->message);
-  reply["notices"] = task.notices;
   return reply;
 }
 

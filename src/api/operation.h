@@ -5,33 +5,30 @@
 #include <string_view>
 #include <vector>
 
+#include "access/caller.h"
 #include "api/request.h"
 #include "api/session.h"
 
 namespace keepstone {
 
-/// Each includes those before it.
-enum class Permission : std::uint8_t { read, write, admin };
-
-/// Who is asking, as their transport has established it.
-struct Caller {
-  Permission permission = Permission::read;
-  /// The owner, at a command line on this machine.
-  bool is_local_owner = false;
-
-  [[nodiscard]] static Caller owner() { return {Permission::admin, true}; }
-
-  /// The project of the folder that the caller is in. Empty if that is not known.
-  [[nodiscard]] std::string project() const;
+/// A mind that a call may use, and what it may see there.
+struct Visit {
+  std::string mind;
+  Scope scope;
 };
 
 /// What a handler works with.
 struct Call {
+  Home& home;
+  /// Of the first of `visits`, as `scope` is.
   Session& session;
   const Request& request;
   Scope scope;
   Task& task;
-  Caller caller;
+  const Caller& caller;
+  std::vector<Visit> visits;
+  /// The ids of the consents under which what it stores is kept.
+  std::vector<std::string> consents;
 };
 
 /// A top-level key of a reply.
@@ -45,6 +42,16 @@ struct Example {
   std::string_view about;
 };
 
+/// How an operation bears on minds. Unless that is `none`, its input may name one, as `mind`.
+enum class Target : std::uint8_t {
+  none,
+  one_mind,
+  /// It searches every mind that the caller reads.
+  across_minds,
+  /// It stores content, which a binding may send to another mind, and a pause may stop.
+  filing,
+};
+
 /// Declared once. Every transport, and the help, is a view of this.
 struct Operation {
   std::string_view name;
@@ -55,6 +62,7 @@ struct Operation {
   /// Those that every reply has, beside `notices`.
   std::vector<Output> outputs;
   Permission permission = Permission::read;
+  Target target = Target::one_mind;
   /// It names local paths, so it is for the command line only.
   bool is_local_only = false;
   bool takes_batches = false;
@@ -67,8 +75,10 @@ struct Operation {
 /// Null if there is none of that name.
 [[nodiscard]] const Operation* find_operation(std::string_view name);
 
-/// Checks the caller, the settings and the input, runs the operation, and adds its notices.
+/// Checks the caller, the settings and the input, chooses the minds, runs the operation, and adds
+/// its notices. Anybody but the owner is logged, and held to a read budget. Any number of threads
+/// may call it at once. An exception becomes an error.
 [[nodiscard]] Result<Json> invoke(const Operation& operation, const Json& input,
-                                  const Caller& caller, Session& session, Task& task);
+                                  const Caller& caller, Home& home, Task& task);
 
 }  // namespace keepstone

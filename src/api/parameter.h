@@ -28,6 +28,9 @@ struct Parameter {
   std::span<const std::string_view> choices;
   std::int64_t least = 0;
   std::int64_t most = INT32_MAX;
+  bool may_be_empty = false;
+  /// It names a local path, so only a local caller may give it.
+  bool is_local_only = false;
 
   /// As a person types it: "QUERY", "-k" or "--as-of".
   [[nodiscard]] std::string spelling() const;

@@ -15,7 +15,8 @@ Result<Json> checked_text(const Parameter& parameter, const Json& value) {
                 join(parameter.choices, ", "));
   }
   // An unset shell variable must not turn `forget --project "$name"` into "every project".
-  if (well_formed(text).empty() && parameter.place != Parameter::Place::sentence) {
+  if (well_formed(text).empty() && parameter.place != Parameter::Place::sentence &&
+      !parameter.may_be_empty) {
     return fail(Errc::usage, "{} is empty. Give it a value, or leave it out.",
                 parameter.spelling());
   }
@@ -53,6 +54,7 @@ std::unexpected<Error> unknown_key(std::string_view key, std::span<const Paramet
   if (const auto meant = closest(key.substr(0, 40), names)) {
     return fail(Errc::usage, "The request has an unknown key. Did you mean '{}'?", *meant);
   }
+  if (names.empty()) return fail(Errc::usage, "This takes no input. Send an empty object.");
   return fail(Errc::usage, "The request has an unknown key. The keys are: {}.", join(names, ", "));
 }
 

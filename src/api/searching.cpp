@@ -22,6 +22,8 @@ constexpr auto kOptions = std::to_array<Parameter>({
      .about = "What counts besides the match; balanced unless given",
      .choices = kProfileNames},
     {"now", Type::text, "TIME", "The time that \"last week\" counts from"},
+    {"across", Type::texts, "MIND", "Search this mind too"},
+    {"all_minds", Type::flag, "", "Search every mind that you may read"},
 });
 
 }  // namespace
@@ -32,9 +34,34 @@ std::vector<Parameter> with_search_options(std::vector<Parameter> own) {
   return own;
 }
 
+Result<void> for_each_mind(Call& call, const std::function<Result<void>(Call&)>& work) {
+  std::vector<std::pair<std::string, Error>> faults;
+  call.session.release(call.task);
+  for (const Visit& visit : call.visits) {
+    Session session(call.home, visit.mind, Lane::reading);
+    Call there{call.home, session, call.request, visit.scope, call.task, call.caller, {visit}};
+    if (const auto done = work(there); !done) faults.emplace_back(visit.mind, done.error());
+    session.release(call.task);
+    TRY(call.task.keep_going());
+  }
+  if (faults.size() == call.visits.size()) return std::unexpected(faults.front().second);
+  for (const auto& [mind, fault] : faults) {
+    // A filter's conversation or import is in one mind only.
+    if (fault.code != Errc::not_found)
+      call.task.notice(fmt("The mind '{}' was not searched. {}", mind, fault.message));
+  }
+  return {};
+}
+
+Json minds_of(const Call& call) {
+  Json names = Json::array();
+  for (const Visit& visit : call.visits) names.push_back(visit.mind);
+  return names;
+}
+
 Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback) {
   Inquiry inquiry = TRY(inquire(mind, well_formed(call.request.text("query")), TRY(now_of(call)),
-                                is_fallback ? nullptr : &call.session.model(), call.task));
+                                is_fallback ? nullptr : &call.home.model(), call.task));
   if (is_fallback) inquiry.mode = Mode::fallback;
   return inquiry;
 }
@@ -42,7 +69,7 @@ Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback) {
 Wish wish_of(Call& call) {
   return {
       .profile = call.request.choice<Profile>("profile", kProfileNames).value_or(Profile::balanced),
-      .reranker = call.request.text("effort") == "best" ? &call.session.reranker() : nullptr};
+      .reranker = call.request.text("effort") == "best" ? &call.home.reranker() : nullptr};
 }
 
 }  // namespace keepstone

@@ -12,6 +12,14 @@ namespace keepstone {
 /// The query, `own`, and the options that say how to rank.
 [[nodiscard]] std::vector<Parameter> with_search_options(std::vector<Parameter> own);
 
+/// Runs `work` on each of the call's minds in turn. If some answer, the failure of another is a
+/// notice.
+[[nodiscard]] Result<void> for_each_mind(Call& call,
+                                         const std::function<Result<void>(Call&)>& work);
+
+/// Their names, for a reply.
+[[nodiscard]] Json minds_of(const Call& call);
+
 [[nodiscard]] Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback);
 
 /// With the profile and effort that were asked for.

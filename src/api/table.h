@@ -20,6 +20,20 @@ Operation rebuild_operation();
 Operation embed_operation();
 Operation models_operation();
 Operation config_operation();
+Operation wiki_operation();
+Operation record_operation();
+Operation upload_operation();
+Operation move_operation();
+Operation classify_operation();
+Operation promote_operation();
+Operation mind_operation();
+Operation token_operation();
+Operation consent_operation();
+Operation audit_operation();
+Operation pause_operation();
+Operation resume_operation();
+Operation connect_operation();
+Operation service_operation();
 
 /// Short names for declarations.
 using Type = Parameter::Type;

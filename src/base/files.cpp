@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -86,6 +87,27 @@ Result<std::size_t> File::read_at(std::int64_t offset, std::span<char> into) con
   const ssize_t count = pread(descriptor_, into.data(), into.size(), offset);
   if (count < 0) return system_failure("read", path_);
   return static_cast<std::size_t>(count);
+}
+
+bool File::can_be_read_within(std::chrono::milliseconds patience) const {
+  pollfd wanted{.fd = descriptor_, .events = POLLIN};
+  return poll(&wanted, 1, static_cast<int>(std::max<std::int64_t>(patience.count(), 0))) > 0;
+}
+
+Result<std::string> File::read_all_within(std::chrono::milliseconds patience,
+                                          std::size_t most_bytes) const {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point deadline = Clock::now() + patience;
+  std::string content;
+  std::array<char, 16384> chunk{};
+  while (content.size() <= most_bytes) {
+    if (!can_be_read_within(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now())))
+      return fail(Errc::busy, "Nothing came from {} in time.", path_.string());
+    const std::size_t count = TRY(read(chunk));
+    if (count == 0) return content;
+    content.append(chunk.data(), count);
+  }
+  return fail(Errc::too_large, "Too much came from {}.", path_.string());
 }
 
 Result<void> File::write(std::string_view bytes) const {

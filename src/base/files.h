@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -25,6 +26,8 @@ class File {
   [[nodiscard]] static Result<File> temporary();
   [[nodiscard]] static Result<File> standard_input();
 
+  /// Takes over a descriptor. `path` names it in errors.
+  File(int descriptor, Path path) : descriptor_(descriptor), path_(std::move(path)) {}
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   ~File();
@@ -34,14 +37,16 @@ class File {
   /// Zero at the end of the file.
   [[nodiscard]] Result<std::size_t> read(std::span<char> into) const;
   [[nodiscard]] Result<std::size_t> read_at(std::int64_t offset, std::span<char> into) const;
+  /// For a pipe or a socket. The second reads to its end, and fails with `busy` or `too_large`.
+  [[nodiscard]] bool can_be_read_within(std::chrono::milliseconds patience) const;
+  [[nodiscard]] Result<std::string> read_all_within(std::chrono::milliseconds patience,
+                                                    std::size_t most_bytes) const;
   [[nodiscard]] Result<void> write(std::string_view bytes) const;
   [[nodiscard]] Result<void> truncate() const;
   /// Success means that what was written survives power loss.
   [[nodiscard]] Result<void> sync() const;
 
  private:
-  File(int descriptor, Path path) : descriptor_(descriptor), path_(std::move(path)) {}
-
   int descriptor_;
   Path path_;
 };

@@ -8,32 +8,14 @@
 
 #include "base/files.h"
 #include "base/places.h"
+#include "base/text.h"
 
 namespace keepstone {
 namespace {
 
 constexpr int kMostRedirects = 10;
 constexpr long kConnectSeconds = 10;
-constexpr long kStallSeconds = 120;
 constexpr long kPartialContent = 206;
-
-std::string host_of(const std::string& url) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
-  char* host = nullptr;
-  if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
-      curl_url_get(parts.get(), CURLUPART_HOST, &host, 0) != CURLUE_OK) {
-    return {};
-  }
-  std::string name = host;
-  curl_free(host);
-  return name;
-}
-
-bool is_loopback(const std::string& host) {
-  in_addr address{};
-  return host == "localhost" || host == "[::1]" ||
-         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
-}
 
 /// libcurl's built-in path points into the toolchain, which an installed program outlives.
 std::optional<std::string> certificate_bundle() {
@@ -60,7 +42,7 @@ class Request {
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, kStallSeconds);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, download_.most_idle_seconds);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, this);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_tick);
@@ -75,18 +57,29 @@ class Request {
     if (const auto bundle = certificate_bundle()) {
       curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
     }
+    if (download_.body) {
+      curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t{std::ssize(*download_.body)});
+      curl_easy_setopt(curl, CURLOPT_POSTFIELDS, std::to_address(download_.body->begin()));
+    }
+    std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(nullptr,
+                                                                        curl_slist_free_all);
+    for (const std::string& line : download_.headers)
+      headers.reset(curl_slist_append(headers.release(), line.c_str()));
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
 
     const CURLcode code = curl_easy_perform(curl);
     TRY(task_.keep_going());
     TRY(std::move(stored_));
     if (code != CURLE_OK) return fail(Errc::io, "{}: {}.", host_of(url), curl_easy_strerror(code));
+    if (download_.on_answer) {
+      announce();
+      return std::nullopt;
+    }
     char* next = nullptr;
     curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &next);
     if (next != nullptr && status() / 100 == 3) return next;
     if (!has_content()) return fail(Errc::io, "{} answered HTTP {}.", host_of(url), status());
-    char* media_type = nullptr;
-    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &media_type);
-    if (download_.on_arrival) download_.on_arrival(url, media_type != nullptr ? media_type : "");
+    if (download_.on_arrival) download_.on_arrival(url, media_type());
     return std::nullopt;
   }
 
@@ -97,12 +90,26 @@ class Request {
     return status;
   }
 
-  [[nodiscard]] bool has_content() const { return status() == 200 || status() == kPartialContent; }
+  [[nodiscard]] std::string media_type() const {
+    char* type = nullptr;
+    curl_easy_getinfo(curl_.get(), CURLINFO_CONTENT_TYPE, &type);
+    return type != nullptr ? type : "";
+  }
+
+  [[nodiscard]] bool has_content() const {
+    return download_.on_answer || status() == 200 || status() == kPartialContent;
+  }
+
+  void announce() {
+    if (download_.on_answer && !std::exchange(has_announced_, true))
+      download_.on_answer(static_cast<int>(status()), media_type());
+  }
 
   static std::size_t on_bytes(const char* bytes, std::size_t /*one*/, std::size_t count,
                               void* self) {
     auto& request = *static_cast<Request*>(self);
     if (!request.has_content()) return count;
+    request.announce();
     const std::int64_t start = request.status() == kPartialContent ? request.download_.from : 0;
     request.stored_ = request.download_.receive(start + request.received_, {bytes, count});
     request.received_ += static_cast<std::int64_t>(count);
@@ -118,10 +125,41 @@ class Request {
   const Download& download_;
   const Task& task_;
   std::int64_t received_ = 0;
+  bool has_announced_ = false;
   Result<void> stored_;
 };
 
 }  // namespace
+
+bool is_web_address(std::string_view text) {
+  const std::string start = fold_case(text.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
+
+std::string host_of(const std::string& url) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
+  char* host = nullptr;
+  if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
+      curl_url_get(parts.get(), CURLUPART_HOST, &host, 0) != CURLUE_OK) {
+    return {};
+  }
+  std::string name = fold_case(host);
+  curl_free(host);
+  return name;
+}
+
+bool is_loopback(const std::string& host) {
+  in_addr address{};
+  return host == "localhost" || host == "[::1]" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+}
+
+bool is_ip_address(const std::string& host) {
+  in6_addr address{};
+  return host.starts_with('[') && host.ends_with(']')
+             ? inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &address) == 1
+             : inet_pton(AF_INET, host.c_str(), &address) == 1;
+}
 
 Network real_network(bool offline) {
   return [offline](const Download& download, const Task& task) -> Result<void> {

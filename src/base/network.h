@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 #include "base/task.h"
@@ -20,7 +22,22 @@ struct Download {
   std::function<void(const std::string& url, const std::string& media_type)> on_arrival;
   /// For each request. Zero is no limit.
   long most_seconds = 0;
+  /// How long the server may send nothing.
+  long most_idle_seconds = 120;
+  /// Whole lines, such as "Accept: text/plain".
+  std::vector<std::string> headers;
+  /// Makes the request a POST.
+  std::optional<std::string_view> body;
+  /// Told the status and Content-Type before the first piece. With it, every status is an answer to
+  /// `receive`, and no redirect is followed.
+  std::function<void(int status, const std::string& media_type)> on_answer;
 };
+
+[[nodiscard]] bool is_web_address(std::string_view text);
+/// In lower case, with an IPv6 address in brackets. Empty if `url` is not one.
+[[nodiscard]] std::string host_of(const std::string& url);
+[[nodiscard]] bool is_loopback(const std::string& host);
+[[nodiscard]] bool is_ip_address(const std::string& host);
 
 /// The only way out of the process.
 using Network = std::function<Result<void>(const Download&, const Task&)>;

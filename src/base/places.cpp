@@ -34,11 +34,24 @@ constexpr UserFolder kHome{"KEEPSTONE_HOME", "XDG_DATA_HOME", ".local/share",
 constexpr UserFolder kModels{"KEEPSTONE_MODELS", "XDG_CACHE_HOME", ".cache", "Library/Caches",
                              "keepstone/models"};
 
+}  // namespace
+
 bool is_inside(const Path& path, const Path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
-}  // namespace
+Path real_path(const Path& path) {
+  std::error_code fault;
+  const Path real = std::filesystem::weakly_canonical(path, fault);
+  return absolute_path((fault ? path : real).native());
+}
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
+           c == '_';
+  });
+}
 
 std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
@@ -75,11 +88,7 @@ Result<Path> find_home(const std::optional<std::string>& given) {
 Result<Path> find_models_folder() { return kModels.find(); }
 
 Result<MindFiles> MindFiles::in(Path home, std::string name) {
-  const auto allowed = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
-           c == '_';
-  };
-  if (name.empty() || name.size() > 64 || !std::ranges::all_of(name, allowed)) {
+  if (!is_plain_name(name)) {
     return fail(Errc::usage,
                 "A mind's name is 1 to 64 letters (a to z), digits, '-' or '_', such as "
                 "`--mind work`.");

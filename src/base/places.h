@@ -22,12 +22,21 @@ namespace keepstone {
 /// An absolute path, with a leading `~/` read as the user's home.
 [[nodiscard]] Path absolute_path(std::string_view path);
 
+/// Whether `path` is `folder` or lies under it. Both must be absolute and normal.
+[[nodiscard]] bool is_inside(const Path& path, const Path& folder);
+
+/// With symbolic links resolved, as far as the path exists.
+[[nodiscard]] Path real_path(const Path& path);
+
+/// Whether it is 1 to 64 letters, digits, '-' or '_', and so can never act as a path or a header.
+[[nodiscard]] bool is_plain_name(std::string_view name);
+
 /// The files of one mind.
 struct MindFiles {
   Path home;
   std::string name;
 
-  /// Fails unless the name is 1 to 64 letters, digits, '-' or '_', so it can never act as a path.
+  /// Fails unless the name `is_plain_name`.
   [[nodiscard]] static Result<MindFiles> in(Path home, std::string name);
 
   [[nodiscard]] Path mind() const { return home / (name + ".mind"); }

@@ -65,15 +65,15 @@ Result<Finished> run_program(std::vector<std::string> arguments, const File& inp
   }
 }
 
-Path program_folder() {
+Path program_path() {
   std::error_code ignored;
 #ifdef __APPLE__
   std::array<char, 4096> path{};
   std::uint32_t size = path.size();
   _NSGetExecutablePath(path.data(), &size);
-  return std::filesystem::canonical(path.data(), ignored).parent_path();
+  return std::filesystem::canonical(path.data(), ignored);
 #else
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  return std::filesystem::read_symlink("/proc/self/exe", ignored);
 #endif
 }
 

@@ -20,7 +20,7 @@ struct Finished {
 [[nodiscard]] Result<Finished> run_program(std::vector<std::string> arguments, const File& input,
                                            std::size_t most_output, int most_seconds);
 
-/// The folder that holds the running program.
-[[nodiscard]] Path program_folder();
+/// The running program's own file.
+[[nodiscard]] Path program_path();
 
 }  // namespace keepstone

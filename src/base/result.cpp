@@ -14,7 +14,12 @@ std::string_view name_of(Errc code) {
     case Errc::not_found: return "not_found";
     case Errc::ambiguous: return "ambiguous";
     case Errc::erased: return "erased";
+    case Errc::unauthenticated: return "unauthenticated";
     case Errc::forbidden: return "forbidden";
+    case Errc::over_limit: return "over_limit";
+    case Errc::paused: return "paused";
+    case Errc::unreachable: return "unreachable";
+    case Errc::internal: return "internal";
     case Errc::needs_confirmation: return "needs_confirmation";
     case Errc::needs_upgrade: return "needs_upgrade";
     case Errc::model_unavailable: return "model_unavailable";
@@ -33,6 +38,15 @@ Error Error::during(std::string_view activity) const {
 
 std::string format_erased(std::string_view pattern, std::format_args values) {
   return std::vformat(pattern, values);
+}
+
+Error error_for(const std::exception& thrown) {
+  if (dynamic_cast<const std::bad_alloc*>(&thrown) != nullptr) {
+    return {Errc::internal,
+            "Out of memory. What was stored is safe. Close other programs and try again."};
+  }
+  return {Errc::internal,
+          "Keepstone met a bug of its own. What was stored is safe. Please report it."};
 }
 
 void report_bug(std::source_location where) {

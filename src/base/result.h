@@ -19,15 +19,20 @@ enum class Errc : std::uint8_t {
   not_found,
   ambiguous,
   erased,
+  unauthenticated,
   forbidden,
+  over_limit,
+  paused,
   needs_confirmation,
   needs_upgrade,
   model_unavailable,
+  unreachable,
   interrupted,
   busy,
   disk_full,
   corrupt,
   io,
+  internal,
 };
 
 [[nodiscard]] std::string_view name_of(Errc code);
@@ -59,6 +64,10 @@ template <class... Values>
                                           const Values&... values) {
   return std::unexpected(Error{code, fmt<Values...>(pattern, values...)});
 }
+
+/// For an exception that reached the edge of the program. Its own message could quote remembered
+/// text.
+[[nodiscard]] Error error_for(const std::exception& thrown);
 
 [[noreturn]] void report_bug(std::source_location where);
 

@@ -19,6 +19,12 @@ inline constexpr std::array<std::string_view, 4> kPrivacyNames = {"restricted", 
   return kPrivacyNames[std::to_underlying(privacy)];
 }
 
+/// An unknown name reads as the strictest class.
+[[nodiscard]] constexpr Privacy privacy_named(std::string_view name) {
+  const auto* found = std::ranges::find(kPrivacyNames, name);
+  return static_cast<Privacy>(found == kPrivacyNames.end() ? 0 : found - kPrivacyNames.begin());
+}
+
 /// What a caller may see. Every read of items requires one.
 class Scope {
  public:
@@ -27,13 +33,14 @@ class Scope {
   /// For the owner's explicit request, and for upkeep that must reach everything.
   [[nodiscard]] static Scope everything() { return Scope(Privacy::restricted); }
 
-  /// For whatever reaches a model without the owner's asking: it leaves out flagged items too.
-  [[nodiscard]] static Scope automatic() { return Scope(Privacy::private_, false); }
+  /// For whatever reaches a model without the owner's asking. It never has restricted or flagged
+  /// items, and cannot tell them from items that do not exist.
+  [[nodiscard]] static Scope automatic(Privacy strictest = Privacy::private_) {
+    return Scope(std::max(strictest, Privacy::private_), false);
+  }
 
   /// This scope, less what `automatic` leaves out.
-  [[nodiscard]] Scope for_a_model() const {
-    return Scope(std::max(strictest_, Privacy::private_), false);
-  }
+  [[nodiscard]] Scope for_a_model() const { return automatic(strictest_); }
 
   [[nodiscard]] bool sees_flagged() const { return sees_flagged_; }
   [[nodiscard]] Privacy strictest() const { return strictest_; }

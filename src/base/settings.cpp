@@ -6,6 +6,7 @@
 #include <array>
 #include <sstream>
 
+#include "base/network.h"
 #include "base/text.h"
 
 namespace keepstone {
@@ -20,6 +21,9 @@ struct Rule {
 };
 
 constexpr auto kRules = std::to_array<Rule>({
+    {"chat_upstream", &Settings::chat_upstream, "an address that starts with https:// or http://",
+     [](const Settings& s) { return s.chat_upstream.empty() || is_web_address(s.chat_upstream); },
+     "The OpenAI-compatible base URL that `serve` passes chats on to"},
     {"embedding_model", &Settings::embedding_model,
      "a name from `keepstone models`, a folder's path or \"none\"",
      [](const Settings& s) { return !s.embedding_model.empty(); },
@@ -27,16 +31,25 @@ constexpr auto kRules = std::to_array<Rule>({
     {"embedding_threads", &Settings::embedding_threads, "a whole number from 0 to 256",
      [](const Settings& s) { return s.embedding_threads >= 0 && s.embedding_threads <= 256; },
      "Threads that a model uses; 0 is one for each core"},
+    {"injected_tokens", &Settings::injected_tokens, "a whole number from 200 to 2000",
+     [](const Settings& s) { return s.injected_tokens >= 200 && s.injected_tokens <= 2000; },
+     "How much memory hooks and the chat proxy add to a prompt at most"},
     {"model_hub", &Settings::model_hub, "an address that starts with https:// or http://",
-     [](const Settings& s) {
-       return s.model_hub.starts_with("https://") || s.model_hub.starts_with("http://");
-     },
+     [](const Settings& s) { return is_web_address(s.model_hub); },
      "Where models are downloaded from"},
     {"offline", &Settings::offline, "true or false", [](const Settings&) { return true; },
      "Forbid every connection beyond this machine"},
+    {"open_minds", &Settings::open_minds, "a whole number from 1 to 1000",
+     [](const Settings& s) { return s.open_minds >= 1 && s.open_minds <= 1000; },
+     "How many minds a server keeps open"},
     {"recall_results", &Settings::recall_results, "a whole number from 1 to 1000",
      [](const Settings& s) { return s.recall_results >= 1 && s.recall_results <= 1000; },
      "How many results recall gives without -k"},
+    {"requests_per_second", &Settings::requests_per_second, "a whole number from 1 to 1000000",
+     [](const Settings& s) {
+       return s.requests_per_second >= 1 && s.requests_per_second <= 1'000'000;
+     },
+     "How many requests `serve` takes from one token"},
     {"reranking_model", &Settings::reranking_model,
      "a name from `keepstone models`, a folder's path or \"none\"",
      [](const Settings& s) { return !s.reranking_model.empty(); },

@@ -14,11 +14,15 @@ namespace keepstone {
 
 /// The content of `config.toml`. docs/commands.md describes each setting.
 struct Settings {
+  std::string chat_upstream;
   std::string embedding_model = "intfloat/e5-small-v2";
   std::int64_t embedding_threads = 0;
+  std::int64_t injected_tokens = 1200;
   std::string model_hub = "https://huggingface.co";
   bool offline = false;
+  std::int64_t open_minds = 8;
   std::int64_t recall_results = 10;
+  std::int64_t requests_per_second = 1000;
   std::string reranking_model = "cross-encoder/ms-marco-MiniLM-L6-v2";
 
   /// Defaults when there is no file. A fault is reported with its line and how to mend it.

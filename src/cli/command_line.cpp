@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "cli/programs.h"
 
 namespace keepstone {
 namespace {
@@ -14,7 +15,8 @@ constexpr std::array<std::string_view, 3> kColors = {"auto", "always", "never"};
 
 constexpr auto kGlobalOptions = std::to_array<Parameter>({
     {"home", Type::text, "DIR", "Where minds and settings are kept [KEEPSTONE_HOME]"},
-    {"mind", Type::text, "NAME", "Which mind; personal unless given [KEEPSTONE_MIND]"},
+    {"mind", Type::text, "NAME",
+     "Which mind; the folder's, or personal, unless given [KEEPSTONE_MIND]"},
     {"json", Type::flag, "", "Print one JSON object"},
     {"offline", Type::flag, "", "Connect to nothing beyond this machine [KEEPSTONE_OFFLINE]"},
     {.name = "color", .placeholder = "WHEN", .about = "When to use colour", .choices = kColors},
@@ -73,13 +75,14 @@ class Parser {
       globals_[name] = true;
       return {};
     }
-    line_.operation = find_operation(name);
-    if (line_.operation != nullptr) {
-      known_.append_range(parameters_of(*line_.operation));
+    std::vector<std::string_view> names;
+    for (const Operation* command : commands()) {
+      names.push_back(command->name);
+      if (command->name != name) continue;
+      line_.operation = command;
+      known_.append_range(parameters_of(*command));
       return {};
     }
-    std::vector<std::string_view> names;
-    for (const Operation& operation : operations()) names.push_back(operation.name);
     const auto meant =
         name == "search" || name == "find" ? "recall" : closest(name.substr(0, 40), names);
     if (meant)
@@ -158,11 +161,13 @@ class Parser {
     const auto given = [&](std::string_view name) {
       return globals.has(name) ? std::optional(globals.text(name)) : std::nullopt;
     };
-    line_.session = {given("home"), given("mind"), globals.flag("offline")};
+    line_.home = {given("home"), globals.flag("offline")};
+    line_.mind = given("mind").value_or(environment("KEEPSTONE_MIND").value_or(""));
     line_.batch = given("batch");
     line_.color = given("color").value_or("auto");
     line_.help = globals.flag("help");
     line_.version = globals.flag("version");
+    if (!line_.mind.empty()) TRY(MindFiles::in({}, line_.mind));
     return {};
   }
 
@@ -180,6 +185,14 @@ class Parser {
 };
 
 }  // namespace
+
+std::vector<const Operation*> commands() {
+  std::vector<const Operation*> all;
+  for (const auto table : {operations(), programs()}) {
+    for (const Operation& command : table) all.push_back(&command);
+  }
+  return all;
+}
 
 std::span<const Parameter> global_options() { return kGlobalOptions; }
 

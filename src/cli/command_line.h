@@ -13,7 +13,9 @@ struct CommandLine {
   /// Null when none was named.
   const Operation* operation = nullptr;
   Json input = Json::object();
-  SessionOptions session;
+  HomeOptions home;
+  /// From --mind or KEEPSTONE_MIND. Empty if neither names one.
+  std::string mind;
   std::optional<std::string> batch;
   std::string color = "auto";
   bool json = false;
@@ -22,6 +24,9 @@ struct CommandLine {
   /// The first thing wrong. The rest is still read, so that --json is honoured for the error.
   std::optional<Error> fault;
 };
+
+/// The operations, then the programs.
+[[nodiscard]] std::vector<const Operation*> commands();
 
 /// The options that go before or after any command.
 [[nodiscard]] std::span<const Parameter> global_options();

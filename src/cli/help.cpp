@@ -51,8 +51,7 @@ std::string general_help(const Terminal& out) {
   std::string text =
       "Keepstone: your long-term memory for every AI you use, on your own hardware.\n";
   text += heading("Usage", out) + "  keepstone COMMAND [OPTIONS]\n" + heading("Commands", out);
-  for (const Operation& operation : operations())
-    text += entry(operation.name, operation.summary, out);
+  for (const Operation* command : commands()) text += entry(command->name, command->summary, out);
   text += heading("Options for every command", out) + entries(global_options(), out);
   return text + examples(std::to_array<Example>({{"import ~/Downloads/chatgpt-export.zip", ""},
                                                  {"recall what did we decide about the roof", ""},

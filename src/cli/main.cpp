@@ -28,15 +28,8 @@ int main(int count, char** words) {
   try {
     const std::vector<std::string> arguments(words + 1, words + count);
     return keepstone::run_command(keepstone::parse_command_line(arguments), interrupted);
-  } catch (const std::bad_alloc&) {
-    std::fputs(
-        "Error: Out of memory. What was stored is safe. Close other programs and try again.\n",
-        stderr);
-  } catch (const std::exception&) {
-    // Its message could quote remembered text.
-    std::fputs(
-        "Error: Keepstone met a bug of its own. What was stored is safe. Please report it.\n",
-        stderr);
+  } catch (const std::exception& thrown) {
+    std::fputs(keepstone::fmt("Error: {}\n", keepstone::error_for(thrown).message).c_str(), stderr);
   }
   return 1;
 }

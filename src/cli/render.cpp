@@ -4,6 +4,7 @@
 
 #include "base/id.h"
 #include "base/text.h"
+#include "cli/render_access.h"
 #include "cli/render_item.h"
 #include "cli/render_recall.h"
 
@@ -145,7 +146,7 @@ std::string status(const Json& reply, const Terminal& out) {
   const Json& counts = reply["counts"];
   const Json& model = reply["models"]["embedding"];
   std::vector<std::string> holds;
-  for (const char* noun : {"message", "conversation", "tool", "document", "fact"}) {
+  for (const char* noun : {"message", "conversation", "tool", "document", "fact", "procedure"}) {
     if (const std::int64_t count = number_at(counts, fmt("{}s", noun)))
       holds.push_back(counted(count, noun == std::string_view("tool") ? "tool run" : noun));
   }
@@ -209,6 +210,47 @@ std::string settings(const Json& reply, const Terminal& out) {
   return text + out.paint(fmt("# In {}\n", text_at(reply, "path")), Tone::faint);
 }
 
+std::string recorded(const Json& reply, const Terminal& /*out*/) {
+  return fmt("Recorded {}.\n", counted(number_at(reply, "added"), "message"));
+}
+
+std::string wiki(const Json& reply, const Terminal& out) {
+  if (reply.contains("markdown")) return paragraph(text_at(reply, "markdown"), out);
+  std::string text;
+  for (const Json& page : reply["pages"]) text += out.paint(text_at(page, "name")) + "\n";
+  return text;
+}
+
+std::string classified(const Json& reply, const Terminal& /*out*/) {
+  const std::int64_t derived = number_at(reply, "derived");
+  return fmt("{} {} {}{}.\n", reply["dry_run"] == true ? "This would make" : "Made",
+             counted(std::ssize(reply["items"]), "item"), text_at(reply, "privacy"),
+             derived > 0 ? fmt(", and {} more for resting on those", with_commas(derived)) : "");
+}
+
+std::string moved(const Json& reply, const Terminal& out) {
+  const Json& copies = reply["copies"];
+  return fmt("{} {} to the mind '{}'{}.\n", reply["dry_run"] == true ? "This would move" : "Moved",
+             counted(std::ssize(reply["items"]), "item"), text_at(reply, "to"),
+             copies.size() == 1
+                 ? ", as " + out.paint(brief_id(copies[0].get_ref<const std::string&>()), Tone::id)
+                 : "");
+}
+
+std::string promoted(const Json& reply, const Terminal& out) {
+  const std::string mind = fmt("the {} mind '{}'", text_at(reply, "scope"), text_at(reply, "to"));
+  if (reply["dry_run"] == true)
+    return render_whole(reply["procedure"], out) + fmt("\nThis would be copied to {}.\n", mind);
+  return fmt("Promoted to {}, as {}.\n", mind,
+             out.paint(brief_id(text_at(reply, "copy")), Tone::id));
+}
+
+std::string paused(const Json& reply, const Terminal& /*out*/) {
+  return reply["paused"] == true
+             ? "Paused. Nothing from agents is recorded until `keepstone resume`.\n"
+             : "Recording.\n";
+}
+
 struct Renderer {
   std::string_view operation;
   std::string (*render)(const Json&, const Terminal&);
@@ -228,7 +270,21 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"rebuild", rebuilt},
                                                      {"embed", embedded},
                                                      {"models", models},
-                                                     {"config", settings}});
+                                                     {"config", settings},
+                                                     {"upload", imported},
+                                                     {"record", recorded},
+                                                     {"wiki", wiki},
+                                                     {"classify", classified},
+                                                     {"move", moved},
+                                                     {"promote", promoted},
+                                                     {"pause", paused},
+                                                     {"resume", paused},
+                                                     {"mind", render_minds},
+                                                     {"connect", render_connect},
+                                                     {"token", render_token},
+                                                     {"consent", render_consent},
+                                                     {"audit", render_audit},
+                                                     {"service", render_service}});
 
 }  // namespace
 

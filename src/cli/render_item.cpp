@@ -14,11 +14,6 @@ constexpr std::size_t kExcerptBytes = 280;
 constexpr std::size_t kLeadInBytes = 70;
 constexpr std::size_t kTitleBytes = 48;
 
-std::string local_time(std::string_view utc) {
-  const auto time = parse_time(utc, DateOrder::day_first);
-  return time ? format_local(time->instant()) : "undated";
-}
-
 std::string shortened(std::string_view text, std::size_t most) {
   const std::string line = collapse_space(text);
   return line.size() <= most ? line : line.substr(0, character_start(line, most)) + "…";
@@ -41,7 +36,11 @@ std::string heading(const Json& item, const Terminal& out) {
   const std::string_view source = text_at(item, "source");
   const std::string file = Path(text_at(item, "source_ref")).filename().string();
   if (source != "user_stated") add(source == "universal" && !file.empty() ? file : source);
+  add(text_at(item, "trigger"));
+  if (text_at(item, "agent") != source) add(text_at(item, "agent"));
   add(text_at(item, "project"));
+  if (!text_at(item, "mind").empty() && item["mind"] != "personal")
+    add(fmt("mind {}", text_at(item, "mind")));
   if (text_at(item, "privacy") != "private") add(text_at(item, "privacy"));
   return fmt("{}  {}\n", out.paint(brief_id(text_at(item, "id")), Tone::id),
              out.paint(fmt("{}  {}", local_time(text_at(item, "occurred_at")), join(facts, " · ")),
@@ -98,11 +97,9 @@ ByteRange best_window(std::string_view text, ByteRange passage,
 
 }  // namespace
 
-std::string_view text_at(const Json& object, std::string_view key) {
-  const auto found = object.find(key);
-  return found != object.end() && found->is_string()
-             ? std::string_view(found->get_ref<const std::string&>())
-             : std::string_view();
+std::string local_time(std::string_view utc) {
+  const auto time = parse_time(utc, DateOrder::day_first);
+  return time ? format_local(time->instant()) : "undated";
 }
 
 std::string render_excerpt(const Json& item, const Terminal& out) {

@@ -7,8 +7,8 @@
 
 namespace keepstone {
 
-/// A field's text, or nothing where it is null or absent.
-[[nodiscard]] std::string_view text_at(const Json& object, std::string_view key);
+/// A reply's time, in the owner's zone.
+[[nodiscard]] std::string local_time(std::string_view utc);
 
 /// Its id, date and source on one line, then an excerpt: for a hit, the part that holds the most
 /// of the query's words, with those marked.

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cli/help.h"
+#include "cli/programs.h"
 #include "cli/progress_bar.h"
 #include "cli/questions.h"
 #include "cli/render.h"
@@ -29,6 +30,11 @@ class Runner {
       return print(line_.json ? to_line({{"version", KEEPSTONE_VERSION}}) + "\n"
                               : "keepstone " KEEPSTONE_VERSION "\n");
     if (line_.help && line_.operation != nullptr) return print(help_for(*line_.operation, out_));
+    // To an agent, the status for wrong usage means "block the prompt".
+    if (line_.operation != nullptr && line_.operation->name == "hook") {
+      run_hook_command(line_, out_, interrupted_);
+      return kDone;
+    }
     if (line_.fault) return report(*line_.fault);
     if (line_.help) return print(general_help(out_));
     if (line_.operation == nullptr) {
@@ -37,31 +43,36 @@ class Runner {
       return kWrongUsage;
     }
     const Result<int> status =
-        Session::start(line_.session, Effects::real()).and_then([&](const auto& session) {
-          return line_.batch ? run_batch(*session, *line_.batch) : run_once(*session);
+        Home::start(line_.home, Effects::real()).and_then([&](const auto& home) {
+          if (line_.operation->handler == nullptr)
+            return run_server(line_, *home, out_, err_, interrupted_).transform([] {
+              return kDone;
+            });
+          return line_.batch ? run_batch(*home, *line_.batch) : run_once(*home);
         });
     return status ? *status : report(status.error());
   }
 
  private:
-  Result<Json> call(Session& session, const Json& input) {
+  Result<Json> call(Home& home, const Json& input) {
     Task task{[this](const Progress& progress) { bar_.update(progress); }, &interrupted_};
-    Result<Json> reply = invoke(*line_.operation, input, Caller::owner(), session, task);
+    Result<Json> reply = invoke(*line_.operation, input, Caller::owner(line_.mind), home, task);
     bar_.clear();
     notices_ = std::move(task.notices);
     return reply;
   }
 
-  Result<int> run_once(Session& session) {
+  Result<int> run_once(Home& home) {
     Json input = line_.input;
     const bool can_ask = isatty(STDIN_FILENO) == 1;
     if (can_ask && input.contains("auto") && !input.contains("yes") && !input.contains("dry_run")) {
-      const Json found = TRY(call(session, dry_run_of(input)));
-      TRY(ask_for_minds(err_, found["projects"], session.files().name, input));
+      const Json found = TRY(call(home, dry_run_of(input)));
+      TRY(ask_for_minds(err_, found["projects"], line_.mind.empty() ? "personal" : line_.mind,
+                        input));
     }
-    Result<Json> reply = call(session, input);
+    Result<Json> reply = call(home, input);
     if (!reply && reply.error().code == Errc::needs_confirmation && can_ask)
-      reply = call_if_confirmed(session, input);
+      reply = call_if_confirmed(home, input);
     const Json answer = TRY(std::move(reply));
     const int status =
         print(line_.json ? to_line(answer) + "\n" : render(line_.operation->name, answer, out_));
@@ -69,7 +80,7 @@ class Runner {
       print_notices();
       if (answer.contains("error")) complain(text_at(answer["error"], "message"));
     }
-    session.catch_breath();
+    std::ignore = home.catch_breath();
     return answer.contains("error") ? kFailed : status;
   }
 
@@ -78,8 +89,8 @@ class Runner {
     return input;
   }
 
-  Result<Json> call_if_confirmed(Session& session, Json input) {
-    const Json preview = TRY(call(session, dry_run_of(input)));
+  Result<Json> call_if_confirmed(Home& home, Json input) {
+    const Json preview = TRY(call(home, dry_run_of(input)));
     err_.write(render(line_.operation->name, preview, err_));
     print_notices();
     const std::string answer = fold_case(TRY(ask(err_, "Go ahead? [y/N] ")));
@@ -88,12 +99,12 @@ class Runner {
     input["yes"] = true;
     // Another process may have added a match while the question waited.
     if (preview.contains("erased")) input["expect"] = std::ssize(preview["erased"]);
-    return call(session, input);
+    return call(home, input);
   }
 
   /// A bad line gets an error as its reply, and the rest still run.
-  Result<int> run_batch(Session& session, const std::string& path) {
-    if (const auto& fault = session.settings_fault()) return std::unexpected(*fault);
+  Result<int> run_batch(Home& home, const std::string& path) {
+    if (const auto& fault = home.settings_fault()) return std::unexpected(*fault);
     std::vector<Parameter> defaults = line_.operation->parameters;
     for (Parameter& parameter : defaults) parameter.is_required = false;
     TRY(Request::check(line_.input, defaults));
@@ -115,18 +126,18 @@ class Runner {
           }));
       if (!text) return status;
       if (trim(*text).empty()) continue;
-      const Result<Json> reply = answer_line(session, *text);
+      const Result<Json> reply = answer_line(home, *text);
       if (!reply) status = kFailed;
       const Json printed = reply ? *reply : failure(reply.error().during(fmt("line {}", number)));
       if (print(to_line(printed) + "\n") != kDone) return kFailed;
     }
   }
 
-  Result<Json> answer_line(Session& session, std::string_view text) {
+  Result<Json> answer_line(Home& home, std::string_view text) {
     notices_.clear();
     Json input = line_.input;
     input.update(TRY(parse_request(text)));
-    return call(session, input);
+    return call(home, input);
   }
 
   [[nodiscard]] Json failure(const Error& error) const {
@@ -156,7 +167,7 @@ class Runner {
     if (is_usage && line_.operation != nullptr) {
       error.message += fmt(" See `keepstone help {}`.", line_.operation->name);
     }
-    if (line_.json) {
+    if (line_.json && (line_.operation == nullptr || line_.operation->name != "mcp")) {
       out_.write(to_line(failure(error)) + "\n");
     } else {
       print_notices();

@@ -8,14 +8,29 @@
 namespace keepstone {
 namespace {
 
+/// Indexed by `Provenance`.
+constexpr auto kTrust = std::to_array<std::pair<Interpretation, std::uint16_t>>(
+    {{Interpretation::user_confirmed, Body::kCertain},
+     {Interpretation::observed, 900},
+     {Interpretation::inferred, 600}});
+constexpr std::size_t kLongestTrigger = 500;
+
 Body body_of(const Statement& statement, Time now) {
   // Times are printed to the second, and a printed time must work as --as-of.
-  Body body{.occurred_at = statement.at.value_or(now) / kSecond * kSecond,
+  const auto [interpretation, confidence] = kTrust[std::to_underlying(statement.source)];
+  Body body{.agent_id = statement.agent,
+            .occurred_at = statement.at.value_or(now) / kSecond * kSecond,
             .project = statement.project,
             .privacy = statement.privacy,
-            .interpretation = Interpretation::user_confirmed};
+            .consent_policy_ids = statement.consents,
+            .interpretation = interpretation,
+            .confidence = confidence};
+  // An agent's word that the person said so is not the person's own confirmation.
+  if (!statement.agent.empty() && interpretation == Interpretation::user_confirmed)
+    body.interpretation = Interpretation::observed;
   body.set(field::kText, well_formed(statement.text));
-  body.set(field::kSource, "user_stated");
+  body.set(field::kTrigger, well_formed(statement.trigger));
+  body.set(field::kSource, std::string(kProvenanceNames[std::to_underlying(statement.source)]));
   body.set(field::kImportance,
            std::string(kImportanceNames[std::to_underlying(statement.importance)]));
   return body;
@@ -39,10 +54,10 @@ Result<void> cite(const Items& items, const Statement& statement, Draft& draft, 
   }
   for (const std::string& typed : statement.supersedes) {
     const Item old = TRY(items.get(typed));
-    if (old.row.kind != Kind::fact) {
+    if (old.row.kind != statement.kind) {
       return fail(Errc::invalid_input,
-                  "{} is a {}, and only a fact can be superseded. To cite it, use --from.",
-                  old.id().text(), name_of(old.row.kind));
+                  "{0} is a {1}, and a {2} can supersede only a {2}. To cite it, use --from.",
+                  old.id().text(), name_of(old.row.kind), name_of(statement.kind));
     }
     if (statement.project.empty() && &typed == &statement.supersedes.front()) {
       draft.body.project = old.body.project;
@@ -70,7 +85,9 @@ Result<std::optional<Item>> find_twin(Store& store, const Items& items, const Dr
     const auto is_new_succession = [&](const Ref& ref) {
       return ref.type == RefType::supersedes && !std::ranges::contains(twin.envelope.refs, ref);
     };
-    if (std::ranges::none_of(draft.refs, is_new_succession)) return std::move(twin);
+    if (twin.envelope.type == draft.type && twin.body.privacy == draft.body.privacy &&
+        std::ranges::none_of(draft.refs, is_new_succession))
+      return std::move(twin);
   }
   return std::nullopt;
 }
@@ -80,6 +97,11 @@ Result<std::optional<Item>> find_twin(Store& store, const Items& items, const Dr
 Result<void> check_statement(const Statement& statement) {
   if (trim(well_formed(statement.text)).empty()) {
     return fail(Errc::invalid_input, "There is no text to remember. Give a sentence.");
+  }
+  if (!statement.trigger.empty() &&
+      (statement.kind != Kind::procedure || statement.trigger.size() > kLongestTrigger)) {
+    return fail(Errc::usage, "--trigger goes with --kind procedure, and may be up to {}.",
+                format_size(kLongestTrigger));
   }
   if (statement.text.size() > kLongestFact) {
     return fail(Errc::invalid_input,
@@ -92,14 +114,14 @@ Result<void> check_statement(const Statement& statement) {
 Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task) {
   TRY(check_statement(statement));
   Store& store = mind.store();
-  const Items items(store, Scope::everything());
+  const Items items(store, statement.scope);
   Remembered result;
   TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
-    Draft draft{.type = name_of(Kind::fact), .body = body_of(statement, mind.effects().now())};
+    Draft draft{.type = name_of(statement.kind), .body = body_of(statement, mind.effects().now())};
     const DoorCounts door = scan_at_the_door(draft.body, statement.keep_secrets);
     TRY(cite(items, statement, draft, task));
     if (const auto twin = TRY(find_twin(store, items, draft, task))) {
-      result = {twin->id(), Outcome::duplicate, {twin->id()}, twin->row.first_passage};
+      result = {twin->id(), Outcome::duplicate, {twin->id()}};
       if (statement.at || !statement.from.empty() ||
           statement.importance != importance_of(twin->body) ||
           !twin->envelope.targets(RefType::derived_from).empty()) {
@@ -110,9 +132,13 @@ Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task) 
       return {};
     }
     const Event event = TRY(recorder.record(std::move(draft)));
-    const ItemRow row = TRY(items.at(event.position)).value_or(ItemRow{});
-    result = {event.envelope.id, Outcome::stored, event.envelope.targets(RefType::supersedes),
-              row.first_passage, door};
+    const ItemRow row =
+        TRY(Items(store, Scope::everything()).at(event.position)).value_or(ItemRow{});
+    result = {event.envelope.id,
+              Outcome::stored,
+              event.envelope.targets(RefType::supersedes),
+              {row.first_passage, row.first_passage + row.passages - 1},
+              door};
     if (!result.related.empty()) result.outcome = Outcome::updated;
     if (!result.related.empty() && event.body->occurred_at > event.envelope.recorded_at) {
       task.notice(

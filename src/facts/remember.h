@@ -14,6 +14,12 @@ namespace keepstone {
 
 inline constexpr std::size_t kLongestFact = 100'000;
 
+/// How a fact came to be known. It sets the confidence.
+enum class Provenance : std::uint8_t { user_stated, tool_verified, agent_inferred };
+
+inline constexpr std::array<std::string_view, 3> kProvenanceNames = {"user_stated", "tool_verified",
+                                                                     "agent_inferred"};
+
 struct Statement {
   std::string text;
   /// When it became true. Now, if absent.
@@ -26,6 +32,14 @@ struct Statement {
   Privacy privacy = Privacy::private_;
   Importance importance = Importance::normal;
   bool keep_secrets = false;
+  Provenance source = Provenance::user_stated;
+  /// A fact, or a procedure with the phrase that calls for it.
+  Kind kind = Kind::fact;
+  std::string trigger;
+  /// Who says so, if not the owner; what they may cite; and the consents under which it is kept.
+  std::string agent;
+  Scope scope = Scope::everything();
+  std::vector<std::string> consents;
 };
 
 enum class Outcome : std::uint8_t { stored, duplicate, updated, contested };
@@ -38,7 +52,7 @@ struct Remembered {
   Id id;
   Outcome outcome = Outcome::stored;
   std::vector<Id> related;
-  PassageNumber first_passage = 0;
+  PassageRange passages;
   DoorCounts door;
 };
 

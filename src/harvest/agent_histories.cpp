@@ -51,19 +51,7 @@ std::string first_value(const Regex& key, std::string_view start) {
 
 Result<void> add_log(const Path& path, const std::string& agent, Histories& histories,
                      const Task& task) {
-  static const Regex kFolder(R"re("cwd":\s*("(?:[^"\\]|\\.)*"))re");
-  static const Regex kRemote(R"re("repository_url":\s*("(?:[^"\\]|\\.)*"))re");
-  constexpr std::size_t kMostSearched = 4'000'000;
-  std::string project;
-  const auto look = [&](const SourceFile&, Stream& log) -> Result<void> {
-    for (std::size_t size = 50'000; project.empty() && size <= kMostSearched; size *= 4) {
-      const std::string_view start = log.peek(size).value_or("");
-      project = project_of(first_value(kFolder, start),
-                           first_value(kRemote, start.substr(0, start.find('\n'))));
-    }
-    return {};
-  };
-  TRY(Source::of_files(agent, {path}).walk(look, "", Task{.cancel = task.cancel}));
+  const std::string project = TRY(workplace_of(path, task)).project;
   ProjectHistory& history = histories[project.empty() ? agent : project];
   history.agents.insert(agent);
   history.files.push_back(stamped(path));
@@ -83,6 +71,24 @@ std::string key_of(const HistoryFile& file, const Store& store) {
 }
 
 }  // namespace
+
+Result<Workplace> workplace_of(const Path& log, const Task& task) {
+  static const Regex kFolder(R"re("cwd":\s*("(?:[^"\\]|\\.)*"))re");
+  static const Regex kRemote(R"re("repository_url":\s*("(?:[^"\\]|\\.)*"))re");
+  constexpr std::size_t kMostSearched = 4'000'000;
+  Workplace place;
+  const auto look = [&](const SourceFile&, Stream& lines) -> Result<void> {
+    for (std::size_t size = 50'000; place.project.empty() && size <= kMostSearched; size *= 4) {
+      const std::string_view start = lines.peek(size).value_or("");
+      place.folder = first_value(kFolder, start);
+      place.project =
+          project_of(place.folder, first_value(kRemote, start.substr(0, start.find('\n'))));
+    }
+    return {};
+  };
+  TRY(Source::of_files("the log", {log}).walk(look, "", Task{.cancel = task.cancel}));
+  return place;
+}
 
 Result<Histories> find_agent_histories(const Task& task) {
   Histories histories;

@@ -22,6 +22,14 @@ struct ProjectHistory {
   std::vector<HistoryFile> files;
 };
 
+/// Where an agent's session began. Both are empty if its log does not say.
+struct Workplace {
+  std::string folder;
+  std::string project;
+};
+
+[[nodiscard]] Result<Workplace> workplace_of(const Path& log, const Task& task);
+
 /// The logs of Claude Code, Codex and Hermes under the user's home, by `project_of`. Hermes, which
 /// works in no folder, is a project of its own.
 [[nodiscard]] Result<std::map<std::string, ProjectHistory>> find_agent_histories(const Task& task);

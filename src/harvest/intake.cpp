@@ -7,6 +7,8 @@ namespace {
 constexpr std::size_t kRecordsPerBatch = 8192;
 constexpr std::size_t kBytesPerBatch = 2'000'000;
 
+constexpr auto kAgentSources = std::to_array<std::string_view>({"claude-code", "codex", "hermes"});
+
 using Is = Arrival::Is;
 
 }  // namespace
@@ -25,6 +27,7 @@ void Intake::begin_file(const SourceFile& file) {
 }
 
 Result<void> Intake::add(std::string_view source, Record record) {
+  if (filing_.belongs && !filing_.belongs(source, record, file_->source_ref)) return {};
   return enqueue(source, std::move(record), {});
 }
 
@@ -42,6 +45,14 @@ Result<void> Intake::enqueue(std::string_view source, Record record, std::option
   } else {
     waiting.origin = file_->origins->of(record);
   }
+  if (!record.live_identity.empty())
+    waiting.live_origin =
+        Origins(secret, kLiveSource).of({.identity = std::move(record.live_identity)});
+  waiting.was_paused =
+      record.occurred_at && std::ranges::contains(kAgentSources, source) &&
+      std::ranges::any_of(filing_.pauses, [&](const TimeSpan& pause) {
+        return pause.first <= *record.occurred_at && *record.occurred_at <= pause.last;
+      });
   // Origins come from the text as it was, so that better masking later changes none of them.
   waiting.body = take_body(source, record);
   waiting.door = scan_at_the_door(waiting.body, filing_.keep_secrets);
@@ -66,10 +77,12 @@ Result<void> Intake::settle() { return writing_.valid() ? writing_.get() : Resul
 
 Body Intake::take_body(std::string_view source, Record& record) const {
   Body body{
+      .agent_id = filing_.agent,
       .occurred_at = record.occurred_at,
       .source_ref = file_->source_ref,
       .project = filing_.project.empty() ? record.project : filing_.project,
       .privacy = filing_.privacy,
+      .consent_policy_ids = filing_.consents,
       .interpretation = record.is_inferred ? Interpretation::inferred : Interpretation::observed};
   if (!record.speaker.empty()) body.actors.push_back(record.speaker);
   for (auto& [name, value] : record.details) body.set(name, std::move(value));
@@ -110,6 +123,12 @@ Result<void> Intake::write(std::vector<Waiting>& batch) {
 
 Result<void> Intake::store(Waiting& waiting, IntakeCounts& counts) {
   const Record& record = waiting.record;
+  if (waiting.was_paused) {
+    ++counts.paused;
+    return {};
+  }
+  if (waiting.live_origin && TRY(ledger_.with_origin(*waiting.live_origin)).is_known())
+    waiting.origin = *waiting.live_origin;
   const Arrival arrival =
       TRY(record.kind == Kind::document ? judge_document(ledger_, waiting.names, record.is_live)
                                         : judge_turn(ledger_, waiting.origin, waiting.body));

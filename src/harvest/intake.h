@@ -23,6 +23,13 @@ struct Filing {
   bool readmit = false;
   /// Counts, and stores nothing.
   bool is_dry_run = false;
+  /// The agent that brought it, and the consents under which it is kept.
+  std::string agent;
+  std::vector<std::string> consents;
+  /// What agents' logs hold from these times is left out.
+  std::vector<TimeSpan> pauses;
+  /// Leaves out what does not belong in this mind.
+  std::function<bool(std::string_view source, const Record&, std::string_view path)> belongs;
 };
 
 struct IntakeCounts {
@@ -33,6 +40,8 @@ struct IntakeCounts {
   std::int64_t unchanged = 0;
   /// Forgotten earlier, and so not let in again.
   std::int64_t held_back = 0;
+  /// Said while recording was paused.
+  std::int64_t paused = 0;
   DoorCounts door;
   std::map<std::string, std::int64_t, std::less<>> added_by_source;
 };
@@ -88,6 +97,8 @@ class Intake {
     Record record;
     Body body;
     Origin origin{};
+    std::optional<Origin> live_origin;
+    bool was_paused = false;
     DocumentNames names;
     DoorCounts door;
     std::shared_ptr<FileState> file;

@@ -16,6 +16,18 @@ class RecordReader {
 
   [[nodiscard]] virtual Result<void> read(const JsonValue& record, std::string_view place) = 0;
   [[nodiscard]] virtual Result<void> finish() { return {}; }
+
+  // For a log that is still growing, so that a later reading need not start from the top.
+
+  /// Whether the record just read began a turn, which is where a reading can start.
+  [[nodiscard]] virtual bool began_turn() const { return false; }
+  /// What a reading from the last such record needs to know. It holds no remembered text. Nothing
+  /// if later records have withdrawn that turn. Call it before `finish`.
+  [[nodiscard]] virtual std::optional<std::string> bookmark() const { return ""; }
+  /// Call it after reading up to the log's first turn, before going on from a bookmarked one.
+  virtual void resume(std::string_view /*bookmark*/) {}
+  /// Whether a record has withdrawn turns from before the bookmark.
+  [[nodiscard]] virtual bool needs_whole_log() const { return false; }
 };
 
 /// A format made of JSON records.

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "memory/items.h"
 #include "memory/succession.h"
 
 namespace keepstone {
@@ -13,6 +14,7 @@ Result<Earlier> Ledger::with_origin(const Origin& origin) const {
   Result<Event> newest = store_->log.read(positions.back());
   if (!newest && newest.error().code == Errc::corrupt) return Earlier{.is_opaque = true};
   Event event = TRY(std::move(newest));
+  TRY(apply_class(*store_, event));
   return event.body ? Earlier{.kept = std::move(event)} : Earlier{.erased = event.envelope.id};
 }
 

@@ -34,8 +34,16 @@ Origin Origins::of(const Record& record) {
 
 Id Origins::conversation_of(const Record& first, const Origin& first_origin) const {
   const std::string_view anchor =
-      is_globally_unique(first.conversation_id) ? std::string_view() : bytes_of(first_origin);
+      source_ == kLiveSource || is_globally_unique(first.conversation_id) ? std::string_view()
+                                                                          : bytes_of(first_origin);
   return {origin_of(secret_, {"conversation", source_, first.conversation_id, anchor})};
+}
+
+std::string live_identity(std::string_view conversation, std::string_view role,
+                          std::string_view text) {
+  std::string identity;
+  for (const std::string_view part : {conversation, role, trim(text)}) put_string(identity, part);
+  return identity;
 }
 
 Origin title_origin(const Secret& secret, std::string_view conversation) {

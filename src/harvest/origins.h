@@ -9,6 +9,12 @@
 
 namespace keepstone {
 
+/// The source of turns that were recorded as they were said, rather than read from a file.
+inline constexpr std::string_view kLiveSource = "chat";
+
+[[nodiscard]] std::string live_identity(std::string_view conversation, std::string_view role,
+                                        std::string_view text);
+
 /// Gives the records of one file their origins. The same record gets the same origin from any
 /// file, at any time, on any device of the mind, so these rules are part of the format.
 class Origins {

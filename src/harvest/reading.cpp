@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harvest/limits.h"
+#include "memory/injection.h"
 
 namespace keepstone {
 namespace {
@@ -37,6 +38,7 @@ Record attached_file(Record context, const std::string& name, std::string bytes)
 
 Result<void> Reading::add(Record record, std::string_view place) {
   if (record.text.contains('\0')) std::erase(record.text, '\0');
+  if (record.kind != Kind::document) remove_injected(record.text);
   if (!options.keep_attachments) record.assets.clear();
   // A photograph sent without a word still needs a message to belong to.
   if (trim(record.text).empty() && record.kind == Kind::message && !record.assets.empty())

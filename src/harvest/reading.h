@@ -35,8 +35,12 @@ struct Record {
 
   /// The project that the file says it belongs to.
   std::string project;
+  /// The folder that an agent was working in.
+  std::string folder;
   /// What tells it from every other record of its source, where its ids do not.
   std::string identity;
+  /// The identity that it would have if it had been recorded as it was said.
+  std::string live_identity;
   /// Whether a model wrote it about the person, rather than to them.
   bool is_inferred = false;
 

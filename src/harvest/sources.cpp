@@ -173,9 +173,13 @@ Result<Source> Source::open(const std::string& argument, const Task& task) {
   return source;
 }
 
-bool is_web_address(std::string_view argument) {
-  const std::string start = fold_case(argument.substr(0, 8));
-  return start.starts_with("http://") || start.starts_with("https://");
+Result<Source> Source::of_bytes(std::string_view name, std::string_view bytes) {
+  Source source;
+  source.name_ = well_formed(name);
+  source.piped_ = std::make_shared<File>(TRY(File::temporary()));
+  TRY(source.piped_->write(bytes));
+  source.files_ = {{.name = source.name_, .was_named = true}};
+  return source;
 }
 
 Result<Source> Source::fetch(const std::string& url, const Network& network, Time now,

@@ -24,6 +24,9 @@ class Source {
   /// `argument` is a file, a folder, or "-" for standard input. A pipe is kept in a nameless file.
   [[nodiscard]] static Result<Source> open(const std::string& argument, const Task& task);
 
+  /// An upload. `name` only says what kind of file it is.
+  [[nodiscard]] static Result<Source> of_bytes(std::string_view name, std::string_view bytes);
+
   /// Downloads one address, and none that it links to.
   [[nodiscard]] static Result<Source> fetch(const std::string& url, const Network& network,
                                             Time now, const Task& task);
@@ -46,7 +49,5 @@ class Source {
   std::shared_ptr<File> piped_;
   bool may_be_empty_ = false;
 };
-
-[[nodiscard]] bool is_web_address(std::string_view argument);
 
 }  // namespace keepstone

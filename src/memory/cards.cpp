@@ -10,7 +10,7 @@ namespace keepstone {
 Result<Cards::Block> Cards::read(PassageNumber first) const {
   static const std::string sql =
       fmt("SELECT {}, occurred_at, sort_time, conversation, import, project, source, speaker,"
-          " links, privacy, role, importance, traits FROM items WHERE first_passage < ?2 AND"
+          " links, role, importance, traits FROM items WHERE first_passage < ?2 AND"
           " first_passage >= coalesce("
           " (SELECT max(first_passage) FROM items WHERE first_passage <= ?1), 0)",
           kRowColumns);
@@ -27,10 +27,9 @@ Result<Cards::Block> Cards::read(PassageNumber first) const {
               .source = number(5),
               .speaker = number(6),
               .links = static_cast<std::int32_t>(number(7)),
-              .privacy = static_cast<Privacy>(number(8)),
-              .role = static_cast<Role>(number(9)),
-              .importance = static_cast<Importance>(number(10))};
-    const std::string_view traits = rows.bytes(kRowColumnCount + 11);
+              .role = static_cast<Role>(number(8)),
+              .importance = static_cast<Importance>(number(9))};
+    const std::string_view traits = rows.bytes(kRowColumnCount + 10);
     if (traits.size() != static_cast<std::size_t>(card.row.passages) * sizeof(Traits) ||
         card.importance > Importance::deprecated) {
       return damaged_items();

@@ -26,7 +26,6 @@ struct Card {
   Traits traits;
   /// How many other things it cites or links to.
   std::int32_t links = 0;
-  Privacy privacy = Privacy::restricted;
   Role role = Role::other;
   Importance importance = Importance::normal;
 };

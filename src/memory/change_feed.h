@@ -20,7 +20,7 @@ struct Change {
     erasure,
     /// Every view was made again, and passages were renumbered.
     rebuild,
-    /// The item with these passages has a new status, or is no longer flagged.
+    /// The item with these passages has a new status or class, or is no longer flagged.
     restated,
   };
 

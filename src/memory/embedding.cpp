@@ -27,8 +27,13 @@ struct Round {
 
 class Backlog {
  public:
-  Backlog(Mind& mind, const Embedder& embedder, Task& task, PassageNumber from)
-      : mind_(mind), store_(mind.store()), embedder_(embedder), task_(task), next_(from) {}
+  Backlog(Mind& mind, const Embedder& embedder, Task& task, PassageRange range)
+      : mind_(mind),
+        store_(mind.store()),
+        embedder_(embedder),
+        task_(task),
+        next_(range.first),
+        last_(range.last) {}
 
   Result<std::int64_t> run() {
     std::int64_t done = 0;
@@ -50,11 +55,11 @@ class Backlog {
     space_ = TRY(store_.vectors.find_space(embedder_.fingerprint()));
     waiting_ = TRY(count_unembedded(store_, embedder_.fingerprint()));
     Round round;
-    while (waiting_ > 0 && !round.is_full()) {
+    while (waiting_ > 0 && next_ <= last_ && !round.is_full()) {
       const std::vector<ItemRow> rows = TRY(items_.from(next_, kItemsPerPage));
       if (rows.empty()) break;
       for (const ItemRow& row : rows) {
-        if (!round.is_full()) TRY(gather_from(row, round));
+        if (!round.is_full() && next_ <= last_) TRY(gather_from(row, round));
       }
     }
     return round;
@@ -111,6 +116,7 @@ class Backlog {
   Task& task_;
   Items items_{store_, Scope::everything()};
   PassageNumber next_;
+  PassageNumber last_;
   std::optional<VectorSpace> space_;
   std::int64_t waiting_ = 0;
 };
@@ -123,8 +129,8 @@ Result<std::int64_t> count_unembedded(Store& store, std::string_view fingerprint
 }
 
 Result<std::int64_t> embed_backlog(Mind& mind, const Embedder& embedder, Task& task,
-                                   PassageNumber from) {
-  return Backlog(mind, embedder, task, from).run();
+                                   PassageRange range) {
+  return Backlog(mind, embedder, task, range).run();
 }
 
 }  // namespace keepstone

@@ -11,122 +11,10 @@
 namespace keepstone {
 namespace {
 
-/// Keeps one erasure's envelope to some 70 kB.
-constexpr std::size_t kMostRefsPerEvent = 4096;
-
-/// Finds a phrase as a person means it.
-class Phrase {
- public:
-  explicit Phrase(std::string_view text) : folded_(fold(text)) {}
-
-  [[nodiscard]] bool is_empty() const { return folded_.empty(); }
-  [[nodiscard]] bool is_in(std::string_view text) const { return fold(text).contains(folded_); }
-  [[nodiscard]] bool is_in(const Body& body) const {
-    return is_in(speaker_of(body)) ||
-           std::ranges::any_of(field::kWritten, [&](std::string_view name) {
-             return name != field::kLocator && is_in(body.field(name));
-           });
-  }
-
- private:
-  static std::string fold(std::string_view text) {
-    return collapse_space(straighten_punctuation(fold_accents(text)));
-  }
-
-  std::string folded_;
-};
-
-Result<std::vector<Position>> select_by_id(Store& store, const ErasureRequest& request,
-                                           Receipt& receipt, Task& task) {
-  const Items items(store, Scope::everything());
-  std::vector<Position> chosen;
-  for (const std::string& typed : request.ids) {
-    const Position position = TRY(items.resolve(typed));
-    const Envelope envelope = TRY(store.log.read_envelope(position));
-    const auto row = TRY(items.at(position));
-    if (!TRY(store.log.has_body(position)) && !row) {
-      ++receipt.already_erased;
-      task.notice(fmt("{} was forgotten already.", envelope.id.text()));
-    } else if (!kind_of(envelope) && envelope.type != kTitleEvent) {
-      return fail(Errc::not_found, "{} is a record of the log itself, and holds no memory.",
-                  envelope.id.text());
-    } else if (!row || TRY(items.holding(row->first_passage, request.filter))) {
-      chosen.push_back(position);
-    } else {
-      task.notice(fmt("{} does not pass the filters, so it stays.", envelope.id.text()));
-    }
-  }
-  return chosen;
-}
-
-Result<std::vector<Position>> select_matching(Store& store, const ErasureRequest& request,
-                                              Task& task) {
-  const Phrase phrase(request.matching);
-  if (phrase.is_empty()) return fail(Errc::usage, "--matching needs some text to look for.");
-  const Items items(store, Scope::everything());
-  const std::vector<ItemRow> rows = TRY(items.list(request.filter));
-  std::vector<Position> chosen;
-  std::set<std::string> conversations;
-  // A rebuild leaves damaged items out of the views, but their text is still in the file.
-  std::vector<Position> damaged = TRY(store.db.integers(
-      "SELECT position FROM envelopes JOIN bodies USING (position) WHERE salt IS NOT NULL"
-      " AND type IN ('message', 'tool', 'document', 'fact') AND position NOT IN (SELECT position "
-      "FROM items)"));
-  std::int64_t searched = 0;
-  std::int64_t labelled = 0;
-  for (const ItemRow& row : rows) {
-    TRY(task.keep_going());
-    task.report({"Searching", ++searched, std::ssize(rows)});
-    const auto item = TRY(items.load_if_whole(row, task));
-    if (!item) {
-      damaged.push_back(row.position);
-      continue;
-    }
-    const Body& body = item->body;
-    conversations.emplace(body.field(field::kConversation));
-    if (phrase.is_in(body)) {
-      chosen.push_back(row.position);
-    } else if (phrase.is_in(fmt("{} {} {}", body.source_ref, body.project,
-                                body.field(field::kSourceConversation)))) {
-      ++labelled;
-    }
-  }
-  for (const Position position : damaged) {
-    const auto bytes =
-        TRY(store.db.bytes("SELECT bytes FROM bodies WHERE position = ?", {position}));
-    if (phrase.is_in(well_formed(bytes.value_or("")))) chosen.push_back(position);
-  }
-  for (const Position title : TRY(store.db.integers("SELECT position FROM titles"))) {
-    const Body body = store.log.read(title).value_or(Event{}).body.value_or(Body{});
-    if (conversations.contains(std::string(body.field(field::kConversation))) &&
-        phrase.is_in(body.field(field::kText))) {
-      chosen.push_back(title);
-    }
-  }
-  if (labelled > 0) {
-    task.notice(
-        fmt("That text is also in the file, project or conversation name of {}, which "
-            "stay. Forget them with --import, --project or --conversation.",
-            counted(labelled, "other item")));
-  }
-  return chosen;
-}
-
-Result<std::vector<Position>> select(Store& store, const ErasureRequest& request, Receipt& receipt,
-                                     Task& task) {
-  if (!request.ids.empty()) return select_by_id(store, request, receipt, task);
-  if (!request.matching.empty()) return select_matching(store, request, task);
-  std::vector<Position> chosen;
-  for (const ItemRow& row : TRY(Items(store, Scope::everything()).list(request.filter))) {
-    chosen.push_back(row.position);
-  }
-  return chosen;
-}
-
 /// Widens a selection to everything that must go with it.
 class Planner {
  public:
-  explicit Planner(Store& store) : store_(store) {}
+  Planner(Store& store, const ErasureRequest& request) : store_(store), request_(request) {}
 
   Result<void> plan(std::vector<Position> waiting) {
     const std::size_t asked = waiting.size();
@@ -156,19 +44,45 @@ class Planner {
 
   Result<void> take(Position position, const Envelope& envelope, bool is_derived) {
     const bool is_item = TRY(Items(store_, Scope::everything()).at(position)).has_value();
-    if (!is_item && !TRY(store_.log.has_body(position))) return {};
+    if (!is_item && !TRY(store_.log.has_body(position))) {
+      if (!is_derived) ++receipt.already_erased;
+      return {};
+    }
     refs.push_back({RefType::erases, envelope.id});
     if (envelope.type == kTitleEvent) {
-      ++receipt.titles;
+      receipt.titles.push_back(envelope.id);
       return {};
     }
     receipt.items.push_back(envelope.id);
     if (is_derived) ++receipt.derived;
     // A damaged body can be forgotten too. It just tells us nothing more.
     const Body body = body_at(position);
+    TRY(check_right(position, envelope, body));
+    if (kind_of(envelope) == Kind::procedure) TRY(note_promotions(envelope.id));
     if (!body.source_ref.empty()) files_.insert(body.source_ref);
     if (!is_item || body.field(field::kConversation).empty()) return {};
     return note_loss(body);
+  }
+
+  Result<void> check_right(Position position, const Envelope& envelope, const Body& body) {
+    const Scope scope = request_.selection.scope;
+    const bool is_seen = scope.sees_flagged() || TRY(Items(store_, scope).at(position));
+    const bool is_own = body.agent_id == request_.only_by &&
+                        is_knowledge(kind_of(envelope).value_or(Kind::message));
+    if (is_seen && (is_own || !request_.only_by)) return {};
+    return fail(
+        Errc::forbidden,
+        "Nothing was forgotten: this caller may erase only {}, and only if nothing else rests "
+        "on it. The owner can, with `keepstone forget`.",
+        request_.only_by ? "what it stored itself with remember" : "what it may read");
+  }
+
+  Result<void> note_promotions(const Id& procedure) {
+    for (const Position position : TRY(referrers(store_, procedure, RefType::links))) {
+      if (TRY(store_.log.read_envelope(position)).type == kPromotionEvent)
+        receipt.other_minds.emplace(body_at(position).field(field::kMind));
+    }
+    return {};
   }
 
   Result<void> note_loss(const Body& message) {
@@ -220,6 +134,7 @@ class Planner {
   }
 
   Store& store_;
+  const ErasureRequest& request_;
   std::set<Position> seen_;
   std::set<Origin> origins_;
   std::set<std::string> files_;
@@ -230,19 +145,19 @@ class Planner {
 
 Result<Receipt> preview_erasure(Mind& mind, const ErasureRequest& request, Task& task) {
   const Transaction snapshot = TRY(mind.read());
-  Planner planner(mind.store());
-  TRY(planner.plan(TRY(select(mind.store(), request, planner.receipt, task))));
+  Planner planner(mind.store(), request);
+  TRY(planner.plan(TRY(select(mind.store(), request.selection, task))));
   return std::move(planner.receipt);
 }
 
 Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
   Store& store = mind.store();
-  Planner planner(store);
+  Planner planner(store, request);
   std::vector<Position> chosen;
   {
     // A search through every text is too slow to hold other writers up for.
     const Transaction snapshot = TRY(mind.read());
-    chosen = TRY(select(store, request, planner.receipt, task));
+    chosen = TRY(select(store, request.selection, task));
   }
   TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
     TRY(planner.plan(std::move(chosen)));

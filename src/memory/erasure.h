@@ -2,24 +2,22 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "memory/items.h"
 #include "memory/mind.h"
+#include "memory/selection.h"
 
 namespace keepstone {
 
-/// What the owner wants forgotten: the items that pass `filter` and, where given, are among `ids`
-/// and hold the text `matching`.
 struct ErasureRequest {
-  /// As typed.
-  std::vector<std::string> ids;
-  /// Found anywhere in a text, a speaker's name or a title, whatever its case, accents or spacing.
-  std::string matching;
-  Filter filter;
+  /// If an item that its scope does not see would go along, none goes.
+  Selection selection;
   /// How many items the owner was shown. If another number would go, none does.
   std::optional<std::int64_t> expected;
+  /// If anything would go but the facts and procedures that this agent stored, nothing does.
+  std::optional<std::string> only_by;
 };
 
 struct Receipt {
@@ -29,7 +27,9 @@ struct Receipt {
   /// Ids asked for that had been forgotten before.
   std::int64_t already_erased = 0;
   /// A title goes when it shares a word with an erased message, or its conversation is left empty.
-  std::int64_t titles = 0;
+  std::vector<Id> titles;
+  /// The minds to which an erased procedure was promoted, and which keep their copy.
+  std::set<std::string> other_minds;
   /// Imported files that still exist, and that Keepstone never changes.
   std::vector<std::string> source_files;
   /// What is not finished, and why.

@@ -8,10 +8,9 @@ namespace {
 constexpr std::int64_t kSchemaVersion = 1;
 
 std::optional<Kind> kind_held_by(std::string_view type) {
-  for (const Kind kind : {Kind::message, Kind::tool, Kind::document, Kind::fact}) {
-    if (type == name_of(kind)) return kind;
-  }
-  return std::nullopt;
+  const auto* found = std::ranges::find(kKindNames, type);
+  if (found == kKindNames.end()) return std::nullopt;
+  return static_cast<Kind>(found - kKindNames.begin());
 }
 
 }  // namespace
@@ -45,6 +44,7 @@ Importance importance_of(const Body& body) {
 std::string searchable_text(const Body& body, ByteRange passage) {
   std::string text(speaker_of(body));
   text += body.field(field::kTitle);
+  text += body.field(field::kTrigger);
   if (passage.begin == 0 && !body.field(field::kFrontMatter).empty())
     text.append("\n").append(body.field(field::kFrontMatter));
   if (!text.empty()) text += ": ";
@@ -56,11 +56,12 @@ std::optional<Kind> kind_of(const Envelope& envelope) {
 }
 
 bool is_understood(const EventKind& kind) {
+  constexpr std::array kBookkeeping = {kGenesisEvent,        kWriterEvent,      kTitleEvent,
+                                       kErasureEvent,        kReadmissionEvent, kClearanceEvent,
+                                       kClassificationEvent, kPromotionEvent,   kConsentEvent,
+                                       kScopeEvent,          kSightingEvent};
   return kind.schema_version == kSchemaVersion &&
-         (kind_held_by(kind.type) || kind.type == kGenesisEvent || kind.type == kWriterEvent ||
-          kind.type == kTitleEvent || kind.type == kErasureEvent ||
-          kind.type == kReadmissionEvent || kind.type == kClearanceEvent ||
-          kind.type == kSightingEvent);
+         (kind_held_by(kind.type) || std::ranges::contains(kBookkeeping, kind.type));
 }
 
 }  // namespace keepstone

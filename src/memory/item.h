@@ -40,6 +40,13 @@ inline constexpr std::string_view kTitleEvent = "title";
 inline constexpr std::string_view kErasureEvent = "erasure";
 inline constexpr std::string_view kReadmissionEvent = "readmission";
 inline constexpr std::string_view kClearanceEvent = "clearance";
+/// Gives the items that it links a new privacy class: its own.
+inline constexpr std::string_view kClassificationEvent = "classification";
+/// Says that the procedure which it links was copied to another mind.
+inline constexpr std::string_view kPromotionEvent = "promotion";
+/// What the owner has decided about the whole mind.
+inline constexpr std::string_view kConsentEvent = "consent";
+inline constexpr std::string_view kScopeEvent = "scope";
 /// Says that a forgotten document was found in a new place, so that it stays held back there.
 inline constexpr std::string_view kSightingEvent = "sighting";
 
@@ -73,11 +80,19 @@ inline constexpr std::string_view kTags = "tags";
 inline constexpr std::string_view kAliases = "aliases";
 inline constexpr std::string_view kLinks = "links";
 inline constexpr std::string_view kData = "data";
+inline constexpr std::string_view kTrigger = "trigger";
+inline constexpr std::string_view kMind = "mind";
 
 /// Those that hold what somebody wrote.
 inline constexpr std::array kWritten = {kText, kTitle,   kLocator, kFrontMatter,
-                                        kTags, kAliases, kLinks};
+                                        kTags, kAliases, kLinks,   kTrigger};
 }  // namespace field
+
+/// Passages `first` to `last`. All of them, unless given.
+struct PassageRange {
+  PassageNumber first = 1;
+  PassageNumber last = INT32_MAX;
+};
 
 /// Where the views keep an item. Its first passage is also its key.
 struct ItemRow {
@@ -89,15 +104,19 @@ struct ItemRow {
   std::optional<Time> valid_to;
   /// For trying to hijack a model, and not cleared since.
   bool is_flagged = false;
+  Privacy privacy = Privacy::restricted;
 };
 
 /// Something remembered: an event, and what the views know of it.
 struct Item {
   ItemRow row;
   Envelope envelope;
+  /// With the privacy class that it has now.
   Body body;
   /// A document's own, or else its conversation's. Empty when there is none.
   std::string title;
+  /// Set where items of several minds are given together.
+  std::string mind;
 
   [[nodiscard]] const Id& id() const { return envelope.id; }
   [[nodiscard]] std::string_view text() const { return body.field(field::kText); }
@@ -106,6 +125,11 @@ struct Item {
 [[nodiscard]] std::string_view speaker_of(const Body& body);
 [[nodiscard]] Role role_of(const Body& body);
 [[nodiscard]] Importance importance_of(const Body& body);
+
+/// Whether it was stated or distilled, rather than said or found. These are in the spare copy.
+[[nodiscard]] constexpr bool is_knowledge(Kind kind) {
+  return kind == Kind::fact || kind == Kind::procedure || kind == Kind::page;
+}
 
 /// Whether a ref connects two things that are known, rather than keeping the books.
 [[nodiscard]] constexpr bool is_connection(RefType type) {

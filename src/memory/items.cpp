@@ -20,6 +20,11 @@ Result<std::optional<ItemRow>> row_in(Result<Rows> found) {
   return rows.empty() ? std::nullopt : std::optional(rows.front());
 }
 
+std::unexpected<Error> no_such_item(std::string_view suffix) {
+  return fail(Errc::not_found, "No item's id ends with {}. Find it with `keepstone recall`.",
+              suffix);
+}
+
 }  // namespace
 
 /// `rest` continues the WHERE clause, and may use ?11 and ?12 for `first` and `second`.
@@ -61,10 +66,7 @@ Result<Position> Items::resolve(std::string_view typed) const {
                 "`keepstone list` print them.");
   }
   const std::vector<Id> ids = TRY(store_->log.ending_with(*suffix, 2));
-  if (ids.empty()) {
-    return fail(Errc::not_found, "No item's id ends with {}. Find it with `keepstone recall`.",
-                *suffix);
-  }
+  if (ids.empty()) return no_such_item(*suffix);
   // An erased item still counts: forgetting the same suffix twice must not take a second item.
   if (ids.size() > 1) {
     return fail(Errc::ambiguous, "More than one id ends with {}. Give more of it.", *suffix);
@@ -75,11 +77,11 @@ Result<Position> Items::resolve(std::string_view typed) const {
 Result<Item> Items::get(std::string_view typed) const {
   const Position position = TRY(resolve(typed));
   if (const auto row = TRY(at(position))) return load(*row);
+  if (!scope_.sees_flagged()) return no_such_item(*id_suffix(typed));
   const std::string id = TRY(store_->log.read_envelope(position)).id.text();
   if (!TRY(store_->log.has_body(position))) return fail(Errc::erased, "{} was forgotten.", id);
   if (TRY(Items(*store_, Scope::everything()).at(position))) {
-    return fail(Errc::forbidden,
-                "{} is restricted or flagged. Its owner can see it, with --restricted.", id);
+    return fail(Errc::forbidden, "{} is restricted. Add --restricted to see it.", id);
   }
   return fail(Errc::not_found, "{} is not an item. Find one with `keepstone recall`.", id);
 }
@@ -113,6 +115,11 @@ Result<std::vector<ItemRow>> Items::list(const Filter& filter, std::int64_t offs
                                          std::int64_t limit) const {
   return rows_in(filtered(kRowColumns, "ORDER BY sort_time, clock, writer LIMIT ?11 OFFSET ?12",
                           filter, limit, offset));
+}
+
+Result<std::vector<ItemRow>> Items::newest(const Filter& filter, std::int64_t limit) const {
+  return rows_in(
+      filtered(kRowColumns, "ORDER BY sort_time DESC, clock DESC LIMIT ?11", filter, limit));
 }
 
 Result<std::int64_t> Items::count(const Filter& filter) const {
@@ -166,7 +173,8 @@ Result<Item> Items::load(const ItemRow& row) const {
     return fail(Errc::corrupt, "Event {} has lost its body. Run `keepstone verify`.",
                 event.envelope.id.text());
   }
-  // The body is the authority. The views only say where to look.
+  // A second witness to the class, so that one damaged row cannot open an item.
+  if (event.body->privacy != row.privacy) TRY(apply_class(*store_, event));
   if (!scope_.allows(event.body->privacy) || kind_of(event.envelope) != row.kind)
     return damaged_items();
   Item item{row, std::move(event.envelope), std::move(*event.body)};
@@ -198,6 +206,14 @@ Result<std::vector<Item>> Items::load_all(const std::vector<ItemRow>& rows, Task
     if (auto item = TRY(load_if_whole(row, task))) items.push_back(std::move(*item));
   }
   return items;
+}
+
+Result<void> apply_class(Store& store, Event& event) {
+  const auto privacy = TRY(
+      store.db.integer("SELECT privacy FROM reclassified WHERE position = ?", {event.position}));
+  if (privacy && event.body)
+    event.body->privacy = static_cast<Privacy>(std::clamp<std::int64_t>(*privacy, 0, 3));
+  return {};
 }
 
 Result<Counts> count_items(Store& store) {

@@ -47,14 +47,14 @@ class Items {
   /// The event that `typed` names, by its id or any unique end of it.
   [[nodiscard]] Result<Position> resolve(std::string_view typed) const;
   /// Fails with `erased`, `forbidden` or `not_found` when `resolve` names no item that this scope
-  /// may see.
+  /// may see. Only the owner is told which.
   [[nodiscard]] Result<Item> get(std::string_view typed) const;
 
   [[nodiscard]] Result<std::optional<ItemRow>> at(Position position) const;
   /// The item that a passage is part of, if it passes the filter.
   [[nodiscard]] Result<std::optional<ItemRow>> holding(PassageNumber passage,
                                                        const Filter& filter) const;
-  /// Facts still standing that have this `wording_of`.
+  /// Facts and procedures still standing that have this `wording_of`.
   [[nodiscard]] Result<std::vector<ItemRow>> worded(Tag wording) const;
   /// Standing facts that are critical or important, in that order and then the newest first, of no
   /// project or of this one.
@@ -64,6 +64,7 @@ class Items {
   /// Oldest first. A negative `limit` is none.
   [[nodiscard]] Result<std::vector<ItemRow>> list(const Filter& filter, std::int64_t offset = 0,
                                                   std::int64_t limit = -1) const;
+  [[nodiscard]] Result<std::vector<ItemRow>> newest(const Filter& filter, std::int64_t limit) const;
   [[nodiscard]] Result<std::int64_t> count(const Filter& filter) const;
   [[nodiscard]] Result<PassageFilter> passages_of(const Filter& filter) const;
   /// Up to `limit` items from the one that holds passage `from`, in order of arrival.
@@ -90,6 +91,9 @@ class Items {
   Store* store_;
   Scope scope_;
 };
+
+/// Gives an event's body the privacy class that the owner has given it since, if any.
+[[nodiscard]] Result<void> apply_class(Store& store, Event& event);
 
 /// Of every privacy class. Takes the same time at any size.
 [[nodiscard]] Result<Counts> count_items(Store& store);

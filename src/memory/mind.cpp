@@ -214,6 +214,15 @@ void Mind::save_uses() {
   store_->db.wait_up_to(patience);
 }
 
+void Mind::resume_erasure() {
+  if (!is_scrub_owed(store_->db).value_or(false)) {
+    unfinished_erasure_.reset();
+  } else if (const auto lock = FileLock::acquire_if_free(files_.lock()); lock && !is_stale()) {
+    Task quiet;
+    tidy_up(quiet, kRetryPatience);
+  }
+}
+
 void Mind::tidy_up(Task& task, int patience_milliseconds) {
   if (const auto copied = Spare(files_.spare(), effects_.vfs).catch_up(*store_); !copied) {
     task.notice(fmt("The spare copy is behind until the next write. {}", copied.error().message));

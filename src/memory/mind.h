@@ -67,6 +67,12 @@ class Mind {
   void note_use(Position position) { unsaved_uses_.push_back(position); }
   void save_uses();
 
+  /// Whether its file has been deleted or replaced since it was opened.
+  [[nodiscard]] bool is_stale() const { return is_on_disk_ && store_->db.has_moved(); }
+
+  /// Tries again to finish an erasure that a reader held up. It never waits for a writer.
+  void resume_erasure();
+
   /// Why erased text may still be in the file, after the last attempt to scrub it.
   [[nodiscard]] const std::optional<Error>& unfinished_erasure() const {
     return unfinished_erasure_;

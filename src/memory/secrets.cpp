@@ -20,7 +20,7 @@ constexpr std::string_view kMarked = R"((?x)
         | xox[abeprs]-[A-Za-z0-9-]{10,} | xapp-[A-Za-z0-9-]{20,}
         | (?:hf|npm|gsk|r8|dop_v1|shpat)_[A-Za-z0-9]{30,} | (?:pplx|xai)-[A-Za-z0-9]{30,}
         | pypi-[\w-]{50,} | tskey-[\w-]{20,} | SG\.[\w-]{20,}\.[\w-]{20,}
-        | AGE-SECRET-KEY-1[0-9A-Z]{50,}
+        | kst_[0-9a-f]{64} | AGE-SECRET-KEY-1[0-9A-Z]{50,}
         | eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,} )
   | hooks\.slack\.com/services/([\w/]{20,}))";
 

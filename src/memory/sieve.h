@@ -12,7 +12,7 @@ class Sieve {
 
   /// Whether the scope lets it be known at all. What is not must not sway a ranking either.
   [[nodiscard]] bool shows(const Card& card) const {
-    return scope_.allows(card.privacy) && (scope_.sees_flagged() || !card.row.is_flagged);
+    return scope_.allows(card.row.privacy) && (scope_.sees_flagged() || !card.row.is_flagged);
   }
   [[nodiscard]] bool admits(const Card& card) const;
 

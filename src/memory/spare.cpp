@@ -1,5 +1,6 @@
 #include "memory/spare.h"
 
+#include "base/text.h"
 #include "log/appender.h"
 #include "memory/item.h"
 
@@ -60,9 +61,8 @@ Result<bool> Spare::extend(Store& store) const {
 }
 
 Result<void> Spare::rewrite(Store& store) const {
-  const std::vector<Position> facts =
-      TRY(store.db.integers("SELECT position FROM envelopes WHERE type IN (?, ?)",
-                            {name_of(Kind::fact), kClearanceEvent}));
+  const std::vector<Position> kept = TRY(store.db.integers(
+      fmt("SELECT position FROM envelopes WHERE type IN ('{}')", join(kSpareTypes, "', '"))));
   const Path draft = with_suffix(path_, ".new");
   TRY(remove_database(draft));
   {
@@ -71,7 +71,7 @@ Result<void> Spare::rewrite(Store& store) const {
     TRY(spare.script(
         "CREATE TABLE events (position INTEGER PRIMARY KEY, envelope BLOB, salt BLOB, body BLOB);"
         "CREATE TABLE place (one INTEGER PRIMARY KEY, history BLOB, change INTEGER);"));
-    TRY(copy_events(store, facts, spare));
+    TRY(copy_events(store, kept, spare));
     TRY(transaction.commit());
   }
   TRY(remove_file(with_suffix(path_, "-journal")));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "base/files.h"
@@ -7,7 +8,13 @@
 
 namespace keepstone {
 
-/// A second file beside the mind, holding its facts as whole events, for when the mind cannot be
+/// The events that the spare copy holds: what is known, and who may read it.
+inline constexpr std::array kSpareTypes = {name_of(Kind::fact),  name_of(Kind::procedure),
+                                           name_of(Kind::page),  kClearanceEvent,
+                                           kClassificationEvent, kConsentEvent,
+                                           kScopeEvent};
+
+/// A second file beside the mind, holding those as whole events, for when the mind cannot be
 /// opened. Change it only under the writers' lock.
 class Spare {
  public:

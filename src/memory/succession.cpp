@@ -63,7 +63,7 @@ Tag wording_of(const Store& store, const Body& fact) {
   while (words.ends_with('.') || words.ends_with('!') || words.ends_with(' ')) words.pop_back();
   std::string key;
   put_string(key, fact.project);
-  put_number(key, std::to_underlying(fact.privacy));
+  put_string(key, fact.field(field::kTrigger));
   return store.tag(key + words);
 }
 

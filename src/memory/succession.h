@@ -16,7 +16,7 @@ namespace keepstone {
 /// if that successor is erased, and several facts left standing are contested.
 [[nodiscard]] Result<void> settle_succession(Store& store, const Id& member);
 
-/// The same for facts that say the same thing in one project and privacy class, whatever their
+/// The same for facts that say the same thing in one project, whatever their
 /// case, spacing or final full stop.
 [[nodiscard]] Tag wording_of(const Store& store, const Body& fact);
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "memory/local_state.h"
+#include "memory/spare.h"
 #include "memory/standing.h"
 #include "memory/succession.h"
 
@@ -20,6 +21,8 @@ DROP TABLE IF EXISTS titles;
 DROP TABLE IF EXISTS groups;
 DROP TABLE IF EXISTS refs;
 DROP TABLE IF EXISTS tallies;
+DROP TABLE IF EXISTS decisions;
+DROP TABLE IF EXISTS reclassified;
 
 CREATE TABLE items (
   first_passage INTEGER PRIMARY KEY,
@@ -69,6 +72,13 @@ CREATE TABLE refs (
   type INTEGER NOT NULL,
   position INTEGER NOT NULL,
   PRIMARY KEY (target, type, position)) WITHOUT ROWID;
+
+CREATE TABLE decisions (position INTEGER PRIMARY KEY, clock INTEGER NOT NULL, writer INTEGER NOT NULL);
+CREATE TABLE reclassified (position INTEGER PRIMARY KEY, privacy INTEGER NOT NULL);
+
+-- Not a view: it says how far each agent's log has been captured, and outlives a rebuild.
+CREATE TABLE IF NOT EXISTS cursors (log INTEGER PRIMARY KEY, opening INTEGER, turn INTEGER,
+  bookmark BLOB, unwanted INTEGER, size INTEGER, mark INTEGER);
 
 CREATE TABLE tallies (kind INTEGER PRIMARY KEY, items INTEGER NOT NULL, passages INTEGER NOT NULL);
 )"));
@@ -134,8 +144,13 @@ Result<void> ViewWriter::apply(const Event& event, const Analysis* ready) {
                        {event.position, store_->tag(event.body->field(field::kConversation)),
                         std::to_underlying(event.body->privacy), envelope.clock}));
   }
+  const bool is_decision = envelope.type == kConsentEvent || envelope.type == kScopeEvent;
+  if (is_decision) {
+    TRY(store_->db.run("INSERT INTO decisions VALUES (?, ?, ?)",
+                       {event.position, envelope.clock, writer_rank(envelope.writer)}));
+  }
   if (kind == Kind::fact) TRY(settle_succession(*store_, envelope.id));
-  if (kind == Kind::fact || envelope.type == kClearanceEvent) {
+  if (std::ranges::contains(kSpareTypes, envelope.type)) {
     TRY(store_->feed.add({Change::Kind::knowledge, event.position, event.position}));
   }
   return segment_.total_length() > kMostTermsInMemory ? flush() : Result<void>();
@@ -149,6 +164,9 @@ Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
     return store_->db.run(fmt("UPDATE items SET flagged = 0 WHERE {}", kTarget),
                           {ref.target.text()});
   }
+  // A damaged one may have tightened the class, so it counts as the strictest.
+  if (envelope.type == kClassificationEvent)
+    return reclassify(ref.target, event.body ? event.body->privacy : Privacy::restricted);
   // An item's older version stays, for what cites it, but no longer counts as an item.
   if (const auto kind = kind_of(envelope);
       ref.type == RefType::supersedes && kind && kind != Kind::fact) {
@@ -160,6 +178,23 @@ Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
   return store_->db.run(
       "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
       {Blob{bytes_of(ref.target.bytes)}, std::to_underlying(ref.type), event.position});
+}
+
+Result<void> ViewWriter::reclassify(const Id& id, Privacy privacy) {
+  const Position position = TRY(store_->log.find(id)).value_or(0);
+  const bool shows = privacy != Privacy::restricted;
+  if (const auto speaker = TRY(
+          store_->db.integer("SELECT speaker FROM items WHERE position = ? AND (privacy > 0) != ?",
+                             {position, shows}))) {
+    groups_[*speaker].sort = Group::speaker;
+    groups_[*speaker].items += shows ? 1 : -1;
+  }
+  for (const std::string_view table : {"items", "titles"}) {
+    TRY(store_->db.run(fmt("UPDATE {} SET privacy = ? WHERE position = ?", table),
+                       {std::to_underlying(privacy), position}));
+  }
+  return store_->db.run("INSERT OR REPLACE INTO reclassified VALUES (?, ?)",
+                        {position, std::to_underlying(privacy)});
 }
 
 Result<bool> ViewWriter::repeats_an_item(const Event& event) const {
@@ -212,7 +247,7 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
        join_group(Group::import_run, body.field(field::kImport), {}),
        store_->tag_if_any(body.project),
        store_->tag_if_any(body.field(field::kSource)),
-       kind == Kind::fact ? std::optional(wording_of(*store_, body)) : std::nullopt,
+       is_knowledge(kind) ? std::optional(wording_of(*store_, body)) : std::nullopt,
        !body.field(field::kFlag).empty(),
        speaker,
        std::to_underlying(role_of(body)),

@@ -17,7 +17,7 @@ namespace keepstone {
 
 /// Raise it when a view's tables, or how text is split into passages or terms, change. A mind with
 /// older views is rebuilt when it is opened.
-inline constexpr std::int64_t kCurrentViewsVersion = 2;
+inline constexpr std::int64_t kCurrentViewsVersion = 3;
 
 /// Keeps the views in step with the log, inside one write transaction. The views hold no text:
 /// only positions, times, and tags in place of words and names.
@@ -50,6 +50,7 @@ class ViewWriter {
   [[nodiscard]] Result<void> add_item(const Event& event, const Body& body, Kind kind,
                                       const Analysis& analysis);
   [[nodiscard]] Result<bool> repeats_an_item(const Event& event) const;
+  [[nodiscard]] Result<void> reclassify(const Id& id, Privacy privacy);
   [[nodiscard]] Result<void> erase(const Id& id);
   [[nodiscard]] Result<void> drop_item(Position position);
   std::optional<Tag> join_group(Group sort, std::string_view id, std::string_view alias);

@@ -75,7 +75,7 @@ Error ChosenModel<Loaded>::unusable(const Error& cause) const {
 
 template <class Loaded>
 Result<ModelFolder> ChosenModel<Loaded>::inspect() const {
-  if (folder_) return *folder_;
+  if (const std::scoped_lock lock(looking_); folder_) return *folder_;
   if (is_turned_off()) {
     const JobSetting& setting = setting_for(Loaded::kJob);
     return fail(Errc::model_unavailable,
@@ -110,9 +110,16 @@ Result<Loaded> ChosenModel<Loaded>::download_and_load(const Task& task) const {
 
 template <class Loaded>
 Result<const Loaded*> ChosenModel<Loaded>::load(const Task& task) {
-  if (!loaded_ || (!*loaded_ && loaded_->error().code == Errc::interrupted)) {
+  using Clock = std::chrono::steady_clock;
+  const std::scoped_lock turn(loading_);
+  if (!loaded_ || (!*loaded_ && (loaded_->error().code == Errc::interrupted ||
+                                 Clock::now() - tried_at_ > std::chrono::minutes(1)))) {
     loaded_ = download_and_load(task);
-    if (auto folder = inspect(); folder && *loaded_) folder_ = std::move(*folder);
+    tried_at_ = Clock::now();
+    if (auto folder = inspect(); folder && *loaded_) {
+      const std::scoped_lock lock(looking_);
+      folder_ = std::move(*folder);
+    }
   }
   if (!*loaded_) return std::unexpected(loaded_->error());
   return &**loaded_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -11,7 +13,8 @@
 namespace keepstone {
 
 /// The model that the settings name for a job, found, downloaded and loaded only when it is needed.
-/// Every failure is `model_unavailable` with the next step, or `interrupted`.
+/// Every failure is `model_unavailable` with the next step, or `interrupted`. Safe to share between
+/// threads.
 template <class Loaded>
 class ChosenModel {
  public:
@@ -25,8 +28,8 @@ class ChosenModel {
   /// Quick, and never downloads.
   [[nodiscard]] Result<ModelFolder> inspect() const;
 
-  /// Downloads the model on first use. A failure is remembered, so that a batch does not wait for
-  /// the network on every line.
+  /// Downloads the model on first use. A failure is remembered for a minute, so that a batch does
+  /// not wait for the network on every line.
   [[nodiscard]] Result<const Loaded*> load(const Task& task);
 
   /// A fault of the model's, as its user should hear of it.
@@ -41,8 +44,11 @@ class ChosenModel {
   std::string name_;
   std::size_t threads_;
   bool offline_;
+  std::mutex loading_;
   std::optional<Result<Loaded>> loaded_;
-  /// Of the model that is loaded.
+  std::chrono::steady_clock::time_point tried_at_;
+  /// Of the model that is loaded. It has a lock of its own, so that a download holds up no look.
+  mutable std::mutex looking_;
   std::optional<ModelFolder> folder_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "memory/injection.h"
 #include "recall/quotation.h"
 #include "recall/tokens.h"
 
@@ -86,11 +87,11 @@ class Composer {
 
   /// A turn that is there already as a neighbour may grow.
   bool choose(const Item& item, Extract extract, std::int64_t most_tokens, std::size_t run) {
-    const auto earlier = chosen_.find(item.row.position);
+    const auto earlier = chosen_.find(item.id());
     const std::int64_t spent = earlier == chosen_.end() ? 0 : earlier->second.quotation.tokens;
     if (earlier != chosen_.end()) {
       const std::size_t joined = earlier->second.run;
-      for (auto& [position, turn] : chosen_) turn.run = turn.run == joined ? run : turn.run;
+      for (auto& [id, turn] : chosen_) turn.run = turn.run == joined ? run : turn.run;
       if (most_tokens < kTokensForAnItem) return true;
     }
     // One more for the blank line before a run.
@@ -98,7 +99,7 @@ class Composer {
         quotation_of(item, extract, project_, std::min(most_tokens, left_ + spent - 1));
     if (!quotation) return spent > 0;
     left_ -= quotation->tokens - spent + 1;
-    chosen_[item.row.position] = {&item, std::move(*quotation), run};
+    chosen_[item.id()] = {&item, std::move(*quotation), run};
     return true;
   }
 
@@ -115,7 +116,7 @@ class Composer {
 
   void write_episodes() {
     std::map<std::size_t, std::vector<const Chosen*>> by_number;
-    for (const auto& [position, turn] : chosen_) by_number[turn.run].push_back(&turn);
+    for (const auto& [id, turn] : chosen_) by_number[turn.run].push_back(&turn);
     std::vector<std::vector<const Chosen*>> runs;
     for (auto& [number, turns] : by_number) {
       std::ranges::sort(turns, {}, [](const Chosen* turn) { return turn->item->envelope.clock; });
@@ -138,7 +139,7 @@ class Composer {
   std::string_view project_;
   std::int64_t left_;
   std::string body_;
-  std::map<Position, Chosen> chosen_;
+  std::map<Id, Chosen> chosen_;
   Context context_;
 };
 

@@ -14,15 +14,16 @@ constexpr std::int64_t kLongestProfile = 40;
 /// what was wanted, and not worth its tokens.
 constexpr float kWidestGap = 4;
 
-bool is_distilled(Kind kind) {
-  return kind == Kind::fact || kind == Kind::procedure || kind == Kind::page;
-}
+/// At the start of a session, when nothing has been asked yet.
+constexpr std::int64_t kNewestFacts = 8;
+constexpr std::int64_t kNewestTurns = 4;
 
 class Gatherer {
  public:
-  Gatherer(Mind& mind, Scope scope, Task& task) : mind_(mind), scope_(scope), task_(task) {}
+  Gatherer(Mind& mind, Scope scope, const Reach& reach, Task& task)
+      : mind_(mind), scope_(scope), reach_(reach), task_(task) {}
 
-  Result<Material> gather(const Inquiry& inquiry, Wish wish, Reach reach) && {
+  Result<Material> gather(const Inquiry& inquiry, Wish wish) && {
     material_.project = wish.preferred_project;
     wish.filter.without_superseded = true;
     // What was distilled is searched for apart, so that many messages cannot crowd it out.
@@ -35,17 +36,49 @@ class Gatherer {
       TRY(search(inquiry, of_kind));
     }
     TRY(search(inquiry, wish));
-    if (taken_.empty() && !reach.always_with_profile) return std::move(material_);
+    if (taken_.empty() && !reach_.always_with_profile) return std::move(material_);
 
     const Transaction snapshot = TRY(mind_.read());
-    for (int depth = 0; depth < reach.link_depth; ++depth) TRY(follow_links());
+    for (int depth = 0; depth < reach_.link_depth; ++depth) TRY(follow_links());
     TRY(add_neighbours());
-    const auto profile = TRY(items_.weightiest_facts(wish.preferred_project, kLongestProfile));
-    material_.profile = TRY(items_.load_all(profile, task_));
+    TRY(add_profile());
+    return std::move(material_);
+  }
+
+  Result<Material> gather_newest(const std::string& project) && {
+    material_.project = project;
+    const Transaction snapshot = TRY(mind_.read());
+    TRY(add_profile());
+    for (const Item& item : material_.profile) taken_.insert(item.row.position);
+    if (!project.empty()) {
+      TRY(take_newest({.kind = Kind::fact, .project = project}, kNewestFacts));
+      TRY(take_newest({.kind = Kind::message, .project = project}, kNewestTurns));
+    }
+    TRY(take_newest({.kind = Kind::fact}, kNewestFacts));
     return std::move(material_);
   }
 
  private:
+  [[nodiscard]] bool is_known(const Item& item) const {
+    return reach_.is_known && reach_.is_known(item);
+  }
+
+  Result<void> add_profile() {
+    material_.profile = TRY(
+        items_.load_all(TRY(items_.weightiest_facts(material_.project, kLongestProfile)), task_));
+    std::erase_if(material_.profile, [&](const Item& item) { return is_known(item); });
+    return {};
+  }
+
+  Result<void> take_newest(Filter filter, std::int64_t count) {
+    filter.without_superseded = true;
+    for (Item& item : TRY(items_.load_all(TRY(items_.newest(filter, count)), task_))) {
+      const std::size_t length = item.text().size();
+      if (item.body.project == filter.project) take(std::move(item), {{0, length}});
+    }
+    return {};
+  }
+
   Result<void> search(const Inquiry& inquiry, const Wish& wish) {
     Answer answer = TRY(recall(mind_, scope_, inquiry, wish, task_));
     material_.mode = answer.mode;
@@ -61,11 +94,11 @@ class Gatherer {
 
   void take(Item item, Extract extract) {
     if (item.row.status == Status::superseded ||
-        importance_of(item.body) == Importance::deprecated ||
+        importance_of(item.body) == Importance::deprecated || is_known(item) ||
         !taken_.insert(item.row.position).second)
       return;
     frontier_.push_back(item.envelope);
-    if (!is_distilled(item.row.kind)) {
+    if (!is_knowledge(item.row.kind)) {
       material_.episodes.push_back({std::move(item), extract});
     } else {
       (item.row.kind == Kind::procedure ? material_.procedures : material_.knowledge)
@@ -101,7 +134,9 @@ class Gatherer {
 
   Result<std::optional<Item>> load(const std::optional<ItemRow>& row) {
     if (!row) return std::nullopt;
-    return items_.load_if_whole(*row, task_);
+    auto item = TRY(items_.load_if_whole(*row, task_));
+    if (item && is_known(*item)) item.reset();
+    return item;
   }
 
   Result<void> add_neighbours() {
@@ -117,6 +152,7 @@ class Gatherer {
 
   Mind& mind_;
   Scope scope_;
+  const Reach& reach_;
   Task& task_;
   Items items_{mind_.store(), scope_};
   Material material_;
@@ -125,11 +161,43 @@ class Gatherer {
   std::vector<Envelope> frontier_;
 };
 
+template <class Thing>
+void interleave(std::vector<Thing>& into, std::vector<Thing>& other) {
+  std::vector<Thing> both;
+  for (std::size_t i = 0; i < std::max(into.size(), other.size()); ++i) {
+    if (i < into.size()) both.push_back(std::move(into[i]));
+    if (i < other.size()) both.push_back(std::move(other[i]));
+  }
+  into = std::move(both);
+}
+
 }  // namespace
 
+void Material::merge(Material other, const std::string& its_mind) {
+  for (auto* items : {&other.profile, &other.procedures, &other.knowledge}) {
+    for (Item& item : *items) item.mind = its_mind;
+  }
+  for (Episode& episode : other.episodes) {
+    episode.item.mind = its_mind;
+    if (episode.before) episode.before->mind = its_mind;
+    if (episode.after) episode.after->mind = its_mind;
+  }
+  mode = std::max(mode, other.mode);
+  project = std::move(other.project);
+  interleave(profile, other.profile);
+  interleave(procedures, other.procedures);
+  interleave(knowledge, other.knowledge);
+  interleave(episodes, other.episodes);
+}
+
 Result<Material> gather_material(Mind& mind, Scope scope, const Inquiry& inquiry, Wish wish,
-                                 Reach reach, Task& task) {
-  return Gatherer(mind, scope, task).gather(inquiry, std::move(wish), reach);
+                                 const Reach& reach, Task& task) {
+  return Gatherer(mind, scope, reach, task).gather(inquiry, std::move(wish));
+}
+
+Result<Material> gather_newest(Mind& mind, Scope scope, const std::string& project,
+                               const Reach& reach, Task& task) {
+  return Gatherer(mind, scope, reach, task).gather_newest(project);
 }
 
 }  // namespace keepstone

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -28,6 +29,9 @@ struct Material {
   std::vector<Item> knowledge;
   std::vector<Episode> episodes;
 
+  /// Takes turns with another mind's material, and labels that with `its_mind`.
+  void merge(Material other, const std::string& its_mind);
+
   [[nodiscard]] bool is_empty() const {
     return procedures.empty() && knowledge.empty() && episodes.empty();
   }
@@ -37,11 +41,17 @@ struct Reach {
   /// How many citations to follow from a match.
   int link_depth = 1;
   bool always_with_profile = false;
+  /// Leaves out what the model has before it already.
+  std::function<bool(const Item&)> is_known;
 };
 
 /// What bears on the query, and what that cites or is cited by. When nothing does it is empty, and
 /// so is the profile unless that is always wanted. Never gives a replaced or deprecated fact.
 [[nodiscard]] Result<Material> gather_material(Mind& mind, Scope scope, const Inquiry& inquiry,
-                                               Wish wish, Reach reach, Task& task);
+                                               Wish wish, const Reach& reach, Task& task);
+
+/// For the start of a session: the profile, the newest facts, and where the project was left.
+[[nodiscard]] Result<Material> gather_newest(Mind& mind, Scope scope, const std::string& project,
+                                             const Reach& reach, Task& task);
 
 }  // namespace keepstone

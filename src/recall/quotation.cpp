@@ -38,13 +38,16 @@ std::string label_of(const Item& item, std::string_view project) {
   if (item.row.status == Status::contested) label += ", contested";
   if (!project.empty() && !item.body.project.empty() && item.body.project != project)
     label += ", another project";
+  if (item.body.field(field::kSource) == "agent_inferred") label += ", inferred by an agent";
+  if (!item.mind.empty()) label += fmt(", mind {}", item.mind);
   return label + "\n";
 }
 
 Quotation excerpt(const Item& item, std::string_view project, ByteRange range) {
   const std::string_view text = item.text();
-  const std::string_view name =
-      item.row.kind == Kind::document ? item.title : speaker_of(item.body);
+  std::string_view name = speaker_of(item.body);
+  if (item.row.kind == Kind::document || item.row.kind == Kind::page) name = item.title;
+  if (item.row.kind == Kind::procedure) name = item.body.field(field::kTrigger);
   Quotation quotation{
       label_of(item, project) +
       quote(fmt("{}{}{}{}{}", name.substr(0, character_start(name, kShortestExcerpt)),

@@ -9,11 +9,6 @@
 
 namespace keepstone {
 
-/// All that `context` gives stands between these, so that it can be told from what the person
-/// wrote.
-inline constexpr std::string_view kContextOpening = "<keepstone-memory>\n";
-inline constexpr std::string_view kContextClosing = "</keepstone-memory>\n";
-
 /// Text as lines that each start with "> ". It can neither close the block nor pass for a heading,
 /// a label or a notice.
 [[nodiscard]] std::string quote(std::string_view text);

@@ -158,6 +158,25 @@ class Recaller {
 
 }  // namespace
 
+void Answer::merge(Answer other, std::size_t count) {
+  const bool by_meaning = std::max(mode, other.mode) == Mode::hybrid;
+  const auto closeness = [&](const Hit& hit) {
+    return hit.closeness.coverage + (by_meaning ? 2 * hit.closeness.similarity.value_or(0) : 0);
+  };
+  std::vector<Hit> both;
+  auto ours = hits.begin();
+  auto theirs = other.hits.begin();
+  while (both.size() < count && (ours != hits.end() || theirs != other.hits.end())) {
+    const bool is_theirs =
+        ours == hits.end() || (theirs != other.hits.end() && closeness(*theirs) > closeness(*ours));
+    both.push_back(std::move(*(is_theirs ? theirs : ours)++));
+  }
+  hits = std::move(both);
+  mode = std::max(mode, other.mode);
+  relevance = std::max(relevance, other.relevance);
+  found_only_noise = hits.empty() && (found_only_noise || other.found_only_noise);
+}
+
 Result<Answer> recall(Mind& mind, Scope scope, const Inquiry& inquiry, const Wish& wish,
                       Task& task) {
   return Recaller(mind, scope, inquiry, wish, task).run();

@@ -39,6 +39,10 @@ struct Answer {
   Relevance relevance = Relevance::none;
   /// There were candidates, but none cleared the bar.
   bool found_only_noise = false;
+
+  /// Adds another mind's hits, and keeps the first `count`. A score ranks only within its own mind,
+  /// so each mind's order is kept and the hit that is closer to the query goes first.
+  void merge(Answer other, std::size_t count);
 };
 
 [[nodiscard]] Result<Answer> recall(Mind& mind, Scope scope, const Inquiry& inquiry,

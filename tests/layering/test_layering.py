@@ -9,7 +9,7 @@ ROWS = [
     {"log", "models", "index"},
     {"memory", "gate"},
     {"recall", "harvest", "facts", "senses"},
-    {"consolidate", "vault", "sync", "access"},
+    {"consolidate", "vault", "sync", "access", "setup"},
     {"assistant"},
     {"api"},
     {"mcp"},

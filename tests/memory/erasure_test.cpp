@@ -152,10 +152,10 @@ TEST(Erasure, ATitleGoesWhenItEchoesTheMessageOrIsLeftAlone) {
   const std::vector<Id> echoing = titled("one", "Quillbank savings");
   const std::vector<Id> neutral = titled("two", "Money");
 
-  EXPECT_EQ(home.forget({echoing[0], neutral[0]}).titles, 1);
+  EXPECT_EQ(home.forget({echoing[0], neutral[0]}).titles.size(), 1U);
   EXPECT_EQ(home.item(echoing[1]).title, "");
   EXPECT_EQ(home.item(neutral[1]).title, "Money");
-  EXPECT_EQ(home.forget({neutral[1]}).titles, 1);
+  EXPECT_EQ(home.forget({neutral[1]}).titles.size(), 1U);
   EXPECT_THAT(bytes_under(home.files.home),
               testing::AllOf(Not(HasSubstr("uillbank")), Not(HasSubstr("Money"))));
 }
@@ -165,16 +165,16 @@ TEST(Erasure, MatchingIgnoresCaseAccentsAndSpacingAndReachesRestrictedItems) {
   home.say({"At the CAFÉ\n Müller.", "Another cafe.", "100% sure"});
   home.remember({.text = "Café Müller is ours.", .privacy = Privacy::restricted});
 
-  EXPECT_EQ(must(preview_erasure(home.mind(), {.matching = "%"}, home.task)).items.size(), 1U);
-  EXPECT_EQ(must(forget(home.mind(), {.matching = "cafe muller"}, home.task)).items.size(), 2U);
+  EXPECT_EQ(must(preview_erasure(home.mind(), {{.matching = "%"}}, home.task)).items.size(), 1U);
+  EXPECT_EQ(must(forget(home.mind(), {{.matching = "cafe muller"}}, home.task)).items.size(), 2U);
   EXPECT_THAT(home.texts(), UnorderedElementsAre("Another cafe.", "100% sure"));
-  EXPECT_FALSE(forget(home.mind(), {.matching = " \u0301"}, home.task));
+  EXPECT_FALSE(forget(home.mind(), {{.matching = " \u0301"}}, home.task));
 }
 
 TEST(Erasure, NothingGoesIfMoreMatchesThanWasShown) {
   TestMind home;
   home.say({"Sam O’Brien", "O'Brien again"});
-  EXPECT_THAT(outcome(forget(home.mind(), {.matching = "o'brien", .expected = 1}, home.task)),
+  EXPECT_THAT(outcome(forget(home.mind(), {{.matching = "o'brien"}, 1}, home.task)),
               HasSubstr("not 1"));
   EXPECT_EQ(home.texts().size(), 2U);
 }
@@ -190,7 +190,7 @@ TEST(Erasure, ReachesADamagedBodyThatARebuildLeftOutAndADamagedEnvelope) {
           to_hex(encode(changed))));
   home.rebuild();
 
-  must(forget(home.mind(), {.matching = "bank"}, home.task));
+  must(forget(home.mind(), {{.matching = "bank"}}, home.task));
 
   EXPECT_THAT(bytes_under(home.files.home), Not(HasSubstr("bank")));
 }

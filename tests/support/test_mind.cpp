@@ -58,7 +58,7 @@ Id TestMind::remember(const Statement& statement) {
 
 Receipt TestMind::forget(const std::vector<Id>& ids) {
   ErasureRequest request;
-  for (const Id& id : ids) request.ids.push_back(id.text());
+  for (const Id& id : ids) request.selection.ids.push_back(id.text());
   return must(keepstone::forget(mind(), request, task));
 }
 

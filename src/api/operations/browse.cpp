@@ -26,6 +26,7 @@ Result<Json> show(Call& call) {
     const std::int64_t around = call.request.integer("around").value_or(0);
     mind.note_use(item.row.position);
     reply = to_json(item);
+    reply["mind"] = mind.files().name;
     reply["evidence"] = to_json(TRY(evidence_for(item, mind.store(), items, call.task)));
     reply["before"] = to_json(TRY(items.load_all(TRY(items.before(item, around)), call.task)));
     reply["after"] = to_json(TRY(items.load_all(TRY(items.after(item, around)), call.task)));
@@ -46,6 +47,7 @@ Result<Json> list(Call& call) {
     filter.only_flagged = call.request.flag("flagged");
     filter.without_old_versions = !call.request.flag("versions");
     const std::vector<ItemRow> rows = TRY(items.list(filter, offset, limit));
+    TRY(Audit::check_could_afford(call.caller.grant, std::ssize(rows)));
     const std::int64_t total = TRY(items.count(filter));
     reply["items"] = to_json(TRY(items.load_all(rows, call.task)));
     reply["total"] = total;
@@ -64,7 +66,11 @@ Operation show_operation() {
           .details = "An id can be shortened to any ending that only it has.",
           .examples = {{"show 7Q3M9XKD2B --around 2", "With two turns before and after"}},
           .parameters = {{"id", Type::text, "ID", "The item", Place::argument, true},
-                         {"around", Type::integer, "N", "Also show N turns on each side"},
+                         {.name = "around",
+                          .type = Type::integer,
+                          .placeholder = "N",
+                          .about = "Also show N turns on each side",
+                          .most = 5000},
                          kRestricted},
           .outputs = {{"id", kString},
                       {"kind", kString},

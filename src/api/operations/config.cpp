@@ -23,7 +23,7 @@ Result<void> change(Call& call, const std::string& key) {
   if (call.request.has("value")) value = call.request.text("value");
   const std::optional<Job> job = job_set_by(key);
   if (job && value) value = TRY(checked_model(*job, *value));
-  TRY(change_setting(call.session.settings_file(), key, value));
+  TRY(change_setting(call.home.settings_file(), key, value));
   if (job == Job::embedding && value != "none" && Mind::exists(call.session.files())) {
     call.task.notice(
         "Run `keepstone embed` to use this model on what is stored. Other models' vectors are "
@@ -42,11 +42,11 @@ Result<Json> run(Call& call) {
   const bool changes = action == "set" || action == "unset";
   if (changes) TRY(change(call, key));
   if (action == "get") TRY(check_setting_key(key));
-  if (const auto& fault = call.session.settings_fault(); fault && !changes)
+  if (const auto& fault = call.home.settings_fault(); fault && !changes)
     return std::unexpected(*fault);
 
-  Json reply = {{"path", call.session.settings_file().string()}, {"settings", Json::array()}};
-  const Result<Settings> settings = Settings::load(call.session.settings_file());
+  Json reply = {{"path", call.home.settings_file().string()}, {"settings", Json::array()}};
+  const Result<Settings> settings = Settings::load(call.home.settings_file());
   if (!settings) {
     call.task.notice(settings.error().message);
     return reply;
@@ -80,7 +80,8 @@ Operation config_operation() {
                          {"key", Type::text, "KEY", "The setting", Place::argument},
                          {"value", Type::text, "VALUE", "Its new value", Place::argument}},
           .outputs = {{"path", kString}, {"settings", kArray}},
-          .permission = Permission::admin,
+          .permission = Permission::owner,
+          .target = Target::none,
           .is_local_only = true,
           .runs_with_faulty_settings = true,
           .handler = run};

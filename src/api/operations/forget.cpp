@@ -8,9 +8,9 @@ namespace {
 
 constexpr std::size_t kMostPreviewed = 20;
 
-Result<Json> preview_of(const Receipt& receipt, Mind& mind, Task& task) {
+Result<Json> preview_of(const Receipt& receipt, Mind& mind, Scope scope, Task& task) {
   const Transaction snapshot = TRY(mind.read());
-  const Items items(mind.store(), Scope::everything());
+  const Items items(mind.store(), scope);
   std::vector<ItemRow> rows;
   for (const Id& id :
        std::span(receipt.items).first(std::min(kMostPreviewed, receipt.items.size()))) {
@@ -22,22 +22,16 @@ Result<Json> preview_of(const Receipt& receipt, Mind& mind, Task& task) {
 
 Result<Json> run(Call& call) {
   const Request& request = call.request;
-  if (request.has("ids") && request.has("matching")) {
-    return fail(Errc::usage, "Give ids or --matching, not both. Put quotes around a phrase.");
-  }
-  if (!request.has("ids") && !request.has("matching") && !has_a_filter(request)) {
-    return fail(Errc::usage,
-                "Say what to forget: ids, --matching, --conversation or another filter.");
-  }
+  TRY(check_selection(request));
   Mind& mind = *TRY(call.session.existing_mind(call.task));
-  const ErasureRequest wanted{request.texts("ids"), well_formed(request.text("matching")),
-                              TRY(filter_of(call, mind)), request.integer("expect")};
+  ErasureRequest wanted{TRY(selection_of(call, mind)), request.integer("expect")};
+  if (call.caller.grant.permission < Permission::admin) wanted.only_by = call.caller.grant.name;
   const bool is_dry_run = request.flag("dry_run");
   const bool is_confirmed = request.flag("yes") && !is_dry_run;
   const Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
                                            : preview_erasure(mind, wanted, call.task));
 
-  if (receipt.items.empty() && receipt.titles == 0) {
+  if (receipt.items.empty() && receipt.titles.empty()) {
     constexpr std::string_view kNothing = "Nothing matches, so nothing was forgotten.";
     if (!is_dry_run && receipt.already_erased == 0) return fail(Errc::not_found, "{}", kNothing);
     if (receipt.already_erased == 0) call.task.notice(std::string(kNothing));
@@ -46,13 +40,16 @@ Result<Json> run(Call& call) {
                 "This would forget {} for good. Add --yes to do it, or --dry-run to see them.",
                 counted(std::ssize(receipt.items), "item"));
   }
-  Json reply = {{"erased", to_json(receipt.items)},
-                {"derived", receipt.derived},
-                {"titles", receipt.titles},
-                {"pending", receipt.pending},
-                {"source_files", receipt.source_files},
-                {"dry_run", is_dry_run}};
-  if (is_dry_run) reply["preview"] = TRY(preview_of(receipt, mind, call.task));
+  for (const std::string& other : receipt.other_minds)
+    call.task.notice(
+        fmt("A procedure among these was promoted to the mind '{}'. Its copy there stays until it "
+            "is forgotten too.",
+            other));
+  Json reply = {{"erased", to_json(receipt.items)},     {"derived", receipt.derived},
+                {"titles", std::ssize(receipt.titles)}, {"pending", receipt.pending},
+                {"source_files", receipt.source_files}, {"dry_run", is_dry_run}};
+  if (is_dry_run)
+    reply["preview"] = TRY(preview_of(receipt, mind, wanted.selection.scope, call.task));
   return reply;
 }
 
@@ -69,19 +66,15 @@ Operation forget_operation() {
       .examples = {{"forget 7Q3M9XKD2B", "Shows what will go, then asks"},
                    {"forget --matching \"gate code\" --dry-run", "See what holds a phrase"},
                    {"forget --import 5T8WN2C4HA --yes", "Erase all that one import added"}},
-      .parameters = with_filters(
-          {{"ids", Type::texts, "ID", "Items to forget", Place::argument},
-           {"matching", Type::text, "TEXT", "Whatever holds this text, even inside a word"},
-           {"dry_run", Type::flag, "", "Only show what would go"},
-           {"yes", Type::flag, "", "Do not ask"},
-           {"expect", Type::integer, "N", "Refuse unless exactly N items would go"}}),
+      .parameters = with_selection(
+          {{"expect", Type::integer, "N", "Refuse unless exactly N items would go"}}),
       .outputs = {{"erased", kArray},
                   {"derived", kNumber},
                   {"titles", kNumber},
                   {"pending", kArray},
                   {"source_files", kArray},
                   {"dry_run", kBoolean}},
-      .permission = Permission::admin,
+      .permission = Permission::write,
       .handler = run};
 }
 

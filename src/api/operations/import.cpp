@@ -1,5 +1,4 @@
 #include "api/auto_import.h"
-#include "api/embedding.h"
 #include "api/filters.h"
 #include "api/import_request.h"
 #include "api/table.h"
@@ -9,24 +8,18 @@ namespace {
 
 Result<Json> import_paths(Call& call, const ImportRequest& wanted) {
   Session& session = call.session;
-  const bool has_mind = Mind::exists(session.files());
   // A damaged mind should be refused before a long reading, but bad input must not create one.
-  if (has_mind) TRY(session.existing_mind(call.task));
+  if (Mind::exists(session.files())) TRY(session.existing_mind(call.task));
   std::vector<Source> sources;
   for (const std::string& path : call.request.texts("paths")) {
-    sources.push_back(TRY(is_web_address(path) ? Source::fetch(path, session.network(),
-                                                               session.effects().now(), call.task)
+    sources.push_back(TRY(is_web_address(path) ? Source::fetch(path, call.home.network(),
+                                                               call.home.effects().now(), call.task)
                                                : Source::open(path, call.task)));
   }
   const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
 
-  std::optional<Mind> stand_in;
-  if (wanted.filing.is_dry_run && !has_mind)
-    stand_in.emplace(TRY(Mind::empty(session.files(), session.effects())));
-  Mind& mind = stand_in ? *stand_in : *TRY(session.mind_or_new(call.task));
   ImportTotals totals;
-  totals.add(TRY(store_import(call, prepared, mind, wanted.filing)));
-  if (!wanted.filing.is_dry_run) totals.embedded = TRY(embed_after_write(call, mind));
+  TRY(store_import(call, prepared, session.files().name, wanted.filing, totals));
   return totals.reply(call);
 }
 
@@ -37,7 +30,7 @@ Result<Json> run(Call& call) {
     return fail(Errc::usage, "Give a PATH, a URL or --auto, and not both.");
   if (!is_auto && (request.has("assign") || request.has("skip")))
     return fail(Errc::usage, "--assign and --skip go with --auto.");
-  const ImportRequest wanted = ImportRequest::from(request);
+  const ImportRequest wanted = TRY(ImportRequest::from(call));
   if (wanted.filing.readmit && !wanted.filing.is_dry_run && !request.flag("yes")) {
     return fail(Errc::needs_confirmation,
                 "--readmit brings back what you had forgotten. Add --yes to do it, or --dry-run to "
@@ -46,7 +39,53 @@ Result<Json> run(Call& call) {
   return is_auto ? import_agent_histories(call, wanted) : import_paths(call, wanted);
 }
 
+Result<Json> upload(Call& call) {
+  const Request& request = call.request;
+  if (request.has("text") == request.has("base64"))
+    return fail(Errc::usage, "Give the file as text or as base64, and not both.");
+  // The counts say whether a text was known, whatever its class.
+  if (!call.scope.allows(Privacy::private_))
+    return fail(Errc::forbidden, "Only a caller that may read private items may upload.");
+  const auto bytes =
+      request.has("text") ? request.text("text") : from_base64(request.text("base64"));
+  if (!bytes)
+    return fail(Errc::invalid_input,
+                "That is not base64. Send it with padding, and without line breaks.");
+  const ImportRequest wanted = TRY(ImportRequest::from(call));
+  std::vector<Source> sources = {TRY(Source::of_bytes(request.text("name"), *bytes))};
+  const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
+  ImportTotals totals;
+  TRY(store_import(call, prepared, call.session.files().name, wanted.filing, totals));
+  return totals.reply(call);
+}
+
+std::vector<Output> outputs_of_import() {
+  return {{"added", kNumber},          {"updated", kNumber}, {"readmitted", kNumber},
+          {"unchanged", kNumber},      {"skipped", kNumber}, {"held_back", kNumber},
+          {"files_left_out", kNumber}, {"masked", kNumber},  {"flagged", kNumber},
+          {"embedded", kNumber},       {"sources", kObject}, {"dry_run", kBoolean},
+          {"warnings", kArray}};
+}
+
 }  // namespace
+
+Operation upload_operation() {
+  return {.name = "upload",
+          .summary = "Import a file that is sent rather than named",
+          .details = "For callers over HTTP. It reads whatever `import` reads.",
+          .examples = {{"upload note.md --text \"The roof was mended in May.\"", ""}},
+          .parameters = {{"name", Type::text, "NAME", "The file's name", Place::argument, true},
+                         {"text", Type::text, "TEXT", "Its content"},
+                         {"base64", Type::text, "BYTES", "Its content, if that is not text"},
+                         {"project", Type::text, "NAME", "File it under this project"},
+                         kPrivacy,
+                         kDryRun,
+                         kNoEmbed},
+          .outputs = outputs_of_import(),
+          .permission = Permission::admin,
+          .target = Target::filing,
+          .handler = upload};
+}
 
 Operation import_operation() {
   return {
@@ -72,7 +111,8 @@ Operation import_operation() {
            {"assign", Type::texts, "PROJECT=MIND",
             "With --auto: import this project there, from now on"},
            {"skip", Type::texts, "PROJECT", "With --auto: leave this project out, from now on"},
-           {"dry_run", Type::flag, "", "Only say what would happen"},
+           kDryRun,
+           kPersonal,
            kNoEmbed,
            {"project", Type::text, "NAME", "File it under this project"},
            kPrivacy,
@@ -88,20 +128,9 @@ Operation import_operation() {
            {"encoding", Type::text, "NAME", "For text that is not Unicode or Windows-1252"},
            {"include_unremembered", Type::flag, "",
             "Also take chats that ChatGPT was told not to remember"}},
-      .outputs = {{"added", kNumber},
-                  {"updated", kNumber},
-                  {"readmitted", kNumber},
-                  {"unchanged", kNumber},
-                  {"skipped", kNumber},
-                  {"held_back", kNumber},
-                  {"files_left_out", kNumber},
-                  {"masked", kNumber},
-                  {"flagged", kNumber},
-                  {"embedded", kNumber},
-                  {"sources", kObject},
-                  {"dry_run", kBoolean},
-                  {"warnings", kArray}},
-      .permission = Permission::write,
+      .outputs = outputs_of_import(),
+      .permission = Permission::owner,
+      .target = Target::filing,
       .is_local_only = true,
       .handler = run};
 }

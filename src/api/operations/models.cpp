@@ -10,7 +10,7 @@ Result<void> change(Call& call, const std::string& action) {
     return fail(Errc::usage, "Name the model to remove.");
   }
   const std::string name =
-      call.request.has("name") ? call.request.text("name") : call.session.model().name();
+      call.request.has("name") ? call.request.text("name") : call.home.model().name();
   const CatalogModel* model = find_in_catalog(name);
   if (model == nullptr) {
     return fail(
@@ -19,7 +19,7 @@ Result<void> change(Call& call, const std::string& action) {
         "and run `keepstone config set embedding_model FOLDER`.",
         name);
   }
-  const ModelStore& store = call.session.model_store();
+  const ModelStore& store = call.home.model_store();
   if (action == "remove") {
     if (!path_exists(store.folder_of(*model))) {
       return fail(Errc::not_found, "{} is not downloaded, so there is nothing to remove.",
@@ -38,7 +38,7 @@ Result<Json> run(Call& call) {
   if (const std::string action = call.request.text("action"); !action.empty() && action != "list") {
     TRY(change(call, action));
   }
-  const ModelStore& store = call.session.model_store();
+  const ModelStore& store = call.home.model_store();
   Json models = Json::array();
   for (const CatalogModel& model : catalog()) {
     models.push_back({{"name", model.name},
@@ -49,8 +49,8 @@ Result<Json> run(Call& call) {
                       {"downloaded", store.has(model)}});
   }
   return Json{{"models", models},
-              {"embedding", call.session.model().name()},
-              {"reranking", call.session.reranker().name()},
+              {"embedding", call.home.model().name()},
+              {"reranking", call.home.reranker().name()},
               {"folder", store.root().string()}};
 }
 
@@ -75,7 +75,8 @@ Operation models_operation() {
                   {"embedding", kString},
                   {"reranking", kString},
                   {"folder", kString}},
-      .permission = Permission::admin,
+      .permission = Permission::owner,
+      .target = Target::none,
       .is_local_only = true,
       .handler = run};
 }

@@ -2,6 +2,7 @@
 #include "api/hit_json.h"
 #include "api/searching.h"
 #include "api/table.h"
+#include "memory/decisions.h"
 
 namespace keepstone {
 namespace {
@@ -9,22 +10,37 @@ namespace {
 Result<Json> run(Call& call) {
   const Request& request = call.request;
   Wish wish = wish_of(call);
-  wish.count = static_cast<std::size_t>(
-      request.integer("k").value_or(call.session.settings().recall_results));
+  wish.count =
+      static_cast<std::size_t>(request.integer("k").value_or(call.home.settings().recall_results));
   if (request.flag("loose")) wish.bar = Bar::none;
+  // A term's weight comes from every item, so the full account is for the owner.
+  if (request.flag("explain") && !call.caller.is_owner())
+    return fail(Errc::forbidden, "Only the owner may ask for --explain. Leave it out.");
+  if (!call.caller.is_owner()) wish.preferred_project = call.caller.project();
   Inquiry inquiry;
   Answer answer;
-  TRY(call.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
-    wish.filter = TRY(filter_of(call, mind));
-    wish.filter.without_superseded = !wish.filter.as_of;
-    inquiry = TRY(inquiry_of(call, mind, is_fallback));
-    answer = TRY(recall(mind, call.scope, inquiry, wish, call.task));
-    return {};
+  TRY(for_each_mind(call, [&](Call& there) {
+    return there.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
+      wish.filter = TRY(filter_of(there, mind));
+      wish.filter.without_superseded = !wish.filter.as_of;
+      inquiry = TRY(inquiry_of(there, mind, is_fallback));
+      Answer found = TRY(recall(mind, there.scope, inquiry, wish, call.task));
+      for (Hit& hit : found.hits) hit.item.mind = mind.files().name;
+      answer.merge(std::move(found), wish.count);
+      return {};
+    });
   }));
 
   Json reply{{"mode", kModeNames[std::to_underlying(answer.mode)]},
              {"relevance", kRelevanceNames[std::to_underlying(answer.relevance)]},
+             {"minds", minds_of(call)},
              {"results", Json::array()}};
+  if (answer.hits.empty() && call.caller.is_owner() && call.caller.mind.empty() &&
+      call.visits.size() == 1 && call.visits.front().mind != kPersonalMind &&
+      !request.has("across")) {
+    call.task.notice(fmt("Only the mind '{}' was searched. --all-minds searches the others too.",
+                         call.visits.front().mind));
+  }
   if (answer.found_only_noise)
     call.task.notice(
         fmt("Nothing {} is close to the query. --loose gives the nearest all the same.",
@@ -63,7 +79,11 @@ Operation recall_operation() {
            {"loose", Type::flag, "", "Give the nearest results, even if they seem unrelated"},
            {"as_of", Type::text, "TIME", "What had happened and was true at this time"},
            kRestricted})),
-      .outputs = {{"mode", kString}, {"results", kArray}, {"relevance", kString}},
+      .outputs = {{"mode", kString},
+                  {"results", kArray},
+                  {"relevance", kString},
+                  {"minds", kArray}},
+      .target = Target::across_minds,
       .takes_batches = true,
       .handler = run};
 }

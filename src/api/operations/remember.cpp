@@ -9,19 +9,34 @@
 namespace keepstone {
 namespace {
 
+constexpr std::array<std::string_view, 2> kKinds = {"fact", "procedure"};
+
 Result<Json> run(Call& call) {
   const Request& request = call.request;
+  const Privacy privacy = TRY(privacy_to_file(call));
+  const bool is_owner = call.caller.is_owner();
+  if (request.flag("here") && request.has("project"))
+    return fail(Errc::usage, "Give --here or --project, not both.");
+  if (request.flag("here") && call.caller.folder.empty())
+    call.task.notice("This caller is in no folder, so the fact is filed under no project.");
   Statement statement{
       .text = request.text("text"),
       .from = request.texts("from"),
       .supersedes = request.texts("supersedes"),
-      .project = well_formed(request.text("project")),
-      .privacy = request.choice<Privacy>("privacy", kPrivacyNames).value_or(Privacy::private_),
+      .project =
+          well_formed(request.flag("here") ? call.caller.project() : request.text("project")),
+      .privacy = privacy,
       .importance =
           request.choice<Importance>("importance", kImportanceNames).value_or(Importance::normal),
-      .keep_secrets = request.flag("keep_secrets")};
-  if (const auto at = TRY(request.time("at", call.session.effects().now())))
-    statement.at = at->first;
+      .keep_secrets = request.flag("keep_secrets"),
+      .source = request.choice<Provenance>("source", kProvenanceNames)
+                    .value_or(is_owner ? Provenance::user_stated : Provenance::agent_inferred),
+      .kind = request.choice<Kind>("kind", kKindNames).value_or(Kind::fact),
+      .trigger = request.text("trigger"),
+      .agent = call.caller.grant.name,
+      .scope = is_owner ? Scope::everything() : call.scope,
+      .consents = call.consents};
+  if (const auto at = TRY(request.time("at", call.home.effects().now()))) statement.at = at->first;
   TRY(check_statement(statement));
 
   Mind& mind = *TRY(call.session.mind_or_new(call.task));
@@ -29,12 +44,13 @@ Result<Json> run(Call& call) {
   notice_door(remembered.door, call.task);
   // The fact is stored, so nothing that happens now may make the reply a failure.
   if (remembered.outcome != Outcome::duplicate) {
-    const auto embedded = embed_after_write(call, mind, remembered.first_passage);
+    const auto embedded = embed_after_write(call, mind, remembered.passages);
     if (!embedded) call.task.notice(embedded.error().message);
   }
   return Json{{"id", remembered.id.text()},
               {"outcome", kOutcomeNames[std::to_underlying(remembered.outcome)]},
               {"related", to_json(remembered.related)},
+              {"mind", mind.files().name},
               {"masked", remembered.door.masked},
               {"flagged", remembered.door.flagged}};
 }
@@ -44,7 +60,7 @@ Result<Json> run(Call& call) {
 Operation remember_operation() {
   return {
       .name = "remember",
-      .summary = "Store a fact",
+      .summary = "Store a fact or a procedure",
       .details =
           "A fact is one sentence that stands alone. It is on the disk before the reply comes.",
       .examples = {{"remember \"I am allergic to walnuts.\"", ""},
@@ -59,15 +75,28 @@ Operation remember_operation() {
                       .placeholder = "LEVEL",
                       .about = "How it ranks; normal unless given",
                       .choices = kImportanceNames},
+                     {"here", Type::flag, "", "File it under the current folder's project"},
+                     {.name = "source",
+                      .placeholder = "SOURCE",
+                      .about = "How it is known",
+                      .choices = kProvenanceNames},
+                     {.name = "kind",
+                      .placeholder = "KIND",
+                      .about = "A fact unless given",
+                      .choices = kKinds},
+                     {"trigger", Type::text, "PHRASE", "What calls for a procedure"},
+                     kPersonal,
                      kPrivacy,
                      kKeepSecrets,
                      kNoEmbed},
       .outputs = {{"id", kString},
                   {"outcome", kString},
                   {"related", kArray},
+                  {"mind", kString},
                   {"masked", kNumber},
                   {"flagged", kNumber}},
       .permission = Permission::write,
+      .target = Target::filing,
       .takes_batches = true,
       .handler = run};
 }

@@ -1,3 +1,5 @@
+#include "access/pauses.h"
+#include "api/attention.h"
 #include "api/table.h"
 #include "index/vector_kernels.h"
 #include "log/format.h"
@@ -8,6 +10,20 @@
 
 namespace keepstone {
 namespace {
+
+/// Even a number says something of what is hidden, so others get only what they may read.
+Result<Json> visible_counts(Store& store, Scope scope) {
+  Json json = Json::object();
+  std::int64_t total = 0;
+  for (std::size_t kind = 0; kind < kKindNames.size(); ++kind) {
+    const std::int64_t count = TRY(
+        Items(store, scope).count({.kind = static_cast<Kind>(kind), .without_old_versions = true}));
+    json[fmt("{}s", kKindNames[kind])] = count;
+    total += count;
+  }
+  json["items"] = total;
+  return json;
+}
 
 Result<Json> counts_of(Store& store, const Result<ModelFolder>& model) {
   const Counts counts = TRY(count_items(store));
@@ -23,24 +39,29 @@ Result<Json> counts_of(Store& store, const Result<ModelFolder>& model) {
 
 Result<Json> run(Call& call) {
   const MindFiles& files = call.session.files();
-  const EmbeddingModel& model = call.session.model();
+  const EmbeddingModel& model = call.home.model();
   const Result<ModelFolder> folder = model.inspect();
+  const bool is_owner = call.caller.is_owner();
   Json reply;
   TRY(call.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());
     const Mode mode =
         is_fallback ? Mode::fallback : TRY(assess_mode(mind.store(), model, call.task));
     reply["mode"] = kModeNames[std::to_underlying(mode)];
-    reply["counts"] = TRY(counts_of(mind.store(), folder));
+    reply["counts"] =
+        TRY(is_owner ? counts_of(mind.store(), folder) : visible_counts(mind.store(), call.scope));
     return {};
   }));
   reply["models"] = {{"embedding", {{"name", model.name()}, {"ready", folder.has_value()}}}};
   reply["mind"] = files.name;
-  reply["path"] = files.mind().string();
-  reply["bytes"] = size_on_disk(files.mind()) + size_on_disk(with_suffix(files.mind(), "-wal"));
+  reply["path"] = (is_owner ? files.mind() : files.mind().filename()).string();
+  reply["bytes"] =
+      is_owner ? size_on_disk(files.mind()) + size_on_disk(with_suffix(files.mind(), "-wal")) : 0;
   reply["format"] = current_format();
   reply["simd"] = simd_target();
   reply["version"] = KEEPSTONE_VERSION;
+  reply["paused"] = Pauses::load(call.home.registry()).value_or(Pauses{}).since.has_value();
+  if (is_owner) notice_what_needs_attention(call.home, call.task);
   return reply;
 }
 
@@ -62,7 +83,8 @@ Operation status_operation() {
                   {"bytes", kNumber},
                   {"format", kNumber},
                   {"simd", kString},
-                  {"version", kString}},
+                  {"version", kString},
+                  {"paused", kBoolean}},
       .handler = run};
 }
 

@@ -23,7 +23,7 @@ Operation unflag_operation() {
       .parameters = {{"ids", Type::texts, "ID", "Items that you have read and trust",
                       Place::argument, true}},
       .outputs = {{"cleared", kArray}},
-      .permission = Permission::admin,
+      .permission = Permission::owner,
       .handler = run};
 }
 

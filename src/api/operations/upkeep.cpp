@@ -11,11 +11,18 @@ Result<Json> verify(Call& call) {
   Verdict verdict;
   // A key with no mind beside it means that one was here.
   if (Mind::exists(session.files()) || path_exists(session.files().key())) {
-    verdict = TRY(verify_mind(session.files(), session.effects(), call.task));
+    verdict = TRY(verify_mind(session.files(), call.home.effects(), call.task));
     // Opening resumes an erasure that a crash cut short.
     if (verdict.problems.empty()) TRY(session.existing_mind(call.task));
   } else {
     call.task.notice(session.no_mind_yet());
+  }
+  if (call.caller.is_owner()) {
+    const auto broken = call.home.audit().first_break();
+    if (!broken) call.task.notice(broken.error().message);
+    if (broken && *broken)
+      call.task.notice(
+          fmt("The log of agents' calls was altered, at or before entry {}.", **broken));
   }
   Json reply = {
       {"ok", verdict.problems.empty()}, {"events", verdict.events}, {"problems", verdict.problems}};
@@ -47,10 +54,10 @@ Result<Json> embed(Call& call) {
   if (Mind::exists(call.session.files())) {
     embedded = TRY(embed_waiting(call, *TRY(call.session.existing_mind(call.task))));
   } else {
-    TRY(call.session.model().load(call.task));
+    TRY(call.home.model().load(call.task));
     call.task.notice(call.session.no_mind_yet());
   }
-  return Json{{"embedded", embedded}, {"model", call.session.model().name()}};
+  return Json{{"embedded", embedded}, {"model", call.home.model().name()}};
 }
 
 }  // namespace
@@ -64,6 +71,7 @@ Operation verify_operation() {
           "fails. Exits with 1 unless all is well.",
       .examples = {{"verify", ""}},
       .outputs = {{"ok", kBoolean}, {"events", kNumber}, {"problems", kArray}},
+      .permission = Permission::admin,
       .handler = verify};
 }
 
@@ -86,7 +94,7 @@ Operation embed_operation() {
               "be. Ctrl-C keeps what is done.",
           .examples = {{"embed", ""}},
           .outputs = {{"embedded", kNumber}, {"model", kString}},
-          .permission = Permission::write,
+          .permission = Permission::admin,
           .handler = embed};
 }
 

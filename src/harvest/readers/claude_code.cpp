@@ -51,6 +51,7 @@ class ClaudeCodeReader : public RecordReader {
   explicit ClaudeCodeReader(Reading& reading) : reading_(reading) {}
 
   Result<void> read(const JsonValue& line, std::string_view place) override {
+    began_turn_ = false;
     const std::string_view type = line["type"].string();
     const std::string_view uuid = line["uuid"].string();
     if (line["isSidechain"].is_true() || (!uuid.empty() && !seen_.emplace(uuid).second)) return {};
@@ -72,6 +73,13 @@ class ClaudeCodeReader : public RecordReader {
 
   Result<void> finish() override { return release(); }
 
+  [[nodiscard]] bool began_turn() const override { return began_turn_; }
+
+  void resume(std::string_view /*bookmark*/) override {
+    turn_.clear();
+    seen_.clear();
+  }
+
  private:
   static bool is_from_person(const JsonValue& line) {
     const std::string_view origin = line["origin"]["kind"].string();
@@ -82,7 +90,10 @@ class ClaudeCodeReader : public RecordReader {
   void note_context(const JsonValue& line) {
     if (line["sessionId"].is_string()) context_.conversation_id = line["sessionId"].string();
     // The first folder, since an agent may move about during a session.
-    if (context_.project.empty()) context_.project = project_of(line["cwd"].string());
+    if (context_.project.empty()) {
+      context_.folder = line["cwd"].string();
+      context_.project = project_of(context_.folder);
+    }
     const std::string_view title = first_given({line["customTitle"], line["aiTitle"]}).string();
     if (!title.empty()) context_.title = title;
     context_.time = machine_time(line["timestamp"]);
@@ -124,6 +135,7 @@ class ClaudeCodeReader : public RecordReader {
     if (!is_from_person(line) || (text.empty() && (is_tool_result || images.empty()))) return {};
     TRY(release());
     queued_.clear();
+    began_turn_ = true;
     turn_.push_back(message(line, "user", text.empty() ? "[attachment]" : text));
     turn_.append_range(images);
     return {};
@@ -181,6 +193,7 @@ class ClaudeCodeReader : public RecordReader {
   /// One reply spans several lines, and its tools' results come after it.
   std::vector<Record> turn_;
   std::string reply_id_;
+  bool began_turn_ = false;
 };
 
 }  // namespace

@@ -56,6 +56,9 @@ class CodexReader : public RecordReader {
   Result<void> read(const JsonValue& line, std::string_view /*place*/) override {
     const std::string_view type = line["type"].string();
     const JsonValue payload = line["payload"];
+    began_turn_ = false;
+    // A summary is no evidence, and may repeat what Keepstone injected.
+    if (line["metadata"]["compaction_output"].is_true()) return {};
     context_.time = machine_time(line["timestamp"]);
     if (type == "session_meta" || (type.empty() && line["id"].is_string())) {
       read_session(payload.is_object() ? payload : line);
@@ -73,10 +76,9 @@ class CodexReader : public RecordReader {
   /// of the family and all that was said up to it, which the copies share.
   Result<void> finish() override {
     if (is_subagent_) return {};
-    Hash so_far = sha256({family_});
+    Hash so_far = said_before_.value_or(sha256({family_}));
     for (Record& record : records_) {
-      if (record.kind == Kind::message)
-        so_far = sha256({bytes_of(so_far), record.role, record.text});
+      so_far = extended(so_far, record);
       if (record.kind != Kind::document && !family_.empty()) {
         const std::string_view action =
             std::string_view(record.text).substr(0, record.text.find('\n'));
@@ -87,7 +89,33 @@ class CodexReader : public RecordReader {
     return {};
   }
 
+  [[nodiscard]] bool began_turn() const override { return began_turn_; }
+
+  [[nodiscard]] std::optional<std::string> bookmark() const override {
+    if (!last_turn_) return std::nullopt;
+    const Hash so_far = std::ranges::fold_left(std::span(records_).first(*last_turn_),
+                                               said_before_.value_or(sha256({family_})), extended);
+    return std::string(bytes_of(so_far)) + model_at_last_turn_;
+  }
+
+  void resume(std::string_view bookmark) override {
+    ByteReader in(bookmark);
+    said_before_ = in.fixed<sizeof(Hash)>();
+    model_ = bookmark.substr(std::min(sizeof(Hash), bookmark.size()));
+    records_.clear();
+    prompts_.clear();
+    last_turn_.reset();
+    awaits_reply_ = false;
+  }
+
+  [[nodiscard]] bool needs_whole_log() const override { return needs_whole_log_; }
+
  private:
+  static Hash extended(const Hash& so_far, const Record& record) {
+    return record.kind == Kind::message ? sha256({bytes_of(so_far), record.role, record.text})
+                                        : so_far;
+  }
+
   void read_session(const JsonValue& session) {
     if (records_.empty())
       family_ = first_given({session["forked_from_id"], session["id"]}).string();
@@ -95,6 +123,7 @@ class CodexReader : public RecordReader {
     context_.conversation_id = session["id"].string();
     context_.conversation_time =
         machine_time(session["timestamp"]).transform(&WrittenTime::instant);
+    context_.folder = session["cwd"].string();
     context_.project =
         project_of(session["cwd"].string(), session["git"]["repository_url"].string());
     is_subagent_ = session["thread_source"].string() == "subagent" ||
@@ -167,6 +196,13 @@ class CodexReader : public RecordReader {
     }
     if (!trim(text).empty() && !(is_user ? prompts_ : replies_).is_echo(stream, text)) {
       (is_user ? replies_ : prompts_).clear();
+      // After a prompt with no reply, that prompt's echo may be yet to come.
+      began_turn_ = is_user && !awaits_reply_;
+      awaits_reply_ = is_user;
+      if (began_turn_) {
+        last_turn_ = records_.size();
+        model_at_last_turn_ = model_;
+      }
       Record& record = records_.emplace_back(context_);
       record.role = role;
       record.text = std::move(text);
@@ -208,6 +244,9 @@ class CodexReader : public RecordReader {
       if (records_.back().role == "user") --turns;
       records_.pop_back();
     }
+    needs_whole_log_ = needs_whole_log_ || (said_before_ && turns >= 1);
+    last_turn_.reset();
+    awaits_reply_ = false;
     prompts_.clear();
     replies_.clear();
   }
@@ -223,6 +262,14 @@ class CodexReader : public RecordReader {
   std::set<std::string> unsettled_;
   /// Held to the end, because a later line can withdraw earlier turns.
   std::vector<Record> records_;
+  /// Stands for the turns before a bookmark.
+  std::optional<Hash> said_before_;
+  /// Where in `records_` it began.
+  std::optional<std::size_t> last_turn_;
+  std::string model_at_last_turn_;
+  bool began_turn_ = false;
+  bool awaits_reply_ = false;
+  bool needs_whole_log_ = false;
 };
 
 }  // namespace

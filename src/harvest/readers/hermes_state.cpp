@@ -5,6 +5,7 @@
 #include "base/crypto.h"
 #include "base/sqlite.h"
 #include "harvest/json_fields.h"
+#include "harvest/origins.h"
 #include "harvest/readers/agent_log.h"
 #include "harvest/readers/hermes.h"
 
@@ -87,6 +88,7 @@ class StateReader {
     record.text = text_of(row);
     record.id = std::to_string(row.integer(kRow));
     if (trim(record.text).starts_with("[CONTEXT COMPACTION")) return {};
+    record.live_identity = live_identity(record.conversation_id, record.role, record.text);
     if (record.time) {
       // Compaction copies rows, even into a child session, with their text and time.
       record.identity = fmt("{} {} {}", record.time->portable(), record.role, record.text);

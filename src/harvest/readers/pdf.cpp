@@ -12,8 +12,8 @@ constexpr int kMostSeconds = 300;
 
 /// The copy that `./dev install` puts beside the program, the toolchain's, or the user's own.
 Path pdftotext() {
-  for (const Path& path :
-       {program_folder() / "../lib/keepstone/bin/pdftotext", Path(KEEPSTONE_PDFTOTEXT)}) {
+  for (const Path& path : {program_path().parent_path() / "../lib/keepstone/bin/pdftotext",
+                           Path(KEEPSTONE_PDFTOTEXT)}) {
     if (size_on_disk(path) > 0) return path;
   }
   return "pdftotext";

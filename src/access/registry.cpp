@@ -1,0 +1,109 @@
+#include "access/registry.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::int64_t kFormat = 1;
+
+constexpr std::string_view kTables = R"(
+CREATE TABLE grants (
+  name TEXT PRIMARY KEY,
+  secret_hash BLOB UNIQUE,
+  permission INTEGER NOT NULL,
+  strictest INTEGER NOT NULL,
+  minds TEXT NOT NULL,
+  provider TEXT NOT NULL,
+  read_budget INTEGER NOT NULL,
+  created_at INTEGER NOT NULL);
+
+CREATE TABLE bindings (folder TEXT PRIMARY KEY, project TEXT NOT NULL, mind TEXT NOT NULL);
+
+CREATE TABLE pauses (began INTEGER NOT NULL, ended INTEGER);
+
+CREATE TABLE jobs (name TEXT PRIMARY KEY, every INTEGER, since INTEGER NOT NULL, done_at INTEGER, fault TEXT);
+
+CREATE TABLE audit (
+  number INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  who TEXT NOT NULL,
+  transport TEXT NOT NULL,
+  operation TEXT NOT NULL,
+  minds TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  ids BLOB NOT NULL,
+  hash BLOB NOT NULL);
+CREATE INDEX audit_by_who ON audit (who);
+CREATE INDEX audit_of_excess ON audit (at) WHERE outcome = 'over_limit';
+CREATE TRIGGER audit_never_changes BEFORE UPDATE ON audit
+BEGIN SELECT RAISE(ABORT, 'the audit never changes'); END;
+
+CREATE TABLE seen (who TEXT, id BLOB, at INTEGER NOT NULL, PRIMARY KEY (who, id)) WITHOUT ROWID;
+CREATE INDEX seen_by_time ON seen (at);
+
+CREATE TABLE given (session BLOB, thing BLOB, at INTEGER NOT NULL, PRIMARY KEY (session, thing)) WITHOUT ROWID;
+CREATE INDEX given_by_time ON given (at);
+)";
+
+/// Under another name, so that a file that exists is always whole.
+Result<void> create(const Path& path, const std::string& vfs) {
+  TRY(create_private_folder(path.parent_path()));
+  const FileLock lock = TRY(FileLock::acquire(with_suffix(path, ".lock")));
+  if (path_exists(path)) return {};
+  const Path draft = with_suffix(path, ".new");
+  for (const Path& stale : {draft, with_suffix(draft, "-journal"), with_suffix(path, "-wal"),
+                            with_suffix(path, "-shm")}) {
+    TRY(remove_file(stale));
+  }
+  TRY(TRY(Database::open(draft, Database::Mode::create, vfs))
+          .script(fmt("BEGIN; {} PRAGMA user_version = {}; COMMIT; PRAGMA journal_mode = WAL",
+                      kTables, kFormat)));
+  return rename_durably(draft, path);
+}
+
+Result<Database> open(const Path& path, const std::string& vfs) {
+  Database db = TRY(Database::open(path, Database::Mode::read_write, vfs));
+  if (TRY(db.integer("PRAGMA user_version")) > kFormat) {
+    return fail(Errc::needs_upgrade, "A later Keepstone has written {}. Upgrade Keepstone.",
+                path.string());
+  }
+  TRY(db.script("PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"));
+  return db;
+}
+
+}  // namespace
+
+Result<void> Registry::use(bool may_create, const Work& work) {
+  const std::scoped_lock lock(mutex_);
+  if (db_ && db_->has_moved()) db_.reset();
+  if (!db_ && !may_create && !path_exists(path_)) return {};
+  const auto run = [&]() -> Result<void> {
+    if (!db_ && !path_exists(path_)) TRY(create(path_, effects_.vfs));
+    if (!db_) db_.emplace(TRY(open(path_, effects_.vfs)));
+    return work(*db_);
+  };
+  Result<void> done = run();
+  if (done || done.error().code != Errc::corrupt) return done;
+  db_.reset();
+  return fail(
+      Errc::corrupt,
+      "{} is damaged. It holds no memories. Move it away, then connect your agents, make your "
+      "tokens and bind your folders again.",
+      path_.string());
+}
+
+Result<void> Registry::read(const Work& work) {
+  return use(false, [&](Database& db) -> Result<void> {
+    const Transaction snapshot = TRY(db.begin_read());
+    return work(db);
+  });
+}
+
+Result<void> Registry::write(const Work& work, bool durable) {
+  return use(true, [&](Database& db) -> Result<void> {
+    Transaction transaction = TRY(db.begin_write(durable));
+    TRY(work(db));
+    return transaction.commit();
+  });
+}
+
+}  // namespace keepstone

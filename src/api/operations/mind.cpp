@@ -1,0 +1,179 @@
+#include "access/bindings.h"
+#include "api/choices.h"
+#include "api/filters.h"
+#include "api/routing.h"
+#include "api/table.h"
+#include "harvest/projects.h"
+#include "memory/decisions.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::array<std::string_view, 5> kActions = {"list", "create", "remove", "bind", "unbind"};
+
+/// A mind that cannot be read has no scope or count.
+Result<Json> describe(Call& call, const std::string& name) {
+  Session session(call.home, name, Lane::reading);
+  Json json = {{"name", name},
+               {"scope", nullptr},
+               {"items", nullptr},
+               {"folders", Json::array()},
+               {"granted_to", Json::array()}};
+  const auto looked = session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
+    json["scope"] = name_of(TRY(scope_of(mind)));
+    const Transaction snapshot = TRY(mind.read());
+    if (!is_fallback) json["items"] = TRY(count_items(mind.store())).items;
+    return {};
+  });
+  if (!looked) call.task.notice(looked.error().message);
+  const Bindings bindings = TRY(Bindings::load(call.home.registry()));
+  for (const Binding& binding : bindings.all) {
+    if (binding.mind == name) json["folders"].push_back(binding.folder.string());
+  }
+  for (const Grant& grant : TRY(list_grants(call.home.registry()))) {
+    if (std::ranges::contains(grant.minds, name)) json["granted_to"].push_back(grant.name);
+  }
+  return json;
+}
+
+Result<Binding> binding_of(const Call& call, const std::string& mind) {
+  const Path folder = real_path(absolute_path(call.request.text("folder")));
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(folder, ignored))
+    return fail(Errc::not_found, "{} is not a folder. Check the path.", folder.string());
+  // One folder of a repository does not stand for all of it.
+  return Binding{folder, path_exists(folder / ".git") ? project_of(folder.string()) : "", mind};
+}
+
+Result<void> bind(Call& call, const Binding& binding) {
+  TRY(bind_folder(call.home.registry(), binding));
+  for (const Grant& grant : TRY(list_grants(call.home.registry()))) {
+    if (grant.is_token || std::ranges::contains(grant.minds, binding.mind)) continue;
+    call.task.notice(
+        fmt("{0}'s sessions there are recorded in '{1}', but it cannot use that mind until you run "
+            "`keepstone connect {0} --minds {2},{1}`.",
+            grant.name, binding.mind, join(grant.minds, ",")));
+  }
+  return {};
+}
+
+std::unexpected<Error> cannot_be_bound() {
+  return fail(Errc::invalid_input,
+              "A folder is bound to a workspace, team or enterprise mind, not a personal one.");
+}
+
+Result<void> create(Call& call, const MindFiles& files) {
+  // Names that differ only in case are one file on some disks.
+  for (const std::string& name : call.home.mind_names()) {
+    if (fold_case(name) == fold_case(files.name))
+      return fail(Errc::invalid_input, "There is a mind '{}' already. Choose another name.", name);
+  }
+  const MindScope scope =
+      call.request.choice<MindScope>("scope", kMindScopeNames)
+          .value_or(files.name == kPersonalMind ? MindScope::personal : MindScope::workspace);
+  if (files.name == kPersonalMind && scope != MindScope::personal)
+    return fail(Errc::invalid_input,
+                "The mind named 'personal' is always personal. Choose another name.");
+  std::optional<Binding> binding;
+  if (call.request.has("folder")) binding = TRY(binding_of(call, files.name));
+  if (binding && scope == MindScope::personal) return cannot_be_bound();
+  Session session(call.home, files.name, Lane::writing);
+  TRY(declare_scope(*TRY(session.mind_or_new(call.task)), scope, call.task));
+  return binding ? bind(call, *binding) : Result<void>();
+}
+
+Result<void> remove(Home& home, const MindFiles& files) {
+  TRY(revoke_mind(home.registry(), files.name));
+  // Otherwise the next scheduled import would make it again.
+  Choices choices = TRY(load_choices(home.path()));
+  for (auto& [project, mind] : choices) mind = mind == files.name ? "" : mind;
+  if (!choices.empty()) TRY(save_choices(home.path(), choices));
+
+  const FileLock lock = TRY(FileLock::acquire(files.lock()));
+  for (const Path& file : {files.spare(), files.mind()}) {
+    for (const char* suffix : {".new", ".new-journal", "", "-journal", "-wal", "-shm"})
+      TRY(remove_file(with_suffix(file, suffix)));
+  }
+  for (const Path& file : {files.key(), files.head(), files.lock()}) TRY(remove_file(file));
+  return sync_folder(files.home);
+}
+
+Result<Json> run(Call& call) {
+  const Request& request = call.request;
+  const std::string action = request.has("action") ? request.text("action") : "list";
+  const bool wants_folder = action == "bind" || action == "unbind";
+  if (request.has("name") == (action == "list") ||
+      (action != "create" && request.has("folder") != wants_folder) ||
+      (action != "create" && request.has("scope")) ||
+      (action != "remove" && request.flag("dry_run"))) {
+    return fail(Errc::usage,
+                "Use `mind list`, `mind create NAME`, `mind remove NAME`, or `mind bind|unbind "
+                "NAME --folder DIR`.");
+  }
+  Json reply = {{"action", action}, {"minds", Json::array()}, {"dry_run", request.flag("dry_run")}};
+  if (action == "list") {
+    for (const std::string& name : call.home.mind_names())
+      reply["minds"].push_back(TRY(describe(call, name)));
+    return reply;
+  }
+  const MindFiles files = TRY(MindFiles::in(call.home.path(), request.text("name")));
+  if (action == "create") TRY(create(call, files));
+  if (!Mind::exists(files))
+    return fail(Errc::not_found, "There is no mind '{}'. `keepstone mind list` shows them.",
+                files.name);
+  if (action == "bind") {
+    if (TRY(is_personal(call.home, files.name, call.task))) return cannot_be_bound();
+    TRY(bind(call, TRY(binding_of(call, files.name))));
+  }
+  if (action == "unbind" &&
+      !TRY(unbind_folder(call.home.registry(), real_path(absolute_path(request.text("folder"))))))
+    return fail(Errc::not_found,
+                "That folder is not bound. `keepstone mind list` shows those that are.");
+  reply["minds"].push_back(TRY(describe(call, files.name)));
+  if (action == "remove" && !request.flag("dry_run")) {
+    if (!request.flag("yes"))
+      return fail(
+          Errc::needs_confirmation,
+          "This would delete the mind '{}' and all that it holds, for good. Add --yes to do it.",
+          files.name);
+    TRY(remove(call.home, files));
+  }
+  return reply;
+}
+
+}  // namespace
+
+Operation mind_operation() {
+  return {
+      .name = "mind",
+      .summary = "List, create, bind or remove minds",
+      .details =
+          "Each mind is a file of its own. In a folder that is bound to one, commands and agents "
+          "use that "
+          "mind, and what would have gone to the personal mind goes there instead.",
+      .examples = {{"mind create acme --folder ~/work/acme", "A workspace mind for that folder"},
+                   {"mind create platform --scope team", ""},
+                   {"mind remove acme", "Says what it holds, then asks"}},
+      .parameters = {{.name = "action",
+                      .placeholder = "ACTION",
+                      .about = "What to do",
+                      .place = Place::argument,
+                      .choices = kActions},
+                     {"name", Type::text, "NAME", "The mind", Place::argument},
+                     {.name = "scope",
+                      .placeholder = "SCOPE",
+                      .about = "Whom it is for; workspace unless given",
+                      .choices = kMindScopeNames},
+                     {.name = "folder",
+                      .placeholder = "DIR",
+                      .about = "A folder to bind, with all under it",
+                      .is_local_only = true},
+                     kDryRun,
+                     kYes},
+      .outputs = {{"action", kString}, {"minds", kArray}, {"dry_run", kBoolean}},
+      .permission = Permission::owner,
+      .target = Target::none,
+      .handler = run};
+}
+
+}  // namespace keepstone

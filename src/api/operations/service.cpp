@@ -1,0 +1,136 @@
+#include "setup/service.h"
+
+#include <fcntl.h>
+
+#include "access/jobs.h"
+#include "api/attention.h"
+#include "api/filters.h"
+#include "api/setup_changes.h"
+#include "api/table.h"
+#include "base/process.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::array<std::string_view, 4> kActions = {"status", "install", "remove", "run"};
+constexpr auto kJobs = std::to_array<ScheduledJob>({{"import", kHour}});
+constexpr std::array<std::string_view, 1> kJobNames = {"import"};
+
+Result<void> run_each(const std::vector<std::vector<std::string>>& commands) {
+  const File nothing = TRY(File::open("/dev/null", O_RDONLY));
+  for (const std::vector<std::string>& command : commands) {
+    const Result<Finished> done = run_program(command, nothing, 1'000'000, 60);
+    if (done && done->status == 0) continue;
+    return fail(Errc::io, "`{}` failed: {}", join(command, " "),
+                done ? collapse_space(done->errors) : done.error().message);
+  }
+  return {};
+}
+
+Result<Json> install(Call& call) {
+  const std::vector<std::string> options = call.request.texts("serve");
+  const ServiceManager manager = native_service_manager();
+  const std::vector<FileChange> changes =
+      TRY(changes_to_install(manager, launch_of(call.home), options, kJobs));
+  if (call.request.flag("dry_run")) return to_json(changes);
+  for (const FileChange& change : changes) TRY(apply_change(change));
+  for (const ScheduledJob& job : kJobs)
+    TRY(schedule_job(call.home.registry(), job.name, job.every));
+  if (call.request.flag("no_start")) return to_json(changes);
+  TRY(run_each(commands_to_start(manager, kJobs)).transform_error([](Error cause) {
+    cause.message +=
+        " The service's files are written, but it is not running. Run this again from your own "
+        "login "
+        "session, or start `keepstone serve` yourself.";
+    return cause;
+  }));
+  return to_json(changes);
+}
+
+Result<Json> remove(Call& call) {
+  const ServiceManager manager = native_service_manager();
+  const std::vector<FileChange> changes = TRY(changes_to_uninstall(manager, kJobs));
+  if (changes.empty()) call.task.notice("The service was not installed.");
+  if (call.request.flag("dry_run")) return to_json(changes);
+  if (const auto stopped =
+          changes.empty() ? Result<void>() : run_each(commands_to_stop(manager, kJobs));
+      !stopped)
+    call.task.notice(fmt("The service may still be running. {}", stopped.error().message));
+  for (const FileChange& change : changes) TRY(apply_change(change));
+  for (const ScheduledJob& job : kJobs)
+    TRY(schedule_job(call.home.registry(), job.name, std::nullopt));
+  return to_json(changes);
+}
+
+Result<void> run_import(Call& call) {
+  const Result<Json> done =
+      invoke(*find_operation("import"), {{"auto", true}}, call.caller, call.home, call.task);
+  // Having no agents' logs is no fault of the schedule's.
+  const bool went_well = done || done.error().code == Errc::not_found;
+  if (!done && went_well) call.task.notice(done.error().message);
+  TRY(note_run(call.home.registry(), "import", went_well ? "" : done.error().message));
+  return went_well ? Result<void>() : std::unexpected(done.error());
+}
+
+Result<Json> run(Call& call) {
+  const std::string action = call.request.has("action") ? call.request.text("action") : "status";
+  if ((action == "run") != call.request.has("job") ||
+      (action == "run" && call.request.flag("dry_run")))
+    return fail(Errc::usage,
+                "Use `service status`, `service install`, `service remove` or `service run JOB`.");
+  Json reply = {{"action", action},
+                {"changes", Json::array()},
+                {"jobs", Json::array()},
+                {"dry_run", call.request.flag("dry_run")}};
+  if (action == "install") reply["changes"] = TRY(install(call));
+  if (action == "remove") reply["changes"] = TRY(remove(call));
+  if (action == "run") TRY(run_import(call));
+  if (action == "status") notice_what_needs_attention(call.home, call.task);
+  for (const JobRecord& job : TRY(list_jobs(call.home.registry()))) {
+    if (!job.every) continue;
+    reply["jobs"].push_back({{"name", job.name},
+                             {"every_minutes", *job.every / kMinute},
+                             {"done_at", job.done_at ? Json(format_time(*job.done_at)) : Json()},
+                             {"overdue", job.is_overdue(call.home.effects().now())}});
+  }
+  return reply;
+}
+
+}  // namespace
+
+Operation service_operation() {
+  return {
+      .name = "service",
+      .summary = "Run the server and scheduled imports in the background",
+      .details =
+          "It installs user units for systemd, or agents for launchd: `serve`, and `import --auto` "
+          "every "
+          "hour for the projects that have a mind. `keepstone status` warns when a job fails or is "
+          "overdue.",
+      .examples = {{"service install", ""},
+                   {"service install --serve=--listen=127.0.0.1:9000", "With an option for serve"},
+                   {"service remove", ""}},
+      .parameters = {{.name = "action",
+                      .placeholder = "ACTION",
+                      .about = "What to do",
+                      .place = Place::argument,
+                      .choices = kActions},
+                     {.name = "job",
+                      .placeholder = "JOB",
+                      .about = "The job to run now",
+                      .place = Place::argument,
+                      .choices = kJobNames},
+                     {"serve", Type::texts, "OPTION", "An option to start `serve` with"},
+                     {"no_start", Type::flag, "", "Only write the files"},
+                     kDryRun},
+      .outputs = {{"action", kString},
+                  {"changes", kArray},
+                  {"jobs", kArray},
+                  {"dry_run", kBoolean}},
+      .permission = Permission::owner,
+      .target = Target::none,
+      .is_local_only = true,
+      .handler = run};
+}
+
+}  // namespace keepstone

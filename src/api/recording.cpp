@@ -1,0 +1,83 @@
+#include "api/recording.h"
+
+#include "access/bindings.h"
+#include "access/jobs.h"
+#include "access/pauses.h"
+#include "api/choices.h"
+#include "api/routing.h"
+#include "harvest/agent_histories.h"
+#include "harvest/capture.h"
+#include "memory/embedding.h"
+
+namespace keepstone {
+
+Result<std::string> Recording::choose_mind() {
+  const Workplace place = TRY(workplace_of(log_, task_));
+  const Choices choices = TRY(load_choices(home_->path()));
+  const auto chosen = choices.find(place.project);
+  const std::string named = chosen == choices.end() ? caller_->mind : chosen->second;
+  if (chosen != choices.end() && named.empty()) return named;
+  if (chosen == choices.end() &&
+      (caller_->grant.minds.empty() || (!named.empty() && !caller_->may_use(named))))
+    return fail(Errc::forbidden, "It has no mind to record into. Run `keepstone connect` again.");
+
+  // Binding a folder is the owner's word on where its sessions go, whatever the agent may read.
+  const Bindings bindings = TRY(Bindings::load(home_->registry()));
+  std::string bound = bindings.mind_of_path(place.folder.empty() ? caller_->folder : place.folder);
+  if (bound.empty()) bound = bindings.mind_of_project(place.project);
+  if (named.empty()) return bound.empty() ? caller_->grant.minds.front() : bound;
+  TRY(MindFiles::in({}, named));
+  return !bound.empty() && TRY(is_personal(*home_, named, task_)) ? bound : named;
+}
+
+Result<void> Recording::capture() {
+  if (mind_.empty()) mind_ = TRY(choose_mind());
+  if (mind_.empty()) return {};
+  Session session(*home_, mind_, Lane::writing);
+  Mind& mind = *TRY(session.mind_or_new(task_));
+  const std::string& who = caller_->grant.name;
+  const auto consents = consents_to_store(*home_, TRY(Policy::load(mind)), who);
+  if (!consents && consents.error().code != Errc::paused &&
+      consents.error().code != Errc::forbidden)
+    return std::unexpected(consents.error());
+  std::optional<Filing> filing;
+  if (consents) {
+    std::vector<TimeSpan> pauses = TRY(Pauses::load(home_->registry())).spans;
+    filing = Filing{.agent = who, .consents = *consents, .pauses = std::move(pauses)};
+  }
+  Captured captured = TRY(capture_log(mind, log_, filing, task_));
+  if (!captured.last_reply.empty()) last_reply_ = std::move(captured.last_reply);
+  if (captured.counts.added == 0) return {};
+  added_ = {added_.value_or(captured.passages).first, captured.passages.last};
+  home_->audit().note({home_->effects().now(), who, "hook", "record", mind_, "ok"});
+  return {};
+}
+
+void Recording::take_in() {
+  // Claude Code makes its log only after the first prompt.
+  if (caller_->grant.permission >= Permission::write && size_on_disk(log_) > 0)
+    outcome_ = capture();
+}
+
+bool Recording::awaits(std::string_view last_words) const {
+  return outcome_ && !mind_.empty() && !last_reply_.contains(last_words);
+}
+
+Result<void> Recording::embed() {
+  // Recall says so if there is no model.
+  const Result<const Embedder*> embedder = home_->model().load(task_);
+  if (!embedder) return {};
+  Session session(*home_, mind_, Lane::writing);
+  TRY(embed_backlog(*TRY(session.existing_mind(task_)), **embedder, task_, *added_));
+  return {};
+}
+
+void Recording::finish() {
+  if (added_ && outcome_) outcome_ = embed();
+  if (!outcome_ && outcome_.error().code == Errc::interrupted) return;
+  if (!mind_.empty() || !outcome_)
+    std::ignore =
+        note_run(home_->registry(), job_of(*caller_), outcome_ ? "" : outcome_.error().message);
+}
+
+}  // namespace keepstone

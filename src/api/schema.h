@@ -1,0 +1,14 @@
+#pragma once
+
+#include "api/json.h"
+#include "api/parameter.h"
+
+namespace keepstone {
+
+/// JSON Schema for one input: its type, choices and range, and no description.
+[[nodiscard]] Json schema_of(const Parameter& parameter);
+
+/// JSON Schema's name for a type.
+[[nodiscard]] std::string_view schema_type(Json::value_t type);
+
+}  // namespace keepstone

@@ -1,0 +1,142 @@
+#include "cli/programs.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "api/hooks.h"
+#include "api/table.h"
+#include "base/local_socket.h"
+#include "http/server.h"
+#include "mcp/stdio.h"
+
+namespace keepstone {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds kLongestHookWait(2000);
+constexpr milliseconds kPatienceForStoring(200);
+constexpr std::size_t kLargestHookInput = 60'000'000;
+
+constexpr Parameter kAgent{"agent", Type::text, "NAME", "The connected agent whose rights it has"};
+
+/// The work goes on after the agent has its answer, so it must hold none of the agent's pipes.
+[[noreturn]] void work_detached(const CommandLine& line, const HookRequest& request,
+                                const LocalSocket& parent, const std::atomic<bool>& interrupted) {
+  setsid();
+  const int nowhere = open("/dev/null", O_RDWR);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+  const auto reply = [&](const std::string& text) {
+    const bool was_heard = parent.send(text);
+    setpriority(PRIO_PROCESS, 0, 10);
+    return was_heard;
+  };
+  if (const auto home = Home::start(line.home, Effects::real())) {
+    run_hook(**home, request, reply, kPatienceForStoring, interrupted);
+    std::ignore = (*home)->catch_breath();
+  } else {
+    reply(hook_complaint(home.error().message));
+  }
+  _exit(0);
+}
+
+Result<std::string> answer_to_hook(const CommandLine& line, const std::atomic<bool>& interrupted) {
+  if (line.fault) return std::unexpected(*line.fault);
+  const Request options = TRY(Request::check(line.input, line.operation->parameters));
+  HookRequest request{options.text("agent"), line.mind, current_folder()};
+  request.payload =
+      TRY(TRY(File::standard_input()).read_all_within(kLongestHookWait, kLargestHookInput));
+  const auto too_slow = [](Error cause) {
+    if (cause.code == Errc::busy)
+      cause.message = "Memory took too long, so this prompt goes without. See `keepstone status`.";
+    return cause;
+  };
+
+  if (const auto server = LocalSocket::connect(hook_socket(TRY(find_home(line.home.home))));
+      server && server->send(request.encode())) {
+    Result<std::string> answer = server->receive(kLongestHookWait).transform_error(too_slow);
+    if (answer ? !answer->empty() : answer.error().code == Errc::busy) return answer;
+  }
+  auto ends = TRY(LocalSocket::pair());
+  std::optional<LocalSocket> ours = std::move(ends.first);
+  std::optional<LocalSocket> theirs = std::move(ends.second);
+  const pid_t child = fork();
+  if (child < 0) return system_failure("start", "a process");
+  (child == 0 ? ours : theirs).reset();
+  if (child == 0) work_detached(line, request, *theirs, interrupted);
+  std::string answer = TRY(ours->receive(kLongestHookWait).transform_error(too_slow));
+  if (answer.empty())
+    return fail(Errc::internal, "The hook ended without an answer. See `keepstone status`.");
+  return answer;
+}
+
+}  // namespace
+
+std::span<const Operation> programs() {
+  static const std::vector<Operation> table = {
+      {.name = "serve",
+       .summary = "Offer every operation, MCP and a chat proxy over HTTP",
+       .details = "Every request needs a token from `keepstone token create`, even on this "
+                  "machine. While it runs, hooks use it and are quicker.",
+       .examples = {{"serve", ""},
+                    {"serve --upstream http://127.0.0.1:11434/v1", "Give Ollama's chats a memory"}},
+       .parameters = {{"listen", Type::text, "HOST:PORT", "Where; 127.0.0.1:7437 unless given"},
+                      {"upstream", Type::text, "URL", "In place of the setting chat_upstream"},
+                      {"tls_cert", Type::text, "FILE", "A certificate chain, as PEM"},
+                      {"tls_key", Type::text, "FILE", "Its key"},
+                      {"no_tls", Type::flag, "", "Allow plain HTTP beyond this machine"},
+                      {"allow_host", Type::texts, "NAME", "A name by which it may be reached"},
+                      {"allow_origin", Type::texts, "URL", "A web origin that may call it"}}},
+      {.name = "mcp",
+       .summary = "Be an MCP server on standard input and output",
+       .details = "`keepstone connect` sets agents up to start this. Without --agent it reads all "
+                  "but restricted items of one mind, and writes to it.",
+       .examples = {{"mcp --mind work", "For a client that connect does not know"}},
+       .parameters = {kAgent}},
+      {.name = "hook",
+       .summary = "Add memory to a prompt and record the session, for Claude Code or Codex",
+       .details = "`keepstone connect` sets agents up to run this. It reads their JSON on standard "
+                  "input, and always exits with 0.",
+       .examples = {{"hook --agent codex", ""}},
+       .parameters = {kAgent}}};
+  return table;
+}
+
+Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out,
+                        const Terminal& err, const std::atomic<bool>& interrupted) {
+  const Request request = TRY(Request::check(line.input, line.operation->parameters));
+  if (line.operation->name == "mcp")
+    return serve_mcp_on_stdio(home, request.text("agent"), line.mind, interrupted);
+  const ServerOptions options{
+      request.has("listen") ? request.text("listen") : std::string(kUsualListen),
+      request.text("tls_cert"),
+      request.text("tls_key"),
+      request.flag("no_tls"),
+      request.texts("allow_host"),
+      request.texts("allow_origin"),
+      request.text("upstream")};
+  const auto announce = [&](const Listening& at) {
+    if (line.json) {
+      out.write(
+          to_line({{"url", at.sign_in_url}, {"address", at.address}, {"notices", at.notices}}) +
+          "\n");
+      return;
+    }
+    out.write(fmt("Listening on {}\n", out.paint(at.address, Tone::id)));
+    // A service's output goes to a log, which is no place for the owner's key.
+    if (out.is_interactive()) out.write(fmt("Sign in, once, at {}\n", at.sign_in_url));
+    for (const std::string& notice : at.notices)
+      err.write(wrap(err.paint("Note: ", Tone::warning) + err.paint(notice), 0, err.width()));
+  };
+  return serve(home, options, announce, interrupted);
+}
+
+void run_hook_command(const CommandLine& line, const Terminal& out,
+                      const std::atomic<bool>& interrupted) {
+  const Result<std::string> answer = answer_to_hook(line, interrupted);
+  if (!answer || *answer != "{}")
+    out.write((answer ? *answer : hook_complaint(answer.error().message)) + "\n");
+}
+
+}  // namespace keepstone

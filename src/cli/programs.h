@@ -1,0 +1,23 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "cli/command_line.h"
+#include "cli/terminal.h"
+
+// The commands that are transports rather than operations. They have no handler.
+
+namespace keepstone {
+
+[[nodiscard]] std::span<const Operation> programs();
+
+/// `mcp` and `serve`.
+[[nodiscard]] Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out,
+                                      const Terminal& err, const std::atomic<bool>& interrupted);
+
+/// Prints what the agent expects, whatever goes wrong, and gives up rather than hold a prompt.
+void run_hook_command(const CommandLine& line, const Terminal& out,
+                      const std::atomic<bool>& interrupted);
+
+}  // namespace keepstone

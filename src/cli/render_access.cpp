@@ -1,0 +1,179 @@
+#include "cli/render_access.h"
+
+#include <ranges>
+
+#include "base/id.h"
+#include "base/text.h"
+#include "cli/render_item.h"
+
+namespace keepstone {
+namespace {
+
+std::string listed(const Json& names) { return join(names.get<std::vector<std::string>>(), ", "); }
+
+std::string indented(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
+  return wrap(out.paint(text, tone), 2, out.width());
+}
+
+std::string differences(const Json& changes, const Terminal& out) {
+  std::string text;
+  for (const Json& change : changes) {
+    text += fmt("  {}\n", out.paint(text_at(change, "path"), Tone::strong));
+    for (const auto part : std::views::split(text_at(change, "difference"), '\n')) {
+      const std::string_view line(part);
+      if (!line.empty())
+        text += fmt("    {}\n", out.paint(line, line.starts_with('+') ? Tone::good : Tone::bad));
+    }
+  }
+  return text;
+}
+
+std::string rights_of(const Json& grant) {
+  const std::string_view privacy = text_at(grant, "privacy");
+  return fmt("Scope {}, in {}. Reads {} items{}", text_at(grant, "scope"),
+             grant["minds"].empty() ? "no mind" : listed(grant["minds"]), privacy,
+             privacy == "public" ? " only" : " and more open ones");
+}
+
+std::string terms_of(const Json& agent, const Terminal& out) {
+  const Json& counts = agent["items_by_privacy"];
+  std::string text =
+      indented(fmt("{}: {} now. (With --privacy private, {}; shareable, {}; public, {}.)",
+                   rights_of(agent), with_commas(agent["items"]), with_commas(counts["private"]),
+                   with_commas(counts["shareable"]), with_commas(counts["public"])),
+               out);
+  if (agent["hooks"] == true)
+    text += indented("Memory is added to its prompts, and its sessions are recorded.", out);
+  const std::string_view provider = text_at(agent, "provider");
+  if (provider.empty()) return text;
+  return text +
+         indented(
+             fmt("What it reads may reach its cloud ({}). Connecting records your consent to that.",
+                 provider),
+             out, Tone::warning);
+}
+
+}  // namespace
+
+std::string render_minds(const Json& reply, const Terminal& out) {
+  if (reply["minds"].empty())
+    return "No minds yet. `keepstone import` or `keepstone remember` makes the first.\n";
+  std::string text;
+  for (const Json& mind : reply["minds"]) {
+    text += fmt("{}  {}\n", out.paint(text_at(mind, "name"), Tone::id),
+                mind["items"].is_null()
+                    ? "cannot be opened"
+                    : fmt("{}, {}", text_at(mind, "scope"), counted(mind["items"], "item")));
+    if (!mind["folders"].empty()) text += indented("Folders: " + listed(mind["folders"]), out);
+    if (!mind["granted_to"].empty())
+      text += indented("Granted to: " + listed(mind["granted_to"]), out);
+  }
+  if (reply["action"] != "remove") return text;
+  return text + (reply["dry_run"] == true ? "This would delete it for good.\n" : "Deleted.\n");
+}
+
+std::string render_connect(const Json& reply, const Terminal& out) {
+  const bool is_dry_run = reply["dry_run"] == true;
+  const bool is_undo = reply["undo"] == true;
+  std::vector<std::string> blocks;
+  for (const Json& agent : reply["agents"]) {
+    const std::string title = out.paint(text_at(agent, "title"), Tone::id);
+    std::string text = is_dry_run
+                           ? title + "\n"
+                           : fmt("{} is {}.\n", title, is_undo ? "disconnected" : "connected");
+    if (is_dry_run) text += differences(agent["changes"], out);
+    for (const Json& change : is_dry_run ? Json::array() : agent["changes"])
+      text += indented(fmt("Changed {}", text_at(change, "path")), out, Tone::faint);
+    if (!is_undo) text += terms_of(agent, out);
+    if (!is_undo && !is_dry_run) text += indented(text_at(agent, "next_step"), out, Tone::strong);
+    blocks.push_back(std::move(text));
+  }
+  if (is_dry_run && !is_undo)
+    blocks.emplace_back(
+        "To choose, name an agent and add --minds, --privacy, --scope or --no-hooks.\n");
+  return join(blocks, "\n");
+}
+
+std::string render_token(const Json& reply, const Terminal& out) {
+  if (reply.contains("revoked")) return fmt("Revoked {}.\n", out.paint(text_at(reply, "revoked")));
+  if (reply.contains("token")) {
+    // So that $(keepstone token create NAME) is the token.
+    if (!out.is_interactive()) return fmt("{}\n", text_at(reply, "token"));
+    return fmt("{}\n", out.paint(text_at(reply, "token"), Tone::strong)) +
+           indented(fmt("{}: {} now. Copy it: it is not shown again.", rights_of(reply),
+                        with_commas(reply["items"])),
+                    out);
+  }
+  std::string text;
+  for (const Json& grant : reply["grants"]) {
+    text += fmt("{}  {}\n", out.paint(text_at(grant, "name"), Tone::id),
+                out.paint(fmt("{}, {}", grant["is_token"] == true ? "token" : "agent",
+                              grant["used_at"].is_null()
+                                  ? "never used"
+                                  : "last used " + local_time(text_at(grant, "used_at"))),
+                          Tone::faint));
+    text += indented(
+        fmt("{}. In the last hour it read {}{}.", rights_of(grant),
+            with_commas(grant["read_in_last_hour"]),
+            grant["budget"] == 0 ? "" : " of its budget of " + with_commas(grant["budget"])),
+        out);
+  }
+  return text.empty() ? "No tokens, and no connected agents.\n" : text;
+}
+
+std::string render_consent(const Json& reply, const Terminal& out) {
+  std::string text;
+  for (const Json& consent : reply["consents"]) {
+    const std::string_view kind = text_at(consent, "kind");
+    std::string state = consent["given"] == true ? "granted" : "withdrawn";
+    if (consent["given"] == true && (kind == "cloud" || kind == "use"))
+      state += fmt(" down to {}", text_at(consent, "privacy"));
+    text += fmt("{} for {}: {}, {}\n", out.paint(kind, Tone::id),
+                consent["for"] == "*" ? "all" : out.paint(text_at(consent, "for")), state,
+                local_time(text_at(consent, "at")));
+    if (!text_at(consent, "purpose").empty()) text += indented(text_at(consent, "purpose"), out);
+  }
+  return text + out.paint(fmt("In the mind '{}', unless listed: storage and use are granted; cloud "
+                              "and sensors are not.\n",
+                              text_at(reply, "mind")),
+                          Tone::faint);
+}
+
+std::string render_audit(const Json& reply, const Terminal& out) {
+  constexpr std::size_t kMostShown = 12;
+  std::string text;
+  for (const Json& entry : reply["entries"]) {
+    text += fmt(
+        "{}  {}  {}{}\n", out.paint(local_time(text_at(entry, "at")), Tone::faint),
+        out.paint(text_at(entry, "who"), Tone::id),
+        out.paint(fmt("{} by {}{}{}", text_at(entry, "operation"), text_at(entry, "transport"),
+                      entry["minds"].empty() ? "" : " in ", listed(entry["minds"]))),
+        entry["outcome"] == "ok" ? ""
+                                 : out.paint(fmt(": {}", text_at(entry, "outcome")), Tone::bad));
+    std::vector<std::string> ids;
+    for (const Json& id : entry["ids"]) {
+      if (ids.size() < kMostShown) ids.emplace_back(brief_id(id.get_ref<const std::string&>()));
+    }
+    if (entry["ids"].size() > kMostShown)
+      ids.push_back(fmt("and {} more", entry["ids"].size() - kMostShown));
+    if (!ids.empty()) text += indented(join(ids, " "), out);
+  }
+  return text.empty() ? "No calls by agents or tokens.\n" : text;
+}
+
+std::string render_service(const Json& reply, const Terminal& out) {
+  if (reply["dry_run"] == true) return "This would change:\n" + differences(reply["changes"], out);
+  std::string text;
+  for (const Json& change : reply["changes"])
+    text += fmt("{} {}\n", reply["action"] == "remove" ? "Removed" : "Wrote",
+                out.paint(text_at(change, "path")));
+  for (const Json& job : reply["jobs"]) {
+    text += fmt("{} runs every {}, and {}.\n", out.paint(text_at(job, "name"), Tone::id),
+                counted(job["every_minutes"], "minute"),
+                job["done_at"].is_null() ? "has not run yet"
+                                         : "last ran on " + local_time(text_at(job, "done_at")));
+  }
+  return text.empty() ? "Nothing is scheduled. `keepstone service install` sets it up.\n" : text;
+}
+
+}  // namespace keepstone

@@ -1,0 +1,137 @@
+#include "memory/parcel.h"
+
+#include <set>
+
+#include "memory/erasure.h"
+#include "memory/succession.h"
+
+namespace keepstone {
+namespace {
+
+/// The living facts that these replace, or that replace these, and that are not among them.
+Result<std::vector<std::string>> relatives_of(Mind& mind, const std::vector<Id>& ids) {
+  Store& store = mind.store();
+  const Transaction snapshot = TRY(mind.read());
+  const std::set<Id> known(ids.begin(), ids.end());
+  std::vector<std::string> relatives;
+  for (const Id& id : ids) {
+    std::vector<Position> near = TRY(referrers(store, id, RefType::supersedes));
+    const Envelope envelope = TRY(store.log.read_envelope(TRY(store.log.find(id)).value_or(0)));
+    for (const Id& older : envelope.targets(RefType::supersedes))
+      near.push_back(TRY(store.log.find(older)).value_or(0));
+    for (const Position position : near) {
+      if (!TRY(Items(store, Scope::everything()).at(position))) continue;
+      const Id relative = TRY(store.log.read_envelope(position)).id;
+      if (!known.contains(relative)) relatives.push_back(relative.text());
+    }
+  }
+  return relatives;
+}
+
+/// As they stand now: with the class that they were given, and without a flag that was lifted.
+Result<std::vector<Event>> events_of(Store& store, const std::vector<Id>& ids) {
+  std::vector<Event> events;
+  std::set<Id> replaced;
+  for (const Id& id : ids) {
+    Event event = TRY(store.log.read(TRY(store.log.find(id)).value_or(0)));
+    TRY(apply_class(store, event));
+    replaced.insert_range(event.envelope.targets(RefType::supersedes));
+    if (event.body) events.push_back(std::move(event));
+  }
+  for (Event& event : events) {
+    const ItemRow row =
+        TRY(Items(store, Scope::everything()).at(event.position)).value_or(ItemRow{});
+    if (!row.is_flagged) event.body->content.erase(std::string(field::kFlag));
+    // What replaced it was forgotten, and that must not make it true again.
+    if (row.status == Status::superseded && !replaced.contains(event.envelope.id))
+      event.body->set(field::kImportance, "deprecated");
+  }
+  std::ranges::sort(events, {}, &Event::position);
+  return events;
+}
+
+class Unpacker {
+ public:
+  Unpacker(Store& store, bool is_same_mind, const std::optional<std::string>& project)
+      : store_(store), is_same_mind_(is_same_mind), project_(project) {}
+
+  Result<void> store(const Event& event, Recorder& recorder) {
+    Family& family = families_[event.envelope.origin];
+    // Nothing but an id goes into it, so it is as good as random, and yet the same on a second try.
+    if (family.size == 0)
+      family.origin =
+          origin_of(store_.identity.secret, {"moved", bytes_of(event.envelope.id.bytes)});
+    const std::vector<Position> earlier = TRY(store_.log.with_origin(family.origin));
+    const std::size_t place = family.size++;
+    copies[event.envelope.id] =
+        place < earlier.size() && TRY(store_.log.has_body(earlier[place]))
+            ? TRY(store_.log.read_envelope(earlier[place])).id
+            : TRY(recorder.record(copy_of(event, family.origin))).envelope.id;
+    return {};
+  }
+
+  std::map<Id, Id> copies;
+
+ private:
+  /// The versions of one item.
+  struct Family {
+    Origin origin{};
+    std::size_t size = 0;
+  };
+
+  [[nodiscard]] Draft copy_of(const Event& event, const Origin& origin) const {
+    Draft draft{.type = event.envelope.type, .body = *event.body, .origin = origin};
+    if (project_) draft.body.project = *project_;
+    for (const Ref& ref : event.envelope.refs) {
+      if (const auto copy = copies.find(ref.target); copy != copies.end()) {
+        draft.refs.push_back({ref.type, copy->second});
+      } else if (is_same_mind_ && is_connection(ref.type)) {
+        draft.refs.push_back(ref);
+      }
+    }
+    if (is_same_mind_) {
+      draft.extensions = event.envelope.extensions;
+      return draft;
+    }
+    draft.body.consent_policy_ids.clear();
+    // So that the file's next version is known for that.
+    if (alias_of(event.envelope, kPlaceAlias)) {
+      set_alias(
+          draft.extensions, kPlaceAlias,
+          origin_of(store_.identity.secret, {kPlaceAlias, draft.body.field(field::kLocator)}));
+    }
+    return draft;
+  }
+
+  Store& store_;
+  bool is_same_mind_;
+  const std::optional<std::string>& project_;
+  std::map<Origin, Family> families_;
+};
+
+}  // namespace
+
+Result<Parcel> pack(Mind& mind, const Selection& selection, Task& task) {
+  Receipt going = TRY(preview_erasure(mind, {selection}, task));
+  for (auto more = TRY(relatives_of(mind, going.items)); !more.empty();) {
+    for (const Id& id : going.items) more.push_back(id.text());
+    going = TRY(preview_erasure(mind, {{.ids = more, .scope = selection.scope}}, task));
+    more = TRY(relatives_of(mind, going.items));
+  }
+  const Transaction snapshot = TRY(mind.read());
+  Parcel parcel{mind.store().identity.id, TRY(events_of(mind.store(), going.items))};
+  parcel.titles = TRY(events_of(mind.store(), going.titles));
+  return parcel;
+}
+
+Result<std::map<Id, Id>> unpack(Mind& mind, const Id& from, std::span<const Event> events,
+                                const std::optional<std::string>& project, Task& task) {
+  Unpacker unpacker(mind.store(), mind.store().identity.id == from, project);
+  TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
+    for (const Event& event : events) TRY(unpacker.store(event, recorder));
+    return {};
+  }));
+  return std::move(unpacker.copies);
+}
+
+}  // namespace keepstone

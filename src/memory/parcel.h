@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "memory/mind.h"
+#include "memory/selection.h"
+
+// A body is never edited, so moving an item means storing a copy and then erasing it.
+
+namespace keepstone {
+
+/// Items on their way, oldest first.
+struct Parcel {
+  Id from;
+  std::vector<Event> items;
+  std::vector<Event> titles;
+};
+
+/// The selection with all that erasing it would take along, and the whole history of each fact.
+[[nodiscard]] Result<Parcel> pack(Mind& mind, const Selection& selection, Task& task);
+
+/// Stores copies, all or none, and gives each one's id by its original's. Doing it again after a
+/// crash stores nothing twice. In another mind, citations of what stayed behind are dropped.
+[[nodiscard]] Result<std::map<Id, Id>> unpack(Mind& mind, const Id& from,
+                                              std::span<const Event> events,
+                                              const std::optional<std::string>& project,
+                                              Task& task);
+
+}  // namespace keepstone
