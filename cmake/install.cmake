@@ -1,11 +1,18 @@
-# Installs the program and pdftotext, with a copy of every toolchain library that they load.
+# Installs the program, the library and pdftotext, with one copy of every toolchain library that
+# they load.
 if(APPLE)
-  set_target_properties(keepstone PROPERTIES INSTALL_RPATH "@loader_path/../lib/keepstone/lib")
+  set(origin "@loader_path")
 else()
-  set_target_properties(keepstone PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/keepstone/lib")
+  set(origin "$ORIGIN")
 endif()
+set_target_properties(keepstone PROPERTIES INSTALL_RPATH "${origin}/../lib/keepstone/lib")
+set_target_properties(keepstone-library PROPERTIES INSTALL_RPATH "${origin}/keepstone/lib")
 
 install(TARGETS keepstone RUNTIME_DEPENDENCY_SET loaded RUNTIME DESTINATION bin)
+install(TARGETS keepstone-library RUNTIME_DEPENDENCY_SET loaded LIBRARY DESTINATION lib)
+install(DIRECTORY include/keepstone DESTINATION include)
+install(FILES ${package_folder}/keepstoneConfig.cmake ${package_folder}/keepstoneConfigVersion.cmake
+  DESTINATION lib/cmake/keepstone)
 add_executable(keepstone-pdftotext IMPORTED)
 set_target_properties(keepstone-pdftotext PROPERTIES IMPORTED_LOCATION ${pdftotext})
 install(IMPORTED_RUNTIME_ARTIFACTS keepstone-pdftotext RUNTIME_DEPENDENCY_SET loaded
