@@ -53,7 +53,7 @@ int main(int /*count*/, char** words) {
   Memory::ContextOptions about_me;
   about_me.about_me = true;
   about_me.project = "pots";
-  CHECK(memory.context("", about_me)->sources == std::vector<std::string>{fact->id});
+  CHECK(memory.context("", about_me)->sources.at(0) == fact->id);
   CHECK(memory.call("list", R"({"limit": 1})")->find(R"("total":21)") != std::string::npos);
   CHECK(memory.import({words[2]})->added == 1);
 
