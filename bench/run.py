@@ -13,6 +13,7 @@ import speed
 from driver import Home
 from intake import Intake
 from labelled import TUNING, History
+from serving import Serving
 
 
 class Bench:
@@ -55,9 +56,14 @@ class Bench:
         sizes = tuple(map(int, os.environ.get("BENCH_SIZES", "").split())) or speed.SIZES
         speed.report(self.data, self.kept, sizes)
 
+    def agents(self) -> None:
+        served = Serving(self.data, self.kept, self.scratch)
+        served.hooks()
+        served.load()
+
     def parts(self) -> dict[str, Callable[[], None]]:
         intake = Intake(self.data, self.scratch)
-        own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit
+        own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         return {part.__name__: part for part in (*own, *more)}
 

@@ -39,4 +39,5 @@ That home was a scratch one, and is now deleted. For your own history:
 
   ./dev install
   keepstone import ~/Downloads/your-chatgpt-export.zip
+  keepstone connect
 EOF

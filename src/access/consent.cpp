@@ -34,7 +34,15 @@ void Policy::apply(Consent consent) {
   std::erase_if(consents_, [&](const Consent& earlier) {
     return earlier.kind == consent.kind && (ends_all || earlier.subject == consent.subject);
   });
+  const Time now = consent.at;
   consents_.push_back(std::move(consent));
+  for (const std::string_view agent : kAgentSources) {
+    if (!allows(ConsentKind::storage, agent)) {
+      withdrawn_since_.try_emplace(agent, now);
+    } else if (const auto since = withdrawn_since_.extract(agent)) {
+      gaps_.push_back({{since.mapped(), now}, std::string(agent)});
+    }
+  }
 }
 
 const Consent* Policy::find(ConsentKind kind, std::string_view subject) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harvest/gap.h"
 #include "memory/mind.h"
 
 namespace keepstone {
@@ -48,6 +49,8 @@ class Policy {
   void apply(Consent consent);
 
   [[nodiscard]] const std::vector<Consent>& consents() const { return consents_; }
+  /// The times for which an agent's consent to storage was withdrawn, and later given again.
+  [[nodiscard]] const std::vector<Gap>& gaps() const { return gaps_; }
   /// The subject's own, or else everybody's. Null if there is neither.
   [[nodiscard]] const Consent* find(ConsentKind kind, std::string_view subject) const;
 
@@ -57,6 +60,8 @@ class Policy {
 
  private:
   std::vector<Consent> consents_;
+  std::vector<Gap> gaps_;
+  std::map<std::string_view, Time> withdrawn_since_;
 };
 
 [[nodiscard]] Result<void> record_consent(Mind& mind, const Consent& consent, Task& task);

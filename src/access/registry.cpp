@@ -18,7 +18,7 @@ CREATE TABLE grants (
 
 CREATE TABLE bindings (folder TEXT PRIMARY KEY, project TEXT NOT NULL, mind TEXT NOT NULL);
 
-CREATE TABLE pauses (began INTEGER NOT NULL, ended INTEGER);
+CREATE TABLE pauses (began INTEGER NOT NULL, ended INTEGER, place TEXT NOT NULL DEFAULT '');
 
 CREATE TABLE jobs (name TEXT PRIMARY KEY, every INTEGER, since INTEGER NOT NULL, done_at INTEGER, fault TEXT);
 

@@ -57,6 +57,14 @@ std::vector<std::string> Home::mind_names() const {
   return {names.begin(), names.end()};
 }
 
+std::vector<MindFiles> Home::minds_other_than(std::string_view name) const {
+  std::vector<MindFiles> others;
+  for (std::string& other : mind_names()) {
+    if (other != name) others.push_back({path_, std::move(other)});
+  }
+  return others;
+}
+
 Result<void> Home::catch_breath() {
   minds_.tend();
   return audit_.flush().transform_error(

@@ -44,6 +44,8 @@ class Home {
   /// Of the minds that exist, in order.
   [[nodiscard]] std::vector<std::string> mind_names() const;
 
+  [[nodiscard]] std::vector<MindFiles> minds_other_than(std::string_view name) const;
+
   /// Does the writing that reads put off. Call it once a reply has been sent, or every second in a
   /// server, and before the end. A failure loses nothing: the next call tries again.
   [[nodiscard]] Result<void> catch_breath();

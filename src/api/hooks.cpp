@@ -7,6 +7,7 @@
 #include "access/jobs.h"
 #include "access/pauses.h"
 #include "access/sitting.h"
+#include "api/choices.h"
 #include "api/recording.h"
 
 namespace keepstone {
@@ -110,6 +111,12 @@ class Hook {
     if (const std::string mind = TRY(Bindings::load(home_.registry())).mind_of_path(caller_.folder);
         !mind.empty())
       news.push_back(fmt("This folder is bound to the mind '{}'.", mind));
+    const Choices choices = TRY(load_choices(home_.path()));
+    if (const auto choice = choices.find(caller_.project());
+        choice != choices.end() && choice->second.empty())
+      news.emplace_back(
+          "This project is not recorded, as you chose. `keepstone import --auto --assign` changes "
+          "that.");
     for (const JobRecord& job : TRY(list_jobs(home_.registry()))) {
       if (job.name == Recording::job_of(caller_) && !job.fault.empty())
         news.push_back(fmt("The last {} failed. {}", job.name, job.fault));

@@ -52,6 +52,13 @@ class Filer {
       stand_in.emplace(TRY(Mind::empty(session.files(), call_.home.effects())));
     Mind& mind = stand_in ? *stand_in : *TRY(session.mind_or_new(call_.task));
     const Policy policy = TRY(Policy::load(mind));
+    if (!call_.caller.is_owner())
+      filing.consents = TRY(consents_to_store(call_.home, policy, filing.agent));
+    if (!filing.readmit) filing.gaps.append_range(policy.gaps());
+    // Unless the owner has just named this very mind, the same files may have gone to another
+    // before.
+    const bool is_routed = !is_first || call_.request.flag("auto");
+    if (is_routed && !filing.readmit) filing.siblings = call_.home.minds_other_than(pass.mind);
     filing.belongs = [&](std::string_view source, const Record& record, std::string_view path) {
       if (pass.bound_to && mind_of(record, path) != *pass.bound_to) {
         if (is_first) ++elsewhere_[mind_of(record, path)];
@@ -106,14 +113,14 @@ Result<ImportRequest> ImportRequest::from(const Call& call) {
                         .is_dry_run = request.flag("dry_run"),
                         .agent = call.caller.grant.name,
                         .consents = call.consents,
-                        .pauses = std::move(pauses.spans)}};
+                        .gaps = std::move(pauses.gaps)}};
 }
 
 void ImportTotals::add(const ImportReport& report) {
   IntakeCounts& counts = sum_.counts;
-  for (const auto count :
-       {&IntakeCounts::added, &IntakeCounts::updated, &IntakeCounts::readmitted,
-        &IntakeCounts::unchanged, &IntakeCounts::held_back, &IntakeCounts::paused}) {
+  for (const auto count : {&IntakeCounts::added, &IntakeCounts::updated, &IntakeCounts::readmitted,
+                           &IntakeCounts::unchanged, &IntakeCounts::held_back,
+                           &IntakeCounts::in_gaps, &IntakeCounts::in_siblings}) {
     counts.*count += report.counts.*count;
   }
   counts.door.masked += report.counts.door.masked;
@@ -153,9 +160,16 @@ Json ImportTotals::reply(Call& call) const {
     call.task.notice(fmt("Held back {} that you had forgotten. --readmit lets it in again.",
                          counted(counts.held_back, "item")));
   }
-  if (counts.paused > 0) {
-    call.task.notice(fmt("Left out {} from while recording was paused. --readmit lets it in.",
-                         counted(counts.paused, "item")));
+  if (counts.in_gaps > 0) {
+    call.task.notice(
+        fmt("Left out {} from while recording was paused or had no consent, or from a mind that "
+            "was removed. --readmit lets it in.",
+            counted(counts.in_gaps, "item")));
+  }
+  if (counts.in_siblings > 0) {
+    call.task.notice(fmt(
+        "Left out {} that another mind holds or has forgotten. `keepstone move` brings it over.",
+        counted(counts.in_siblings, "item")));
   }
   if (counts.unchanged > 0 && (call.request.has("project") || call.request.has("privacy"))) {
     call.task.notice(

@@ -36,14 +36,19 @@ Result<void> Recording::capture() {
   Session session(*home_, mind_, Lane::writing);
   Mind& mind = *TRY(session.mind_or_new(task_));
   const std::string& who = caller_->grant.name;
-  const auto consents = consents_to_store(*home_, TRY(Policy::load(mind)), who);
+  const Policy policy = TRY(Policy::load(mind));
+  const auto consents = consents_to_store(*home_, policy, who);
   if (!consents && consents.error().code != Errc::paused &&
       consents.error().code != Errc::forbidden)
     return std::unexpected(consents.error());
   std::optional<Filing> filing;
   if (consents) {
-    std::vector<TimeSpan> pauses = TRY(Pauses::load(home_->registry())).spans;
-    filing = Filing{.agent = who, .consents = *consents, .pauses = std::move(pauses)};
+    std::vector<Gap> gaps = TRY(Pauses::load(home_->registry())).gaps;
+    gaps.append_range(policy.gaps());
+    filing = Filing{.agent = who,
+                    .consents = *consents,
+                    .gaps = std::move(gaps),
+                    .siblings = home_->minds_other_than(mind_)};
   }
   Captured captured = TRY(capture_log(mind, log_, filing, task_));
   if (!captured.last_reply.empty()) last_reply_ = std::move(captured.last_reply);

@@ -41,15 +41,28 @@ class Router {
     }
 
     if (operation.target == Target::across_minds) return to_search(std::move(minds));
-    if (const std::string id = first_id();
-        !id.empty() && (minds.size() > 1 || operation.target == Target::filing)) {
-      // A correction goes where the fact is. Whatever else cites an item must be in its mind too.
-      return Names{minds.size() > 1 ? holder_of(id, minds) : minds.front()};
+    const std::string id = first_id();
+    const std::string holder =
+        id.empty() || minds.size() == 1 ? minds.front() : holder_of(id, minds);
+    // A correction goes where the fact is.
+    if (operation.target != Target::filing || request_.has("supersedes")) return Names{holder};
+    if (request_.has("from")) {
+      if (TRY(where_it_belongs(holder, true, here)) == holder) return Names{holder};
+      return fail(Errc::invalid_input,
+                  "A fact is kept in the mind of its sources, and this folder's content belongs in "
+                  "another. Leave out what it rests on{}.",
+                  caller_.is_owner() ? ", or add --personal" : "");
     }
-    if (operation.target != Target::filing) return Names{minds.front()};
     // An import goes by where its files are, not by where it is run.
-    return Names{TRY(redirected(named.empty() ? usual : named, !named.empty(),
-                                operation.is_local_only ? "" : here))};
+    const std::string& aim = named.empty() ? usual : named;
+    const std::string mind =
+        TRY(where_it_belongs(aim, !named.empty(), operation.is_local_only ? "" : here));
+    if (mind != aim) {
+      task_.notice(
+          fmt("This goes to the mind '{}', not '{}', because its folder is bound to that.{}", mind,
+              aim, caller_.is_owner() ? " --personal overrides that." : ""));
+    }
+    return Names{mind};
   }
 
  private:
@@ -103,17 +116,14 @@ class Router {
     return minds.front();
   }
 
-  Result<std::string> redirected(const std::string& aim, bool is_named, const std::string& here) {
-    const std::string workspace =
-        request_.has("project") ? bindings_.mind_of_project(request_.text("project")) : here;
-    if (workspace.empty() || workspace == aim ||
-        (caller_.is_owner() && request_.flag("personal")) ||
-        ((is_named || workspace != here) && !TRY(is_personal(home_, aim, task_)))) {
+  Result<std::string> where_it_belongs(const std::string& aim, bool is_named,
+                                       const std::string& here) {
+    std::string workspace = bindings_.mind_of_project(request_.text("project"));
+    if (workspace.empty()) workspace = here;
+    if (workspace.empty() || workspace == aim || (caller_.is_owner() && request_.flag("personal")))
       return aim;
-    }
+    if ((is_named || workspace != here) && !TRY(is_personal(home_, aim, task_))) return aim;
     if (!caller_.may_use(workspace)) return belongs_elsewhere();
-    task_.notice(fmt("This goes to the mind '{}', not '{}', because its folder is bound to that.{}",
-                     workspace, aim, caller_.is_owner() ? " --personal overrides that." : ""));
     return workspace;
   }
 

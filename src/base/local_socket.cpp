@@ -16,7 +16,7 @@ Result<File> adopt(int descriptor, const Path& path) {
   if (descriptor < 0) return system_failure("use", path);
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   // A peer that has stopped reading must not hold a sender for ever.
-  const timeval patience{.tv_sec = 1, .tv_usec = 0};
+  const timeval patience{.tv_sec = 0, .tv_usec = 200'000};
   setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
   return File(descriptor, path);
 }

@@ -16,6 +16,8 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr milliseconds kLongestHookWait(2000);
+/// After this, the hook does the work itself.
+constexpr milliseconds kPatienceForServer(400);
 constexpr milliseconds kPatienceForStoring(200);
 constexpr std::size_t kLargestHookInput = 60'000'000;
 
@@ -47,16 +49,11 @@ Result<std::string> answer_to_hook(const CommandLine& line, const std::atomic<bo
   HookRequest request{options.text("agent"), line.mind, current_folder()};
   request.payload =
       TRY(TRY(File::standard_input()).read_all_within(kLongestHookWait, kLargestHookInput));
-  const auto too_slow = [](Error cause) {
-    if (cause.code == Errc::busy)
-      cause.message = "Memory took too long, so this prompt goes without. See `keepstone status`.";
-    return cause;
-  };
 
   if (const auto server = LocalSocket::connect(hook_socket(TRY(find_home(line.home.home))));
       server && server->send(request.encode())) {
-    Result<std::string> answer = server->receive(kLongestHookWait).transform_error(too_slow);
-    if (answer ? !answer->empty() : answer.error().code == Errc::busy) return answer;
+    if (auto answer = server->receive(kPatienceForServer); answer && !answer->empty())
+      return answer;
   }
   auto ends = TRY(LocalSocket::pair());
   std::optional<LocalSocket> ours = std::move(ends.first);
@@ -65,10 +62,10 @@ Result<std::string> answer_to_hook(const CommandLine& line, const std::atomic<bo
   if (child < 0) return system_failure("start", "a process");
   (child == 0 ? ours : theirs).reset();
   if (child == 0) work_detached(line, request, *theirs, interrupted);
-  std::string answer = TRY(ours->receive(kLongestHookWait).transform_error(too_slow));
-  if (answer.empty())
-    return fail(Errc::internal, "The hook ended without an answer. See `keepstone status`.");
-  return answer;
+  if (auto answer = ours->receive(kLongestHookWait); answer && !answer->empty()) return answer;
+  return fail(
+      Errc::busy,
+      "Memory did not answer in time, so this prompt goes without. See `keepstone status`.");
 }
 
 }  // namespace

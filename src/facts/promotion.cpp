@@ -46,13 +46,4 @@ Result<Id> adopt_procedure(Mind& mind, const Item& procedure, MindScope from, Ta
   return id;
 }
 
-Result<void> note_promotion(Mind& mind, const Id& procedure, const std::string& to, Task& task) {
-  return mind.write(task, [&](Recorder& recorder) -> Result<void> {
-    Draft draft{.type = kPromotionEvent, .refs = {{RefType::links, procedure}}};
-    draft.body.set(field::kMind, to);
-    TRY(recorder.record(std::move(draft)));
-    return {};
-  });
-}
-
 }  // namespace keepstone

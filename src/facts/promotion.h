@@ -15,8 +15,4 @@ namespace keepstone {
 [[nodiscard]] Result<Id> adopt_procedure(Mind& mind, const Item& procedure, MindScope from,
                                          Task& task);
 
-/// So that forgetting the original can say where a copy is.
-[[nodiscard]] Result<void> note_promotion(Mind& mind, const Id& procedure, const std::string& to,
-                                          Task& task);
-
 }  // namespace keepstone

@@ -7,8 +7,6 @@ namespace {
 constexpr std::size_t kRecordsPerBatch = 8192;
 constexpr std::size_t kBytesPerBatch = 2'000'000;
 
-constexpr auto kAgentSources = std::to_array<std::string_view>({"claude-code", "codex", "hermes"});
-
 using Is = Arrival::Is;
 
 }  // namespace
@@ -18,11 +16,13 @@ Intake::Intake(Mind& mind, Filing filing, Task& task)
       filing_(std::move(filing)),
       task_(&task),
       ledger_(mind.store()),
+      siblings_(Siblings::open(filing_.siblings, mind.effects())),
       run_(Id::generate(mind.effects())),
       analyzer_(mind.store().tag) {}
 
 void Intake::begin_file(const SourceFile& file) {
   file_ = std::make_shared<FileState>(well_formed(file.path));
+  siblings_.begin_file();
   if (file.is_url()) mask_secrets(file_->source_ref);
 }
 
@@ -48,11 +48,9 @@ Result<void> Intake::enqueue(std::string_view source, Record record, std::option
   if (!record.live_identity.empty())
     waiting.live_origin =
         Origins(secret, kLiveSource).of({.identity = std::move(record.live_identity)});
-  waiting.was_paused =
-      record.occurred_at && std::ranges::contains(kAgentSources, source) &&
-      std::ranges::any_of(filing_.pauses, [&](const TimeSpan& pause) {
-        return pause.first <= *record.occurred_at && *record.occurred_at <= pause.last;
-      });
+  waiting.is_in_gap =
+      std::ranges::any_of(filing_.gaps, [&](const Gap& gap) { return gap.covers(source, record); });
+  waiting.is_in_sibling = TRY(siblings_.know(source, record));
   // Origins come from the text as it was, so that better masking later changes none of them.
   waiting.body = take_body(source, record);
   waiting.door = scan_at_the_door(waiting.body, filing_.keep_secrets);
@@ -123,8 +121,8 @@ Result<void> Intake::write(std::vector<Waiting>& batch) {
 
 Result<void> Intake::store(Waiting& waiting, IntakeCounts& counts) {
   const Record& record = waiting.record;
-  if (waiting.was_paused) {
-    ++counts.paused;
+  if (waiting.is_in_gap) {
+    ++counts.in_gaps;
     return {};
   }
   if (waiting.live_origin && TRY(ledger_.with_origin(*waiting.live_origin)).is_known())
@@ -133,6 +131,11 @@ Result<void> Intake::store(Waiting& waiting, IntakeCounts& counts) {
       TRY(record.kind == Kind::document ? judge_document(ledger_, waiting.names, record.is_live)
                                         : judge_turn(ledger_, waiting.origin, waiting.body));
   Conversation* conversation = join_conversation(waiting, arrival);
+  if (arrival.is == Is::novel && waiting.is_in_sibling) {
+    ++counts.in_siblings;
+    if (conversation != nullptr) conversation->has_lost_an_item = true;
+    return {};
+  }
   if (record.is_attachment &&
       waiting.file->last_turn.conversation == waiting.body.field(field::kConversation)) {
     waiting.owner = waiting.file->last_turn;

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "harvest/arrival.h"
-#include "harvest/reading.h"
+#include "harvest/gap.h"
+#include "harvest/siblings.h"
 #include "memory/door.h"
 
 namespace keepstone {
@@ -26,8 +27,9 @@ struct Filing {
   /// The agent that brought it, and the consents under which it is kept.
   std::string agent;
   std::vector<std::string> consents;
-  /// What agents' logs hold from these times is left out.
-  std::vector<TimeSpan> pauses;
+  std::vector<Gap> gaps;
+  /// What is new here is left out if one of these minds has had it.
+  std::vector<MindFiles> siblings;
   /// Leaves out what does not belong in this mind.
   std::function<bool(std::string_view source, const Record&, std::string_view path)> belongs;
 };
@@ -40,8 +42,8 @@ struct IntakeCounts {
   std::int64_t unchanged = 0;
   /// Forgotten earlier, and so not let in again.
   std::int64_t held_back = 0;
-  /// Said while recording was paused.
-  std::int64_t paused = 0;
+  std::int64_t in_gaps = 0;
+  std::int64_t in_siblings = 0;
   DoorCounts door;
   std::map<std::string, std::int64_t, std::less<>> added_by_source;
 };
@@ -98,7 +100,8 @@ class Intake {
     Body body;
     Origin origin{};
     std::optional<Origin> live_origin;
-    bool was_paused = false;
+    bool is_in_gap = false;
+    bool is_in_sibling = false;
     DocumentNames names;
     DoorCounts door;
     std::shared_ptr<FileState> file;
@@ -120,6 +123,7 @@ class Intake {
   Filing filing_;
   Task* task_;
   Ledger ledger_;
+  Siblings siblings_;
   Id run_;
   IntakeCounts counts_;
   TextMap<Owner> assets_;

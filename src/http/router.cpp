@@ -135,6 +135,13 @@ std::expected<const Router::Route*, HttpReply> Router::check(Exchange& exchange)
           "This token is making too many requests. Slow down, or ask the owner to raise the "
           "setting requests_per_second."));
     }
+    // The owner is held to no consent, and what goes by these reaches a model.
+    if (grant->permission == Permission::owner &&
+        (request.path == "/mcp" || request.path == "/v1/chat/completions")) {
+      return Refusal(error_reply({Errc::forbidden,
+                                  "An agent or a chat client needs a token of its own, from "
+                                  "`keepstone token create NAME`."}));
+    }
     exchange.caller.grant = std::move(*grant);
   }
   const auto length = parse_integer(request.header("Content-Length").value_or("0"));

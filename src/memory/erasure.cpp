@@ -58,7 +58,7 @@ class Planner {
     // A damaged body can be forgotten too. It just tells us nothing more.
     const Body body = body_at(position);
     TRY(check_right(position, envelope, body));
-    if (kind_of(envelope) == Kind::procedure) TRY(note_promotions(envelope.id));
+    TRY(note_copies(envelope.id));
     if (!body.source_ref.empty()) files_.insert(body.source_ref);
     if (!is_item || body.field(field::kConversation).empty()) return {};
     return note_loss(body);
@@ -77,9 +77,9 @@ class Planner {
         request_.only_by ? "what it stored itself with remember" : "what it may read");
   }
 
-  Result<void> note_promotions(const Id& procedure) {
-    for (const Position position : TRY(referrers(store_, procedure, RefType::links))) {
-      if (TRY(store_.log.read_envelope(position)).type == kPromotionEvent)
+  Result<void> note_copies(const Id& id) {
+    for (const Position position : TRY(referrers(store_, id, RefType::links))) {
+      if (TRY(store_.log.read_envelope(position)).type == kCopyEvent)
         receipt.other_minds.emplace(body_at(position).field(field::kMind));
     }
     return {};

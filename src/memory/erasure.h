@@ -28,7 +28,7 @@ struct Receipt {
   std::int64_t already_erased = 0;
   /// A title goes when it shares a word with an erased message, or its conversation is left empty.
   std::vector<Id> titles;
-  /// The minds to which an erased procedure was promoted, and which keep their copy.
+  /// The minds to which something that comes from these was promoted or moved.
   std::set<std::string> other_minds;
   /// Imported files that still exist, and that Keepstone never changes.
   std::vector<std::string> source_files;

@@ -58,7 +58,7 @@ std::optional<Kind> kind_of(const Envelope& envelope) {
 bool is_understood(const EventKind& kind) {
   constexpr std::array kBookkeeping = {kGenesisEvent,        kWriterEvent,      kTitleEvent,
                                        kErasureEvent,        kReadmissionEvent, kClearanceEvent,
-                                       kClassificationEvent, kPromotionEvent,   kConsentEvent,
+                                       kClassificationEvent, kCopyEvent,        kConsentEvent,
                                        kScopeEvent,          kSightingEvent};
   return kind.schema_version == kSchemaVersion &&
          (kind_held_by(kind.type) || std::ranges::contains(kBookkeeping, kind.type));

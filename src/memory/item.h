@@ -42,8 +42,8 @@ inline constexpr std::string_view kReadmissionEvent = "readmission";
 inline constexpr std::string_view kClearanceEvent = "clearance";
 /// Gives the items that it links a new privacy class: its own.
 inline constexpr std::string_view kClassificationEvent = "classification";
-/// Says that the procedure which it links was copied to another mind.
-inline constexpr std::string_view kPromotionEvent = "promotion";
+/// Says that another mind was given the items that it links, or something that rests on them.
+inline constexpr std::string_view kCopyEvent = "copy";
 /// What the owner has decided about the whole mind.
 inline constexpr std::string_view kConsentEvent = "consent";
 inline constexpr std::string_view kScopeEvent = "scope";

@@ -1,5 +1,6 @@
 #include "memory/parcel.h"
 
+#include <ranges>
 #include <set>
 
 #include "memory/erasure.h"
@@ -132,6 +133,27 @@ Result<std::map<Id, Id>> unpack(Mind& mind, const Id& from, std::span<const Even
     return {};
   }));
   return std::move(unpacker.copies);
+}
+
+std::vector<Id> sources_left_by(const Parcel& parcel) {
+  std::set<Id> sources;
+  for (const Event& event : parcel.items)
+    sources.insert_range(event.envelope.targets(RefType::derived_from));
+  for (const Event& event : parcel.items) sources.erase(event.envelope.id);
+  return {sources.begin(), sources.end()};
+}
+
+Result<void> note_copy(Mind& mind, const std::vector<Id>& items, const std::string& to,
+                       Task& task) {
+  return mind.write(task, [&](Recorder& recorder) -> Result<void> {
+    for (const auto part : std::views::chunk(items, kMostRefsPerEvent)) {
+      Draft draft{.type = kCopyEvent};
+      draft.body.set(field::kMind, to);
+      for (const Id& id : part) draft.refs.push_back({RefType::links, id});
+      TRY(recorder.record(std::move(draft)));
+    }
+    return {};
+  });
 }
 
 }  // namespace keepstone

@@ -30,4 +30,12 @@ struct Parcel {
                                               const std::optional<std::string>& project,
                                               Task& task);
 
+/// What the parcel's items rest on and that stays behind.
+[[nodiscard]] std::vector<Id> sources_left_by(const Parcel& parcel);
+
+/// Records that the mind `to` has these, or something that rests on them, so that forgetting them
+/// can say so.
+[[nodiscard]] Result<void> note_copy(Mind& mind, const std::vector<Id>& items,
+                                     const std::string& to, Task& task);
+
 }  // namespace keepstone

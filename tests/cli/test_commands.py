@@ -71,7 +71,10 @@ def test_every_example_in_the_help_is_a_valid_command(home):
         examples = re.findall(r"^  keepstone (.*)$", home.call(command, "--help").stdout, re.M)[1:]
         assert examples
         for example in examples:
-            assert home.call(*shlex.split(example)).returncode in (0, 1), example
+            # The server then stops at its missing certificate, and no real service is touched.
+            held = {"serve": ["--tls-cert=none", "--tls-key=none"], "service": ["--dry-run"]}
+            words = [*shlex.split(example), *held.get(command, [])]
+            assert home.call(*words).returncode in (0, 1), example
 
 
 def test_a_batch_answers_each_line_in_order_and_goes_on_after_a_bad_one(home):

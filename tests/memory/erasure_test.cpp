@@ -220,7 +220,8 @@ TEST(Erasure, ADamagedItemCanBeForgottenAndTheGenesisCannot) {
 
   EXPECT_THAT(home.problems(), IsEmpty());
   const std::string genesis = must(home.store().log.read_envelope(1)).id.text();
-  EXPECT_THAT(outcome(forget(home.mind(), {.ids = {genesis}}, home.task)), HasSubstr("log itself"));
+  EXPECT_THAT(outcome(forget(home.mind(), {{.ids = {genesis}}}, home.task)),
+              HasSubstr("log itself"));
 }
 
 }  // namespace

@@ -157,7 +157,7 @@ TEST(Durability, AnErasureCutShortAtAnyPointIsUndoneOrFinished) {
     home.remember({"I keep bees."});
     const Id secret = home.remember({"I bank at Quillbank."});
     disk.fill_up_after(allowed);
-    const auto receipt = forget(home.mind(), {.ids = {secret.text()}}, home.task);
+    const auto receipt = forget(home.mind(), {{.ids = {secret.text()}}}, home.task);
     if (receipt && !receipt->pending.empty()) ++left_pending;
     home.close();
     disk.operations_left = INT64_MAX;

@@ -68,7 +68,7 @@ TEST(Cards, FollowWhatAnotherProcessAddsReplacesAndErases) {
   const Id porto =
       must(remember(other, {.text = "I live in Porto.", .supersedes = {lisbon.text()}}, task)).id;
   EXPECT_THAT(home.recall("live", {.without_superseded = true}), ElementsAre("I live in Porto."));
-  must(forget(other, {.ids = {porto.text()}}, task));
+  must(forget(other, {{.ids = {porto.text()}}}, task));
   const Transaction snapshot = must(home.mind().read());
   EXPECT_EQ(must(home.store().cards.find(2)), nullptr);
 }

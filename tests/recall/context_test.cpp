@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "memory/injection.h"
 #include "recall/quotation.h"
 #include "recall/tokens.h"
 #include "support/properties.h"

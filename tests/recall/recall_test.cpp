@@ -122,7 +122,7 @@ TEST_F(Hybrid, AnItemErasedWhileItIsBeingEmbeddedGetsNoVector) {
   Mind other = home.open_again();
   Task eraser;
   home.task.on_progress = [&](const Progress&) {
-    must(forget(other, {.ids = {ids[0].text()}}, eraser));
+    must(forget(other, {{.ids = {ids[0].text()}}}, eraser));
   };
   EXPECT_EQ(embed(), 1);
   EXPECT_EQ(must(home.store().db.integer("SELECT count(*) FROM vectors")), 1);

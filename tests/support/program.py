@@ -47,15 +47,14 @@ class Home:
         return subprocess.Popen(
             [PROGRAM, *map(str, args)],
             env=self.env,
-            cwd=self.scratch,
             encoding="utf-8",
-            **{**pipes, **options},
+            **{**pipes, "cwd": self.scratch, **options},
         )
 
     def call(self, *args, stdin="", **options):
         with self.start(*args, **options) as process:
             try:
-                out, err = process.communicate(stdin, timeout=600)
+                out, err = process.communicate(stdin, timeout=240)
             finally:
                 process.kill()
         return subprocess.CompletedProcess(args, process.returncode, out, err)

@@ -42,7 +42,7 @@ Result<Json> run(Call& call) {
   }
   for (const std::string& other : receipt.other_minds)
     call.task.notice(
-        fmt("A procedure among these was promoted to the mind '{}'. Its copy there stays until it "
+        fmt("Part of this was promoted or moved to the mind '{}'. Its copy there stays until it "
             "is forgotten too.",
             other));
   Json reply = {{"erased", to_json(receipt.items)},     {"derived", receipt.derived},

@@ -1,4 +1,5 @@
 #include "access/bindings.h"
+#include "access/pauses.h"
 #include "api/choices.h"
 #include "api/filters.h"
 #include "api/routing.h"
@@ -47,6 +48,20 @@ Result<Binding> binding_of(const Call& call, const std::string& mind) {
 
 Result<void> bind(Call& call, const Binding& binding) {
   TRY(bind_folder(call.home.registry(), binding));
+  const std::string project = binding.project.empty() ? binding.folder.string() : binding.project;
+  Session personal(call.home, std::string(kPersonalMind), Lane::reading);
+  const auto count_strays = [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
+    const Transaction snapshot = TRY(mind.read());
+    if (const std::int64_t count =
+            TRY(Items(mind.store(), Scope::everything()).count({.project = project}))) {
+      call.task.notice(
+          fmt("The personal mind has {} of this project. To bring them over, run `keepstone --mind "
+              "personal move --project {} --to {}`.",
+              counted(count, "item"), project, binding.mind));
+    }
+    return {};
+  };
+  if (Mind::exists(personal.files())) std::ignore = personal.read(call.task, count_strays);
   for (const Grant& grant : TRY(list_grants(call.home.registry()))) {
     if (grant.is_token || std::ranges::contains(grant.minds, binding.mind)) continue;
     call.task.notice(
@@ -79,15 +94,24 @@ Result<void> create(Call& call, const MindFiles& files) {
   if (binding && scope == MindScope::personal) return cannot_be_bound();
   Session session(call.home, files.name, Lane::writing);
   TRY(declare_scope(*TRY(session.mind_or_new(call.task)), scope, call.task));
+  session.release(call.task);
   return binding ? bind(call, *binding) : Result<void>();
 }
 
 Result<void> remove(Home& home, const MindFiles& files) {
-  TRY(revoke_mind(home.registry(), files.name));
-  // Otherwise the next scheduled import would make it again.
+  // Otherwise hooks and scheduled imports would carry its agents' logs into another mind.
+  const Bindings bindings = TRY(Bindings::load(home.registry()));
+  for (const Binding& binding : bindings.all) {
+    for (const std::string& place : {binding.folder.string(), binding.project}) {
+      if (binding.mind == files.name && !place.empty()) TRY(disown_past(home.registry(), place));
+    }
+  }
   Choices choices = TRY(load_choices(home.path()));
-  for (auto& [project, mind] : choices) mind = mind == files.name ? "" : mind;
-  if (!choices.empty()) TRY(save_choices(home.path(), choices));
+  const auto is_its_own = [&](const auto& choice) { return choice.second == files.name; };
+  for (const auto& [project, mind] : std::views::filter(choices, is_its_own))
+    TRY(disown_past(home.registry(), project));
+  if (std::erase_if(choices, is_its_own) > 0) TRY(save_choices(home.path(), choices));
+  TRY(revoke_mind(home.registry(), files.name));
 
   const FileLock lock = TRY(FileLock::acquire(files.lock()));
   for (const Path& file : {files.spare(), files.mind()}) {

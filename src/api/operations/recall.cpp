@@ -42,9 +42,9 @@ Result<Json> run(Call& call) {
                          call.visits.front().mind));
   }
   if (answer.found_only_noise)
-    call.task.notice(
-        fmt("Nothing {} is close to the query. --loose gives the nearest all the same.",
-            has_a_filter(request) ? "within the filters" : "stored"));
+    call.task.notice(fmt("Nothing {} is close to the query.{}",
+                         has_a_filter(request) ? "within the filters" : "stored",
+                         call.caller.is_owner() ? " --loose gives the nearest all the same." : ""));
   for (const Hit& hit : answer.hits) {
     Json json = to_json(hit);
     if (request.flag("explain")) json["explain"] = explanation(hit, weights_of(wish.profile));

@@ -1,6 +1,7 @@
 #include "api/embedding.h"
 #include "api/filters.h"
 #include "api/item_json.h"
+#include "api/routing.h"
 #include "api/table.h"
 #include "facts/promotion.h"
 #include "memory/classification.h"
@@ -92,15 +93,27 @@ Result<Json> move_items(Call& call) {
                 {"to", there.files().name},
                 {"pending", Json::array()},
                 {"dry_run", request.flag("dry_run")}};
+  const std::vector<Id> left = is_same_mind ? std::vector<Id>() : sources_left_by(parcel);
+  if (!left.empty()) {
+    call.task.notice(
+        fmt("This rests on {} that stays behind. Forgetting or restricting that will not reach the "
+            "other mind.",
+            counted(std::ssize(left), "item")));
+  }
   if (request.flag("dry_run")) return reply;
   if (!request.flag("yes") && ids.size() != selection.ids.size())
     return needs_a_yes(fmt("move {}", counted(std::ssize(ids), "item")));
 
   Mind& target = *TRY(there.existing_mind(call.task));
+  if (!call.caller.is_owner())
+    TRY(consents_to_store(call.home, TRY(Policy::load(target)), call.caller.grant.name));
   const PassageNumber first = TRY(kLastPassage.get(target.store().db)) + 1;
   const std::map<Id, Id> copies =
       TRY(unpack(target, parcel.from, parcel.items, project, call.task));
   there.release(call.task);
+  if (!left.empty())
+    TRY(note_copy(*TRY(call.session.existing_mind(call.task)), left, there.files().name,
+                  call.task));
   ErasureRequest originals{{}, std::ssize(ids)};
   for (const Id& id : ids) {
     originals.selection.ids.push_back(id.text());
@@ -148,8 +161,8 @@ Result<Json> promote(Call& call) {
   const PassageNumber first = TRY(kLastPassage.get(target.store().db)) + 1;
   reply["copy"] = TRY(adopt_procedure(target, procedure, from, call.task)).text();
   embed_from(first, call, there);
-  TRY(note_promotion(*TRY(call.session.existing_mind(call.task)), procedure.id(),
-                     there.files().name, call.task));
+  TRY(note_copy(*TRY(call.session.existing_mind(call.task)), {procedure.id()}, there.files().name,
+                call.task));
   return reply;
 }
 
