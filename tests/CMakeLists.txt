@@ -24,7 +24,8 @@ foreach(name IN ITEMS csv decoding formats html json_fields json_formats json_re
                       projects reading stream)
   list(APPEND fuzzed ../src/harvest/${name}.cpp)
 endforeach()
-foreach(name IN ITEMS index/english index/passages index/terms log/checkpoint log/event memory/hijack memory/location
+foreach(name IN ITEMS index/english index/passages index/terms log/checkpoint log/event memory/hijack memory/injection
+                      memory/location
                       memory/secrets)
   list(APPEND fuzzed ../src/${name}.cpp)
 endforeach()

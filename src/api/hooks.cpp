@@ -9,25 +9,17 @@
 #include "access/sitting.h"
 #include "api/choices.h"
 #include "api/recording.h"
+#include "recall/inquiry.h"
 
 namespace keepstone {
 namespace {
 
 /// Agents cut what a hook adds at 10,000 bytes, and the cut would take the closing mark.
 constexpr std::size_t kLongestInjection = 9500;
-/// Embedding takes time in proportion. What a long prompt asks is at its start or its end.
-constexpr std::size_t kQueryHead = 120;
-constexpr std::size_t kQueryTail = 200;
+constexpr std::size_t kLongestPrompt = 400;
 /// A log can lag behind the agent's last words.
 constexpr int kMostLooks = 20;
 constexpr std::chrono::milliseconds kBetweenLooks(100);
-
-std::string query_for(std::string_view prompt) {
-  std::string words = collapse_space(prompt);
-  if (words.size() <= kQueryHead + kQueryTail) return words;
-  return words.substr(0, character_start(words, kQueryHead)) + " … " +
-         words.substr(character_start(words, words.size() - kQueryTail));
-}
 
 class Hook {
  public:
@@ -85,8 +77,10 @@ class Hook {
   }
 
   Result<Json> context_for(const Sitting& sitting) {
-    Json input = {{"about_me", true}, {"without", Json::array()}};
-    if (const std::string query = query_for(text_at(payload_, "prompt")); !query.empty()) {
+    Json input = {{"about_me", true}, {"quick", true}, {"without", Json::array()}};
+    if (const std::string query =
+            abridged(collapse_space(text_at(payload_, "prompt")), kLongestPrompt);
+        !query.empty()) {
       input["query"] = query;
       input["about_me"] = false;
     }

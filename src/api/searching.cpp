@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kEfforts = {"fast", "best"};
 
+/// Embedding takes time in proportion to the text, and keywords hardly any.
+constexpr std::size_t kQuicklyEmbedded = 140;
+
 constexpr Parameter kQuery{"query", Type::text, "QUERY", "What to look for", Place::sentence, true};
 
 constexpr auto kOptions = std::to_array<Parameter>({
@@ -61,7 +64,8 @@ Json minds_of(const Call& call) {
 
 Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback) {
   Inquiry inquiry = TRY(inquire(mind, well_formed(call.request.text("query")), TRY(now_of(call)),
-                                is_fallback ? nullptr : &call.home.model(), call.task));
+                                is_fallback ? nullptr : &call.home.model(), call.task,
+                                call.request.flag("quick") ? kQuicklyEmbedded : kLongestQuery));
   if (is_fallback) inquiry.mode = Mode::fallback;
   return inquiry;
 }

@@ -4,6 +4,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "api/hooks.h"
 #include "api/table.h"
 #include "base/local_socket.h"
@@ -105,6 +109,10 @@ Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out
   const Request request = TRY(Request::check(line.input, line.operation->parameters));
   if (line.operation->name == "mcp")
     return serve_mcp_on_stdio(home, request.text("agent"), line.mind, interrupted);
+#ifdef __GLIBC__
+  // Each of the server's many threads would otherwise keep the memory that it once used.
+  mallopt(M_ARENA_MAX, 2);
+#endif
   const ServerOptions options{
       request.has("listen") ? request.text("listen") : std::string(kUsualListen),
       request.text("tls_cert"),

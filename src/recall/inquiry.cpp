@@ -23,8 +23,14 @@ Result<Meaning> meaning_of(std::string_view topic, EmbeddingModel& model, const 
 
 }  // namespace
 
+std::string abridged(std::string_view text, std::size_t most) {
+  if (text.size() <= most) return std::string(text);
+  return fmt("{} … {}", text.substr(0, character_start(text, most / 3)),
+             text.substr(character_start(text, text.size() - (most - most / 3))));
+}
+
 Result<Inquiry> inquire(Mind& mind, std::string_view text, Time now, EmbeddingModel* model,
-                        Task& task) {
+                        Task& task, std::size_t most_embedded) {
   TRY(check(text));
   Inquiry inquiry;
   bool has_vectors = false;
@@ -35,7 +41,8 @@ Result<Inquiry> inquire(Mind& mind, std::string_view text, Time now, EmbeddingMo
   }
   if (model == nullptr) return inquiry;
   if (has_vectors) {
-    Result<Meaning> meaning = meaning_of(inquiry.query.topic, *model, task);
+    Result<Meaning> meaning =
+        meaning_of(abridged(inquiry.query.topic, most_embedded), *model, task);
     TRY(task.keep_going());
     if (!meaning) {
       notice_keywords_only(task, meaning.error().message);

@@ -22,6 +22,10 @@ struct Inquiry {
 /// notice. The model runs outside any transaction, and is not loaded for a mind that has no
 /// vectors. A query is only ever words: no character in it is an operator.
 [[nodiscard]] Result<Inquiry> inquire(Mind& mind, std::string_view text, Time now,
-                                      EmbeddingModel* model, Task& task);
+                                      EmbeddingModel* model, Task& task,
+                                      std::size_t most_embedded = kLongestQuery);
+
+/// `text`, or if that is longer than `most` bytes its start and its end, where a long prompt asks.
+[[nodiscard]] std::string abridged(std::string_view text, std::size_t most);
 
 }  // namespace keepstone

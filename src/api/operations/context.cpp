@@ -98,6 +98,7 @@ Operation context_operation() {
            {"loose", Type::flag, "", "Also give weak matches"},
            {"about_me", Type::flag, "",
             "Give the important facts even if nothing matches; with no query, also the newest"},
+           {"quick", Type::flag, "", "Of a long query, match only the start and end by meaning"},
            {"without", Type::texts, "ID", "Leave out this item, which the model has already"},
            {"conversation", Type::text, "ID", "Leave out the turns of this ongoing conversation"},
            {"conversation_since", Type::text, "TIME", "But not those from before this time"}}),
