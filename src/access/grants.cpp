@@ -11,7 +11,8 @@ namespace {
 Result<std::vector<Grant>> grants_in(Database& db, std::string_view condition, SqlValues values) {
   Rows rows = TRY(db.query(
       fmt("SELECT name, min(max(permission, 0), 2), min(max(strictest, 1), 3), minds, provider,"
-          " read_budget, secret_hash IS NOT NULL, created_at FROM grants WHERE {} ORDER BY name",
+          " read_budget, secret_hash IS NOT NULL, created_at, has_hooks FROM grants WHERE {} ORDER "
+          "BY name",
           condition),
       values));
   std::vector<Grant> grants;
@@ -20,7 +21,8 @@ Result<std::vector<Grant>> grants_in(Database& db, std::string_view condition, S
         {std::string(rows.bytes(0)), static_cast<Permission>(rows.integer(1)),
          static_cast<Privacy>(rows.integer(2)),
          std::ranges::to<std::vector<std::string>>(std::views::split(rows.bytes(3), ' ')),
-         std::string(rows.bytes(4)), rows.integer(5), rows.integer(6) != 0, rows.integer(7)});
+         std::string(rows.bytes(4)), rows.integer(5), rows.integer(6) != 0, rows.integer(7),
+         rows.integer(8) != 0});
   }
   return grants;
 }
@@ -46,10 +48,10 @@ Result<void> store(Registry& registry, const Grant& grant, std::string_view secr
                   "The name '{0}' is taken. Choose another, or run `keepstone token revoke {0}`.",
                   grant.name);
     }
-    return db.run("INSERT OR REPLACE INTO grants VALUES (?, nullif(?, x''), ?, ?, ?, ?, ?, ?)",
+    return db.run("INSERT OR REPLACE INTO grants VALUES (?, nullif(?, x''), ?, ?, ?, ?, ?, ?, ?)",
                   {grant.name, Blob{secret_hash}, std::to_underlying(grant.permission),
                    std::to_underlying(grant.strictest), join(grant.minds, " "), grant.provider,
-                   grant.read_budget, registry.effects().now()});
+                   grant.read_budget, registry.effects().now(), grant.has_hooks});
   });
 }
 

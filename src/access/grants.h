@@ -34,6 +34,8 @@ struct Grant {
   /// Otherwise it is an agent that this machine starts, and is known by its name.
   bool is_token = false;
   Time created_at = 0;
+  /// Whether the owner wants hooks in the agent, if it can have them.
+  bool has_hooks = true;
 };
 
 [[nodiscard]] Result<std::vector<Grant>> list_grants(Registry& registry);

@@ -14,7 +14,8 @@ CREATE TABLE grants (
   minds TEXT NOT NULL,
   provider TEXT NOT NULL,
   read_budget INTEGER NOT NULL,
-  created_at INTEGER NOT NULL);
+  created_at INTEGER NOT NULL,
+  has_hooks INTEGER NOT NULL);
 
 CREATE TABLE bindings (folder TEXT PRIMARY KEY, project TEXT NOT NULL, mind TEXT NOT NULL);
 

@@ -4,6 +4,7 @@
 #include "api/choices.h"
 #include "api/embedding.h"
 #include "harvest/agent_histories.h"
+#include "memory/decisions.h"
 
 namespace keepstone {
 namespace {
@@ -86,8 +87,10 @@ Result<Json> import_agent_histories(Call& call, const ImportRequest& wanted) {
   if (choices != saved && !wanted.filing.is_dry_run) TRY(save_choices(call.home.path(), choices));
   const Bindings bindings = TRY(Bindings::load(call.home.registry()));
   for (const auto& [project, history] : found) {
-    if (std::string bound = bindings.mind_of_project(project); !bound.empty())
-      choices.try_emplace(project, std::move(bound));
+    const std::string bound = bindings.mind_of_project(project);
+    if (bound.empty() || call.request.flag("personal")) continue;
+    std::string& choice = choices.try_emplace(project, bound).first->second;
+    if (choice == kPersonalMind) choice = bound;
   }
 
   Json projects = Json::array();

@@ -36,7 +36,8 @@ bool has_a_filter(const Request& request) {
 std::vector<Parameter> with_selection(std::vector<Parameter> own) {
   own.insert(own.begin(),
              {{"ids", Type::texts, "ID", "The items", Place::argument},
-              {"matching", Type::text, "TEXT", "Whatever holds this text, even inside a word"}});
+              {"matching", Type::text, "TEXT", "Whatever holds this text, even inside a word"},
+              {"by", Type::text, "NAME", "Only what this agent or token stored"}});
   own.append_range(std::array{kDryRun, kYes});
   return with_filters(std::move(own));
 }
@@ -45,7 +46,8 @@ Result<void> check_selection(const Request& request) {
   if (request.has("ids") && request.has("matching")) {
     return fail(Errc::usage, "Give ids or --matching, not both. Put quotes around a phrase.");
   }
-  if (!request.has("ids") && !request.has("matching") && !has_a_filter(request)) {
+  if (!request.has("ids") && !request.has("matching") && !request.has("by") &&
+      !has_a_filter(request)) {
     return fail(Errc::usage, "Say which items: ids, --matching, --conversation or another filter.");
   }
   return {};
@@ -54,7 +56,8 @@ Result<void> check_selection(const Request& request) {
 Result<Selection> selection_of(const Call& call, Mind& mind) {
   Filter filter = TRY(filter_of(call, mind));
   return Selection{call.request.texts("ids"), well_formed(call.request.text("matching")),
-                   std::move(filter), call.caller.is_owner() ? Scope::everything() : call.scope};
+                   std::move(filter), call.caller.is_owner() ? Scope::everything() : call.scope,
+                   call.request.text("by")};
 }
 
 Result<Privacy> privacy_to_file(const Call& call) {

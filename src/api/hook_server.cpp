@@ -20,7 +20,7 @@ constexpr std::size_t kMostAtOnce = 64;
 
 void answer(Home& home, const LocalSocket& hook, const std::atomic<bool>& stopping) {
   const Result<std::string> request = hook.receive(milliseconds(2000));
-  if (!request) return;
+  if (!request || request->empty()) return;
   run_hook(
       home, HookRequest::decode(*request), [&](const std::string& text) { return hook.send(text); },
       kPatience, stopping);

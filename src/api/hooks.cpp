@@ -104,7 +104,11 @@ class Hook {
     }
     if (const std::string mind = TRY(Bindings::load(home_.registry())).mind_of_path(caller_.folder);
         !mind.empty())
-      news.push_back(fmt("This folder is bound to the mind '{}'.", mind));
+      news.push_back(fmt(
+          "This folder is bound to the mind '{}'.{}", mind,
+          caller_.may_use(mind)
+              ? ""
+              : " This agent cannot read it until you add it with `keepstone connect --minds`."));
     const Choices choices = TRY(load_choices(home_.path()));
     if (const auto choice = choices.find(caller_.project());
         choice != choices.end() && choice->second.empty())

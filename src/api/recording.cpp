@@ -15,7 +15,7 @@ Result<std::string> Recording::choose_mind() {
   const Workplace place = TRY(workplace_of(log_, task_));
   const Choices choices = TRY(load_choices(home_->path()));
   const auto chosen = choices.find(place.project);
-  const std::string named = chosen == choices.end() ? caller_->mind : chosen->second;
+  std::string named = chosen == choices.end() ? caller_->mind : chosen->second;
   if (chosen != choices.end() && named.empty()) return named;
   if (chosen == choices.end() &&
       (caller_->grant.minds.empty() || (!named.empty() && !caller_->may_use(named))))
@@ -54,7 +54,7 @@ Result<void> Recording::capture() {
   if (!captured.last_reply.empty()) last_reply_ = std::move(captured.last_reply);
   if (captured.counts.added == 0) return {};
   added_ = {added_.value_or(captured.passages).first, captured.passages.last};
-  home_->audit().note({home_->effects().now(), who, "hook", "record", mind_, "ok"});
+  home_->audit().note({home_->effects().now(), who, "hook", "record", mind_, "ok", captured.items});
   return {};
 }
 

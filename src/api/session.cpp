@@ -36,7 +36,7 @@ Result<void> Session::read(Task& task, const Reader& work) {
   Result<void> done = open(task).and_then([&](Mind* mind) { return work(*mind, false); });
   if (done || !is_unreadable(done.error())) return done;
   // The next request opens the file afresh, in case it has been mended.
-  loan_->reset();
+  *loan_ = std::nullopt;
   if (!path_exists(files_.spare())) return done;
 
   task.notices = notices_before;
@@ -45,10 +45,12 @@ Result<void> Session::read(Task& task, const Reader& work) {
           "searched by keyword. Nothing can be stored until the mind is mended or restored.",
           done.error().message));
   Result<Mind> spare = Mind::from_spare(files_, home_->effects(), task);
-  const Result<void> from_spare = spare ? work(*spare, true) : done;
+  Result<void> from_spare = spare ? work(*spare, true) : done;
   const bool is_own_fault = !from_spare && (from_spare.error().code == Errc::usage ||
                                             from_spare.error().code == Errc::invalid_input);
-  return from_spare || is_own_fault ? from_spare : done;
+  if (from_spare || is_own_fault) return from_spare;
+  task.notices = notices_before;
+  return done;
 }
 
 Result<Mind*> Session::mind_or_new(Task& task) {
@@ -72,7 +74,7 @@ void Session::release(Task& task) {
   if (loan_ && *loan_) {
     if (const auto& obstacle = (*loan_)->unfinished_erasure()) task.notice(obstacle->message);
   }
-  loan_.reset();
+  loan_ = nullptr;
 }
 
 }  // namespace keepstone

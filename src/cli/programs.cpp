@@ -32,6 +32,7 @@ constexpr Parameter kAgent{"agent", Type::text, "NAME", "The connected agent who
                                 const LocalSocket& parent, const std::atomic<bool>& interrupted) {
   setsid();
   const int nowhere = open("/dev/null", O_RDWR);
+  if (nowhere < 0) _exit(1);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
   const auto reply = [&](const std::string& text) {
     const bool was_heard = parent.send(text);
@@ -130,7 +131,9 @@ Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out
     }
     out.write(fmt("Listening on {}\n", out.paint(at.address, Tone::id)));
     // A service's output goes to a log, which is no place for the owner's key.
-    if (out.is_interactive()) out.write(fmt("Sign in, once, at {}\n", at.sign_in_url));
+    out.write(out.is_interactive()
+                  ? fmt("Sign in, once, at {}\n", at.sign_in_url)
+                  : "The sign-in link is given only on a terminal, or with --json.\n");
     for (const std::string& notice : at.notices)
       err.write(wrap(err.paint("Note: ", Tone::warning) + err.paint(notice), 0, err.width()));
   };

@@ -83,8 +83,9 @@ std::string remembered(const Json& reply, const Terminal& out) {
     related.push_back(brief_id(id.get_ref<const std::string&>()));
   const std::string id = out.paint(brief_id(text_at(reply, "id")), Tone::id);
   if (reply["outcome"] == "duplicate") return fmt("Known already, as {}.\n", id);
-  return fmt("Remembered as {}{}{}.\n", id, related.empty() ? "" : ", replacing ",
-             join(related, ", "));
+  return fmt("Remembered as {}{}{}{}.\n", id,
+             reply["mind"] == "personal" ? "" : fmt(" in the mind '{}'", text_at(reply, "mind")),
+             related.empty() ? "" : ", replacing ", join(related, ", "));
 }
 
 std::string context(const Json& reply, const Terminal& out) {

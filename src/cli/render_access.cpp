@@ -43,7 +43,9 @@ std::string terms_of(const Json& agent, const Terminal& out) {
                    with_commas(counts["shareable"]), with_commas(counts["public"])),
                out);
   if (agent["hooks"] == true)
-    text += indented("Memory is added to its prompts, and its sessions are recorded.", out);
+    text += indented(fmt("Memory is added to its prompts, and its sessions are {}recorded.",
+                         agent["scope"] == "read" ? "not " : ""),
+                     out);
   const std::string_view provider = text_at(agent, "provider");
   if (provider.empty()) return text;
   return text +
@@ -117,6 +119,10 @@ std::string render_token(const Json& reply, const Terminal& out) {
             with_commas(grant["read_in_last_hour"]),
             grant["budget"] == 0 ? "" : " of its budget of " + with_commas(grant["budget"])),
         out);
+    if (!grant["provider"].is_null())
+      text += indented(
+          fmt("Only as far as each mind's cloud consent for {} goes.", text_at(grant, "provider")),
+          out);
   }
   return text.empty() ? "No tokens, and no connected agents.\n" : text;
 }
@@ -173,7 +179,10 @@ std::string render_service(const Json& reply, const Terminal& out) {
                 job["done_at"].is_null() ? "has not run yet"
                                          : "last ran on " + local_time(text_at(job, "done_at")));
   }
-  return text.empty() ? "Nothing is scheduled. `keepstone service install` sets it up.\n" : text;
+  if (text.empty()) text = "Nothing is scheduled. `keepstone service install` sets it up.\n";
+  if (reply["action"] == "status")
+    text += fmt("The server is {}running.\n", reply["serving"] == true ? "" : "not ");
+  return text;
 }
 
 }  // namespace keepstone

@@ -64,6 +64,12 @@ class Runner {
 
   Result<int> run_once(Home& home) {
     Json input = line_.input;
+    if (input.contains("serve")) {
+      std::vector<std::string> words = input["serve"];
+      words.insert(words.begin(), "serve");
+      if (const auto fault = parse_command_line(words).fault)
+        return std::unexpected(fault->during("--serve"));
+    }
     const bool can_ask = isatty(STDIN_FILENO) == 1;
     if (can_ask && input.contains("auto") && !input.contains("yes") && !input.contains("dry_run")) {
       const Json found = TRY(call(home, dry_run_of(input)));

@@ -113,14 +113,17 @@ Result<std::optional<Cursor>> read_from(const Cursor& cursor, const Log& log,
 }
 
 /// Gives the passages that `add` may have added.
-Result<Captured> take_in(Mind& mind, const Filing& filing, const SourceFile& file, Task& task,
+Result<Captured> take_in(Mind& mind, Filing filing, const SourceFile& file, Task& task,
                          const std::function<Result<void>(Intake&)>& add) {
   const PassageNumber before = TRY(kLastPassage.get(mind.store().db));
-  Intake intake(mind, filing, task);
+  std::vector<Id> items;
+  filing.on_added = [&](const Id& id) { items.push_back(id); };
+  Intake intake(mind, std::move(filing), task);
   intake.begin_file(file);
   TRY(add(intake));
   TRY(intake.flush());
-  return Captured{intake.counts(), {before + 1, TRY(kLastPassage.get(mind.store().db))}};
+  return Captured{
+      intake.counts(), std::move(items), {before + 1, TRY(kLastPassage.get(mind.store().db))}};
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace keepstone {
 
 struct Captured {
   IntakeCounts counts;
+  std::vector<Id> items;
   /// What is new lies within these.
   PassageRange passages;
   /// The last that the agent said, if the log had grown.
@@ -20,7 +21,7 @@ struct Captured {
 
 /// Stores what a Claude Code or Codex log has gained since it was last captured into this mind,
 /// exactly as an import would. With no filing it stores nothing, and never comes back for it.
-[[nodiscard]] Result<Captured> capture_log(Mind& mind, const Path& log,
+[[nodiscard]] Result<Captured> capture_log(Mind& mind, const Path& path,
                                            const std::optional<Filing>& filing, Task& task);
 
 /// One exchange of a chat. Either text may be empty.

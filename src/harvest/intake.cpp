@@ -169,6 +169,7 @@ Result<void> Intake::store(Waiting& waiting, IntakeCounts& counts) {
   } else {
     if (conversation != nullptr) TRY(store_title(waiting, *conversation));
     self.id = TRY(store_new(waiting, arrival, counts));
+    if (filing_.on_added) filing_.on_added(*self.id);
   }
   for (const std::string& asset : record.assets) assets_.try_emplace(asset, self);
   if (record.kind == Kind::message) waiting.file->last_turn = std::move(self);

@@ -30,6 +30,8 @@ struct Filing {
   std::vector<Gap> gaps;
   /// What is new here is left out if one of these minds has had it.
   std::vector<MindFiles> siblings;
+  /// Told of each item as it is added, perhaps on another thread.
+  std::function<void(const Id&)> on_added;
   /// Leaves out what does not belong in this mind.
   std::function<bool(std::string_view source, const Record&, std::string_view path)> belongs;
 };

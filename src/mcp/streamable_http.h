@@ -19,8 +19,10 @@ struct McpHttpReply {
 /// A request's header, whatever its case.
 using HeaderLookup = std::function<std::optional<std::string>(std::string_view name)>;
 
-/// Answers one POST to the MCP endpoint, from a caller who has been authenticated. It keeps no state.
+/// Answers one POST to the MCP endpoint, from a caller who has been authenticated. It keeps no
+/// state.
 [[nodiscard]] McpHttpReply answer_mcp_post(Home& home, const Caller& caller, std::string_view body,
-                                           const HeaderLookup& header, const std::atomic<bool>& stopping);
+                                           const HeaderLookup& header,
+                                           const std::atomic<bool>& stopping);
 
 }  // namespace keepstone

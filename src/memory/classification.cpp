@@ -33,6 +33,15 @@ class Classifier {
       if (opens) ++result.opened;
       if (!opens) tightened_.push_back(position);
     }
+    std::set<Position> stricter;
+    for (const Id& id : result.opened > 0 ? result.items : std::vector<Id>()) {
+      for (const Position position : TRY(referrers(store_, id, RefType::derived_from))) {
+        const auto row = TRY(visible_.at(position));
+        if (row && row->privacy < privacy_ && !versions.contains(position))
+          stricter.insert(position);
+      }
+    }
+    result.left_stricter = std::ssize(stricter);
     while (!tightened_.empty()) {
       const Position position = tightened_.back();
       tightened_.pop_back();

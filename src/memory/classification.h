@@ -17,6 +17,8 @@ struct Reclassified {
   std::int64_t derived = 0;
   /// Not opened, because something that they rest on stays stricter.
   std::int64_t held = 0;
+  /// Others that rest on an opened item, and keep their stricter class.
+  std::int64_t left_stricter = 0;
 };
 
 /// Gives items a new privacy class, and keeps the rule that nothing is more open than its sources.

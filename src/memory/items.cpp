@@ -79,7 +79,8 @@ Result<Item> Items::get(std::string_view typed) const {
   if (const auto row = TRY(at(position))) return load(*row);
   if (!scope_.sees_flagged()) return no_such_item(*id_suffix(typed));
   const std::string id = TRY(store_->log.read_envelope(position)).id.text();
-  if (!TRY(store_->log.has_body(position))) return fail(Errc::erased, "{} was forgotten.", id);
+  if (!TRY(store_->log.has_body(position)))
+    return fail(Errc::erased, "{} was forgotten, or moved.", id);
   if (TRY(Items(*store_, Scope::everything()).at(position))) {
     return fail(Errc::forbidden, "{} is restricted. Add --restricted to see it.", id);
   }

@@ -106,14 +106,28 @@ Result<std::vector<Position>> select_matching(Store& store, const Selection& req
   return chosen;
 }
 
+Result<std::vector<Position>> select_by_filter(Store& store, const Selection& request) {
+  std::vector<Position> chosen;
+  for (const ItemRow& row : TRY(Items(store, request.scope).list(request.filter)))
+    chosen.push_back(row.position);
+  return chosen;
+}
+
 }  // namespace
 
 Result<std::vector<Position>> select(Store& store, const Selection& request, Task& task) {
-  if (!request.ids.empty()) return select_by_id(store, request, task);
-  if (!request.matching.empty()) return select_matching(store, request, task);
   std::vector<Position> chosen;
-  for (const ItemRow& row : TRY(Items(store, request.scope).list(request.filter))) {
-    chosen.push_back(row.position);
+  if (!request.ids.empty()) {
+    chosen = TRY(select_by_id(store, request, task));
+  } else {
+    chosen = TRY(request.matching.empty() ? select_by_filter(store, request)
+                                          : select_matching(store, request, task));
+  }
+  if (!request.by.empty()) {
+    std::erase_if(chosen, [&](Position position) {
+      const Result<Event> event = store.log.read(position);
+      return !event || !event->body || event->body->agent_id != request.by;
+    });
   }
   return chosen;
 }

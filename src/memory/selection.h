@@ -19,6 +19,8 @@ struct Selection {
   std::string matching;
   Filter filter;
   Scope scope = Scope::everything();
+  /// Only what this agent or token stored.
+  std::string by;
 };
 
 /// Items, the titles that match, and any id given that is erased already. Fails with `not_found`

@@ -26,7 +26,7 @@ Result<Meaning> meaning_of(std::string_view topic, EmbeddingModel& model, const 
 std::string abridged(std::string_view text, std::size_t most) {
   if (text.size() <= most) return std::string(text);
   return fmt("{} … {}", text.substr(0, character_start(text, most / 3)),
-             text.substr(character_start(text, text.size() - (most - most / 3))));
+             text.substr(character_start(text, text.size() - (2 * most / 3))));
 }
 
 Result<Inquiry> inquire(Mind& mind, std::string_view text, Time now, EmbeddingModel* model,

@@ -89,6 +89,7 @@ def test_a_removed_mind_leaves_no_text_and_no_grant(home, work):
 
 def test_a_procedure_goes_up_the_scopes_only_with_approval(home, work):
     home.run("mind", "create", "platform", "--scope", "team")
+    assert "unbind" in home.error("mind", "bind", "platform", "--folder", work)["message"]
     at_work = ("--mind", "acme")
     source = home.run("remember", "Dana broke the release.", *at_work)["id"]
     steps = ("Tag, then build.", "--kind", "procedure", "--trigger", "cut a release")
@@ -159,6 +160,8 @@ def test_storage_consent_names_its_purpose_and_is_cited_or_obeyed(home):
         assert server.call("remember", token, text="Two.")[0] == 200
     [fact] = home.items()
     assert (fact["source"], fact["agent"], fact["confidence"]) == ("agent_inferred", "app", 0.6)
+    home.run("remember", "Mine.")
+    assert home.run("forget", "--by", "app", "--dry-run")["erased"] == [fact["id"]]
     consent = home.run("consent")["consents"][-1]["id"]
     assert consent.encode() in home.mind.read_bytes().split(b"Two.")[0][-200:]
 

@@ -29,6 +29,11 @@ def test_a_session_is_recorded_once_and_known_to_the_next(home, agent):
     assert home.items()[0]["agent"] == "claude-code"
     assert home.run("import", "--auto", "--yes")["added"] == 0
 
+    def logged():
+        return {id for entry in home.run("audit")["entries"] for id in entry["ids"]}
+
+    assert eventually(lambda: logged() == {item["id"] for item in home.items()})
+
     prompt = "When do deploys to staging happen?"
     assert DEPLOYS not in agent.injected(prompt=prompt)
     assert DEPLOYS in AgentSession(home, *AGENT).injected(prompt=prompt)

@@ -117,6 +117,16 @@ def test_it_shows_the_change_and_the_terms_then_asks_and_can_be_undone(home):
     assert home.run("consent")["consents"][0]["given"] is False
 
 
+def test_connecting_again_does_not_bring_hooks_back(home):
+    def has_hooks(*options):
+        [agent] = home.run("connect", "codex", "--yes", *options)["agents"]
+        assert agent["hooks"] == (home.scratch / "user/.codex/hooks.json").exists()
+        return agent["hooks"]
+
+    assert [has_hooks(), has_hooks("--no-hooks"), has_hooks("--budget", 5)] == [True, False, False]
+    assert has_hooks("--hooks")
+
+
 def test_settings_that_cannot_be_read_stop_it_before_anything_changes(home):
     good = home.write("user/.claude/settings.json", "{}")
     home.write("user/.cursor/mcp.json", "{oops")
@@ -129,6 +139,7 @@ def test_the_service_schedules_imports_and_status_says_when_one_is_overdue(home)
     systemctl = home.write("bin/systemctl", f'#!/bin/sh\necho "$@" >> "{home.scratch}/calls"\n')
     systemctl.chmod(0o755)
     home.env["PATH"] = str(systemctl.parent)
+    assert "--bogus" in home.error("service", "install", "--serve=--bogus", status=2)["message"]
     units = [Path(change["path"]) for change in home.run("service", "install")["changes"]]
     assert all(unit.exists() for unit in units)
     assert "keepstone-import.timer" in (home.scratch / "calls").read_text()

@@ -29,7 +29,10 @@ Result<std::vector<Plan>> make_plans(Call& call, bool is_undo) {
     if (named.empty() ? !is_undo && !is_installed(agent) : named != agent.name) continue;
     Plan plan{&agent, TRY(grant_of_agent(call.home.registry(), agent.name))};
     if (is_undo) {
-      plan.changes = TRY(changes_to_disconnect(agent));
+      plan.changes = TRY(changes_to_disconnect(agent).transform_error([&](Error cause) {
+        cause.message += fmt(" `keepstone token revoke {}` ends its access meanwhile.", agent.name);
+        return cause;
+      }));
     } else {
       if (!is_installed(agent))
         call.task.notice(fmt("{} does not seem to be installed. Its settings will be ready for it.",
@@ -37,9 +40,13 @@ Result<std::vector<Plan>> make_plans(Call& call, bool is_undo) {
       const Grant usual{.name = std::string(agent.name),
                         .permission = Permission::write,
                         .provider = std::string(agent.provider)};
+      if (plan.grant && plan.grant->minds.empty() && !call.request.has("minds"))
+        return fail(Errc::not_found,
+                    "The minds of {} have been removed. Name another with --minds.", agent.name);
       plan.grant = TRY(grant_from(call, plan.grant.value_or(usual)));
-      plan.changes =
-          TRY(changes_to_connect(agent, launch_of(call.home), !call.request.flag("no_hooks")));
+      plan.grant->has_hooks =
+          (plan.grant->has_hooks || call.request.flag("hooks")) && !call.request.flag("no_hooks");
+      plan.changes = TRY(changes_to_connect(agent, launch_of(call.home), plan.grant->has_hooks));
     }
     if (plan.grant || !plan.changes.empty()) plans.push_back(std::move(plan));
   }
@@ -62,7 +69,7 @@ Result<Json> describe(Call& call, const Plan& plan, bool is_undo) {
         TRY(count_visible(call, plan.grant->minds, privacy));
   const std::int64_t items = json["items_by_privacy"][name_of(plan.grant->strictest)];
   json["items"] = items;
-  json["hooks"] = plan.agent->has_hooks && !call.request.flag("no_hooks");
+  json["hooks"] = plan.agent->has_hooks && plan.grant->has_hooks;
   json["next_step"] = plan.agent->next_step;
   return json;
 }
@@ -93,7 +100,8 @@ Result<void> disconnect_agent(Call& call, const Plan& plan) {
   for (const std::string& name : plan.grant->minds) {
     Session session(call.home, name, Lane::writing);
     const auto needs_it = [&](const Grant& other) {
-      return other.provider == plan.grant->provider && std::ranges::contains(other.minds, name);
+      return other.provider == plan.grant->provider && other.strictest != Privacy::public_ &&
+             std::ranges::contains(other.minds, name);
     };
     if (!Mind::exists(session.files()) || std::ranges::any_of(others, needs_it)) continue;
     Mind& mind = *TRY(session.existing_mind(call.task));
@@ -147,6 +155,7 @@ Operation connect_operation() {
             .place = Place::argument,
             .choices = agent_names()},
            {"no_hooks", Type::flag, "", "Tools only: add nothing to prompts, and record nothing"},
+           {"hooks", Type::flag, "", "Put the hooks back, after --no-hooks"},
            {"undo", Type::flag, "", "Take Keepstone out of its settings, and revoke its access"},
            kDryRun,
            kYes}),

@@ -42,6 +42,14 @@ Result<Binding> binding_of(const Call& call, const std::string& mind) {
   std::error_code ignored;
   if (!std::filesystem::is_directory(folder, ignored))
     return fail(Errc::not_found, "{} is not a folder. Check the path.", folder.string());
+  const Bindings bindings = TRY(Bindings::load(call.home.registry()));
+  if (const auto taken = std::ranges::find(bindings.all, folder, &Binding::folder);
+      taken != bindings.all.end() && taken->mind != mind) {
+    return fail(Errc::invalid_input,
+                "That folder is bound to the mind '{0}'. Run `keepstone mind unbind {0} --folder "
+                "{1}` first.",
+                taken->mind, folder.string());
+  }
   // One folder of a repository does not stand for all of it.
   return Binding{folder, path_exists(folder / ".git") ? project_of(folder.string()) : "", mind};
 }
@@ -161,6 +169,8 @@ Result<Json> run(Call& call) {
           "This would delete the mind '{}' and all that it holds, for good. Add --yes to do it.",
           files.name);
     TRY(remove(call.home, files));
+    // Any damage that they told of has gone with it.
+    call.task.notices.clear();
   }
   return reply;
 }

@@ -1,6 +1,7 @@
 #include "api/embedding.h"
 #include "api/filters.h"
 #include "api/import_request.h"
+#include "api/item_json.h"
 #include "api/table.h"
 #include "harvest/capture.h"
 
@@ -34,6 +35,7 @@ Result<Json> run(Call& call) {
   }
   return Json{{"added", captured.counts.added},
               {"unchanged", captured.counts.unchanged},
+              {"items", to_json(captured.items)},
               {"mind", mind.files().name}};
 }
 
@@ -46,7 +48,7 @@ Operation record_operation() {
       .details =
           "For programs that hold a chat. Memory that Keepstone injected is left out, and sending "
           "a turn again adds nothing.",
-      .examples = {{"record --conversation c1 --turn 1 --user \"Hello\" --assistant \"Hi\"", ""}},
+      .examples = {{"record --conversation c1 --turn 1 --user Hello --assistant Hi", ""}},
       .parameters =
           {{"conversation", Type::text, "ID", "Your own unique id for the chat", Place::option,
             true},
@@ -64,7 +66,7 @@ Operation record_operation() {
            {"project", Type::text, "NAME", "File it under this project"},
            kPrivacy,
            kNoEmbed},
-      .outputs = {{"added", kNumber}, {"unchanged", kNumber}, {"mind", kString}},
+      .outputs = {{"added", kNumber}, {"unchanged", kNumber}, {"items", kArray}, {"mind", kString}},
       .permission = Permission::write,
       .target = Target::filing,
       .takes_batches = true,

@@ -55,6 +55,12 @@ Result<Json> classify_items(Call& call) {
       return needs_a_yes(fmt("open {} up to {}", counted(opened, "item"), name_of(privacy)));
   }
   const Reclassified done = TRY(classify(mind, selection, privacy, is_dry_run, call.task));
+  if (done.left_stricter > 0) {
+    call.task.notice(
+        fmt("What rests on these keeps its stricter class: {}. `keepstone list --restricted` shows "
+            "each one's.",
+            counted(done.left_stricter, "item")));
+  }
   if (done.held > 0) {
     call.task.notice(
         fmt("Left {} unchanged, for resting on something stricter. Open its sources too; "
@@ -76,7 +82,9 @@ Result<Json> move_items(Call& call) {
   const bool is_same_mind = there.files().name == call.session.files().name;
   if (is_same_mind && !request.has("to_project"))
     return fail(Errc::usage,
-                "Say where to: another mind with --to, or a project with --to-project.");
+                "These are in the mind '{}' already. Name another with --to, or a project with "
+                "--to-project.",
+                there.files().name);
   std::optional<std::string> project;
   if (request.has("to_project")) project = well_formed(request.text("to_project"));
   Mind& mind = *TRY(call.session.existing_mind(call.task));

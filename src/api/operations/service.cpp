@@ -5,8 +5,10 @@
 #include "access/jobs.h"
 #include "api/attention.h"
 #include "api/filters.h"
+#include "api/hooks.h"
 #include "api/setup_changes.h"
 #include "api/table.h"
+#include "base/local_socket.h"
 #include "base/process.h"
 
 namespace keepstone {
@@ -85,6 +87,7 @@ Result<Json> run(Call& call) {
   if (action == "install") reply["changes"] = TRY(install(call));
   if (action == "remove") reply["changes"] = TRY(remove(call));
   if (action == "run") TRY(run_import(call));
+  reply["serving"] = LocalSocket::connect(hook_socket(call.home.path())).has_value();
   if (action == "status") notice_what_needs_attention(call.home, call.task);
   for (const JobRecord& job : TRY(list_jobs(call.home.registry()))) {
     if (!job.every) continue;
@@ -126,6 +129,7 @@ Operation service_operation() {
       .outputs = {{"action", kString},
                   {"changes", kArray},
                   {"jobs", kArray},
+                  {"serving", kBoolean},
                   {"dry_run", kBoolean}},
       .permission = Permission::owner,
       .target = Target::none,

@@ -48,6 +48,11 @@ Result<Json> run(Call& call) {
     return fail(Errc::usage, "Use `token list`, `token create NAME` or `token revoke NAME`.");
   if (action == "list") return list(call.home);
   if (action == "create") return create(call, name);
+  if (TRY(grant_of_agent(call.home.registry(), name)))
+    call.task.notice(
+        fmt("Its settings and its cloud consent stay. `keepstone connect {} --undo` tidies the "
+            "first, and `keepstone consent` lists the second.",
+            name));
   if (!TRY(revoke_grant(call.home.registry(), name)))
     return fail(Errc::not_found,
                 "No token or agent has that name. `keepstone token list` shows them.");
