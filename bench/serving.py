@@ -121,9 +121,8 @@ class Serving:
             seconds = [each for client in clients for each in client.seconds[operation]]
             rows.append([operation, len(seconds), *spread(seconds)])
         print_table([f"{CLIENTS} clients", "Calls", "p50, ms", "p95", "Slowest"], rows)
-        logged = len(self.home.run("audit", "--limit", 10**7)["entries"])
         print(f"{len(errors)} errors; {len(written - stored)} of {len(written)} writes lost;")
-        print(f"{logged} calls in the audit; the server held {memory / 1000:.0f} MB")
+        print(f"the server held {memory / 1000:.0f} MB")
         if errors or written - stored or not self.home.run("verify")["ok"]:
             sys.exit(f"the server failed under load: {errors[:5]}")
 

@@ -9,14 +9,14 @@
 
 using keepstone::Memory;
 
-int main(int /*count*/, char** words) {
-  std::setbuf(stdout, nullptr);
+int main(int /*count*/, char** words) try {
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
   Memory::OpenOptions faulty;
   faulty.home = words[1];
   CHECK(Memory::open(faulty).failure.code == "invalid_settings");
 
   Memory memory = std::move(*Memory::open());
-  CHECK(memory.remember("").failure.code != "");
+  CHECK(!memory.remember("").failure.code.empty());
   CHECK(memory.call("nonsense").failure.code == "usage");
   CHECK(memory.call("recall", "{").failure.code == "usage");
   CHECK(memory.call("recall", "[]").failure.code == "usage");
@@ -36,10 +36,11 @@ int main(int /*count*/, char** words) {
   CHECK(shown->occurred_at.rfind("2025-06-01", 0) == 0);
 
   std::vector<std::thread> threads;
+  threads.reserve(4);
   for (int thread = 0; thread < 4; ++thread) {
     threads.emplace_back([&, thread] {
       for (int n = 0; n < 5; ++n) {
-        CHECK(memory.remember("Shelf " + std::to_string(thread * 5 + n) + " holds bowls."));
+        CHECK(memory.remember("Shelf " + std::to_string((thread * 5) + n) + " holds bowls."));
         CHECK(!memory.recall("bowls")->matches.empty());
       }
     });
@@ -58,6 +59,10 @@ int main(int /*count*/, char** words) {
   CHECK(memory.import({words[2]})->added == 1);
 
   Memory moved = std::move(memory);
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move): the header allows it.
   CHECK(memory.call("status").failure.code == "usage");
   CHECK(moved.call("status"));
+} catch (const std::exception&) {
+  std::puts("A call that should have worked gave no value.");
+  return 1;
 }
