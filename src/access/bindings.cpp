@@ -31,6 +31,11 @@ std::string Bindings::mind_of_project(std::string_view project) const {
   return project.empty() || found == all.end() ? mind_of_path(project) : found->mind;
 }
 
+std::string Bindings::mind_of(std::string_view path, std::string_view project) const {
+  const std::string mind = mind_of_path(path);
+  return mind.empty() ? mind_of_project(project) : mind;
+}
+
 bool Bindings::is_bound(std::string_view mind) const {
   return std::ranges::contains(all, mind, &Binding::mind);
 }

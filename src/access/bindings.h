@@ -25,6 +25,8 @@ struct Bindings {
   /// Each gives the mind's name, or an empty one. The innermost folder decides.
   [[nodiscard]] std::string mind_of_path(std::string_view path) const;
   [[nodiscard]] std::string mind_of_project(std::string_view project) const;
+  /// By the path, or else by the project.
+  [[nodiscard]] std::string mind_of(std::string_view path, std::string_view project) const;
   [[nodiscard]] bool is_bound(std::string_view mind) const;
 };
 

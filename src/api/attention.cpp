@@ -1,6 +1,5 @@
 #include "api/attention.h"
 
-#include "access/jobs.h"
 #include "access/pauses.h"
 
 namespace keepstone {
@@ -9,10 +8,9 @@ namespace {
 Result<void> look(Home& home, Task& task) {
   const Time now = home.effects().now();
   if (const auto since = TRY(Pauses::load(home.registry())).since)
-    task.notice(fmt("Recording has been paused since {}. `keepstone resume` ends that.",
-                    format_local(*since)));
+    task.notice(pause_notice(*since));
   for (const JobRecord& job : TRY(list_jobs(home.registry()))) {
-    if (!job.fault.empty()) task.notice(fmt("The last {} failed. {}", job.name, job.fault));
+    if (!job.fault.empty()) task.notice(failure_notice(job));
     if (!job.is_overdue(now)) continue;
     task.notice(
         fmt("The scheduled {0} is overdue: it last succeeded {1}. Run `keepstone service run {0}` "
@@ -30,6 +28,15 @@ Result<void> look(Home& home, Task& task) {
 }
 
 }  // namespace
+
+std::string pause_notice(Time since) {
+  return fmt("Recording has been paused since {}. `keepstone resume` ends that.",
+             format_local(since));
+}
+
+std::string failure_notice(const JobRecord& job) {
+  return fmt("The last {} failed. {}", job.name, job.fault);
+}
 
 void notice_what_needs_attention(Home& home, Task& task) {
   if (const auto looked = look(home, task); !looked) task.notice(looked.error().message);

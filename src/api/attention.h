@@ -1,8 +1,12 @@
 #pragma once
 
+#include "access/jobs.h"
 #include "api/home.h"
 
 namespace keepstone {
+
+[[nodiscard]] std::string pause_notice(Time since);
+[[nodiscard]] std::string failure_notice(const JobRecord& job);
 
 /// Tells the owner of a pause, of unattended work that failed or is overdue, and of callers that
 /// ran into their read budgets.

@@ -1,5 +1,6 @@
 #include "api/grant_request.h"
 
+#include "api/routing.h"
 #include "api/table.h"
 #include "memory/decisions.h"
 #include "memory/items.h"
@@ -41,8 +42,7 @@ Result<Grant> grant_from(const Call& call, Grant grant) {
   if (grant.minds.empty()) grant.minds = {call.session.files().name};
   for (const std::string& name : grant.minds) {
     if (!Mind::exists(TRY(MindFiles::in(call.home.path(), name))) && name != kPersonalMind)
-      return fail(Errc::not_found,
-                  "There is no mind '{0}'. Make it with `keepstone mind create {0}`.", name);
+      return no_such_mind(name);
   }
   return grant;
 }

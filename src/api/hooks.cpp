@@ -7,6 +7,7 @@
 #include "access/jobs.h"
 #include "access/pauses.h"
 #include "access/sitting.h"
+#include "api/attention.h"
 #include "api/choices.h"
 #include "api/recording.h"
 #include "recall/inquiry.h"
@@ -99,8 +100,7 @@ class Hook {
   Result<std::vector<std::string>> news_for_the_person() {
     std::vector<std::string> news;
     if (const auto since = TRY(Pauses::load(home_.registry())).since) {
-      news.push_back(fmt("Recording has been paused since {}. `keepstone resume` ends that.",
-                         format_local(*since)));
+      news.push_back(pause_notice(*since));
     }
     if (const std::string mind = TRY(Bindings::load(home_.registry())).mind_of_path(caller_.folder);
         !mind.empty())
@@ -117,7 +117,7 @@ class Hook {
           "that.");
     for (const JobRecord& job : TRY(list_jobs(home_.registry()))) {
       if (job.name == Recording::job_of(caller_) && !job.fault.empty())
-        news.push_back(fmt("The last {} failed. {}", job.name, job.fault));
+        news.push_back(failure_notice(job));
     }
     return news;
   }

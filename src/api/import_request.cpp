@@ -82,8 +82,8 @@ class Filer {
     const auto [entry, is_new] =
         minds_.try_emplace(fmt("{}\n{}\n{}", record.folder, record.project, path));
     if (is_new)
-      entry->second = bindings_.mind_of_path(record.folder.empty() ? path : record.folder);
-    if (is_new && entry->second.empty()) entry->second = bindings_.mind_of_project(record.project);
+      entry->second =
+          bindings_.mind_of(record.folder.empty() ? path : record.folder, record.project);
     return entry->second;
   }
 

@@ -22,9 +22,9 @@ Result<std::string> Recording::choose_mind() {
     return fail(Errc::forbidden, "It has no mind to record into. Run `keepstone connect` again.");
 
   // Binding a folder is the owner's word on where its sessions go, whatever the agent may read.
-  const Bindings bindings = TRY(Bindings::load(home_->registry()));
-  std::string bound = bindings.mind_of_path(place.folder.empty() ? caller_->folder : place.folder);
-  if (bound.empty()) bound = bindings.mind_of_project(place.project);
+  const std::string bound =
+      TRY(Bindings::load(home_->registry()))
+          .mind_of(place.folder.empty() ? caller_->folder : place.folder, place.project);
   if (named.empty()) return bound.empty() ? caller_->grant.minds.front() : bound;
   TRY(MindFiles::in({}, named));
   return !bound.empty() && TRY(is_personal(*home_, named, task_)) ? bound : named;

@@ -176,6 +176,11 @@ Result<Names> consents_to_store(Home& home, const Policy& policy, const std::str
   return consent == nullptr ? Names() : Names{consent->id.text()};
 }
 
+std::unexpected<Error> no_such_mind(std::string_view name) {
+  return fail(Errc::not_found, "There is no mind '{0}'. Make it with `keepstone mind create {0}`.",
+              name);
+}
+
 std::unexpected<Error> belongs_elsewhere() {
   return fail(
       Errc::forbidden,

@@ -26,5 +26,6 @@ namespace keepstone {
                                                                  const std::string& who);
 
 [[nodiscard]] std::unexpected<Error> belongs_elsewhere();
+[[nodiscard]] std::unexpected<Error> no_such_mind(std::string_view name);
 
 }  // namespace keepstone

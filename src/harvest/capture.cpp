@@ -22,7 +22,7 @@ class Log {
     // Without O_NONBLOCK, a pipe would hold this for ever.
     File file = TRY(File::open(path, O_RDONLY | O_NONBLOCK));
     const std::int64_t size = TRY(file.size());
-    return Log{path, std::move(file), size};
+    return Log{std::move(file), size};
   }
 
   /// A line that is not JSON, such as one half written, is passed over.
@@ -63,7 +63,6 @@ class Log {
     return store.tag(bytes.substr(0, bytes.find('\n')));
   }
 
-  Path path;
   File file;
   std::int64_t size = 0;
 };

@@ -28,9 +28,7 @@ Result<Session> destination(Call& call) {
   const MindFiles files = TRY(MindFiles::in(call.home.path(), name));
   if (!call.caller.may_use(name))
     return fail(Errc::forbidden, "This caller was not granted the mind '{}'.", name);
-  if (!Mind::exists(files))
-    return fail(Errc::not_found,
-                "There is no mind '{0}'. Make it with `keepstone mind create {0}`.", name);
+  if (!Mind::exists(files)) return no_such_mind(name);
   return Session(call.home, name, Lane::writing);
 }
 
