@@ -22,6 +22,8 @@ endif()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 list(FILTER library_sources EXCLUDE REGEX "/src/api/library/[^/]*$")
+# cmake/llama builds these into a module of their own.
+list(FILTER library_sources EXCLUDE REGEX "/src/models/llama/[^/]*$")
 add_library(keepstone-core STATIC ${library_sources})
 target_include_directories(keepstone-core PUBLIC src)
 target_compile_definitions(keepstone-core PUBLIC KEEPSTONE_VERSION="${PROJECT_VERSION}")

@@ -6,3 +6,4 @@ dependencies:
   - cryptography
   - pip
   - nodejs=24.16.0
+  - ollama=0.24.0=cpu*

@@ -29,6 +29,18 @@ std::optional<std::string> certificate_bundle() {
   return std::nullopt;
 }
 
+std::string part_of(const std::string& url, CURLUPart which) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
+  char* part = nullptr;
+  if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
+      curl_url_get(parts.get(), which, &part, 0) != CURLUE_OK) {
+    return {};
+  }
+  std::string folded = fold_case(part);
+  curl_free(part);
+  return folded;
+}
+
 class Request {
  public:
   Request(const Download& download, const Task& task) : download_(download), task_(task) {}
@@ -73,6 +85,9 @@ class Request {
     if (code != CURLE_OK) return fail(Errc::io, "{}: {}.", host_of(url), curl_easy_strerror(code));
     if (download_.on_answer) {
       announce();
+      curl_off_t seconds = 0;
+      curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &seconds);
+      if (seconds > 0 && download_.on_retry_after) download_.on_retry_after(seconds);
       return std::nullopt;
     }
     char* next = nullptr;
@@ -136,17 +151,9 @@ bool is_web_address(std::string_view text) {
   return start.starts_with("http://") || start.starts_with("https://");
 }
 
-std::string host_of(const std::string& url) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
-  char* host = nullptr;
-  if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
-      curl_url_get(parts.get(), CURLUPART_HOST, &host, 0) != CURLUE_OK) {
-    return {};
-  }
-  std::string name = fold_case(host);
-  curl_free(host);
-  return name;
-}
+std::string host_of(const std::string& url) { return part_of(url, CURLUPART_HOST); }
+
+std::string port_of(const std::string& url) { return part_of(url, CURLUPART_PORT); }
 
 bool is_loopback(const std::string& host) {
   in_addr address{};

@@ -31,11 +31,15 @@ struct Download {
   /// Told the status and Content-Type before the first piece. With it, every status is an answer to
   /// `receive`, and no redirect is followed.
   std::function<void(int status, const std::string& media_type)> on_answer;
+  /// Told, after the last piece, how long the server's Retry-After asks us to wait.
+  std::function<void(std::int64_t seconds)> on_retry_after;
 };
 
 [[nodiscard]] bool is_web_address(std::string_view text);
 /// In lower case, with an IPv6 address in brackets. Empty if `url` is not one.
 [[nodiscard]] std::string host_of(const std::string& url);
+/// Empty unless `url` names one.
+[[nodiscard]] std::string port_of(const std::string& url);
 [[nodiscard]] bool is_loopback(const std::string& host);
 [[nodiscard]] bool is_ip_address(const std::string& host);
 

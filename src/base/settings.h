@@ -15,15 +15,25 @@ namespace keepstone {
 /// The content of `config.toml`. docs/commands.md describes each setting.
 struct Settings {
   std::string chat_upstream;
+  std::string classifying_model = "none";
+  std::int64_t consolidate_hour = 3;
   std::string embedding_model = "intfloat/e5-small-v2";
   std::int64_t embedding_threads = 0;
+  std::string entailment_model = "cross-encoder/nli-MiniLM2-L6-H768";
+  std::int64_t gpu_layers = -1;
   std::int64_t injected_tokens = 1200;
+  std::string language_model = "none";
+  std::int64_t language_model_megabytes = 0;
+  std::string llama_module;
   std::string model_hub = "https://huggingface.co";
+  std::string my_name;
   bool offline = false;
   std::int64_t open_minds = 8;
   std::int64_t recall_results = 10;
+  std::int64_t remote_tokens_per_run = 500'000;
   std::int64_t requests_per_second = 1000;
   std::string reranking_model = "cross-encoder/ms-marco-MiniLM-L6-v2";
+  std::string token_prices;
 
   /// Defaults when there is no file. A fault is reported with its line and how to mend it.
   [[nodiscard]] static Result<Settings> load(const Path& file);

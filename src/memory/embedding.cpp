@@ -103,6 +103,11 @@ class Backlog {
       if (vectors.empty()) return {};
       auto space = TRY(store_.vectors.find_space(embedder_.fingerprint()));
       if (!space) space = TRY(store_.vectors.create_space(embedder_.fingerprint(), centre));
+      if (vectors.front().values.size() != space->centre.size()) {
+        return fail(Errc::model_unavailable,
+                    "Its vectors are not the length that they were, so another model has taken its "
+                    "name. Give the new model a name of its own.");
+      }
       added = TRY(store_.vectors.add(*space, vectors));
       return store_.feed.add(
           {Change::Kind::vectors, vectors.front().passage, vectors.back().passage});

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "base/places.h"
+#include "models/language/choice.h"
+#include "models/language/served_embedder.h"
 
 namespace keepstone {
 namespace {
@@ -17,7 +19,8 @@ struct JobSetting {
 /// Indexed by `Job`.
 constexpr auto kSettings = std::to_array<JobSetting>(
     {{Job::embedding, "embedding_model", &Settings::embedding_model, "search by meaning"},
-     {Job::reranking, "reranking_model", &Settings::reranking_model, "reranking"}});
+     {Job::reranking, "reranking_model", &Settings::reranking_model, "reranking"},
+     {Job::entailment, "entailment_model", &Settings::entailment_model, "the checking of claims"}});
 
 const JobSetting& setting_for(Job job) { return kSettings[std::to_underlying(job)]; }
 
@@ -33,6 +36,10 @@ bool names_a_folder(std::string_view choice) {
 }
 
 Result<void> check_model_choice(Job job, const std::string& choice) {
+  if (job == Job::embedding && names_a_server(choice)) {
+    TRY(describe_served_embedder(choice));
+    return {};
+  }
   const CatalogModel* known = find_in_catalog(choice);
   if (choice == "none" || names_a_folder(choice) || (known != nullptr && known->job == job))
     return {};
@@ -47,6 +54,12 @@ Result<void> check_model_choices(const Settings& settings) {
     if (const auto fits = check_model_choice(setting.job, settings.*setting.choice); !fits)
       return std::unexpected(fits.error().during(setting.key));
   }
+  if (const auto fits = parse_model_choices(settings.language_model); !fits)
+    return std::unexpected(fits.error().during("language_model"));
+  if (const auto fits = parse_model_choices(settings.classifying_model); !fits)
+    return std::unexpected(fits.error().during("classifying_model"));
+  if (const auto fits = parse_prices(settings.token_prices); !fits)
+    return std::unexpected(fits.error().during("token_prices"));
   return {};
 }
 
@@ -67,6 +80,8 @@ std::string ChosenModel<Loaded>::command_to_fetch() const {
 template <class Loaded>
 Error ChosenModel<Loaded>::unusable(const Error& cause) const {
   if (cause.code == Errc::interrupted) return cause;
+  if (names_a_server(name_))
+    return {Errc::model_unavailable, fmt("The embedding model cannot be used. {}", cause.message)};
   return {Errc::model_unavailable,
           fmt("The model {} cannot be used. {} {}", name_, cause.message,
               known_ != nullptr ? fmt("Run `keepstone models pull {}` to mend it.", name_)
@@ -82,6 +97,7 @@ Result<ModelFolder> ChosenModel<Loaded>::inspect() const {
                 "The setting {0} is none; `keepstone config unset {0}` turns {1} on.", setting.key,
                 setting.gives);
   }
+  if (names_a_server(name_)) return describe_served_embedder(name_);
   if (known_ != nullptr && !store_->has(*known_)) {
     return fail(Errc::model_unavailable, "The model {} is not downloaded{}. Run {}{}.", name_,
                 offline_ ? ", and offline mode is on" : "", command_to_fetch(),
@@ -93,6 +109,13 @@ Result<ModelFolder> ChosenModel<Loaded>::inspect() const {
 
 template <class Loaded>
 Result<Loaded> ChosenModel<Loaded>::download_and_load(const Task& task) const {
+  if constexpr (Loaded::kJob == Job::embedding) {
+    if (names_a_server(name_)) {
+      // Offline, because it is on this machine and must stay so.
+      return open_served_embedder(name_, real_network(true))
+          .transform_error([this](const Error& cause) { return unusable(cause); });
+    }
+  }
   if (known_ != nullptr && !store_->has(*known_)) {
     if (const auto done = store_->download(*known_, task); !done) {
       TRY(task.keep_going());
@@ -127,5 +150,6 @@ Result<const Loaded*> ChosenModel<Loaded>::load(const Task& task) {
 
 template class ChosenModel<Embedder>;
 template class ChosenModel<Reranker>;
+template class ChosenModel<Entailer>;
 
 }  // namespace keepstone

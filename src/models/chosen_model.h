@@ -7,6 +7,7 @@
 
 #include "base/settings.h"
 #include "models/embedder.h"
+#include "models/entailer.h"
 #include "models/model_store.h"
 #include "models/reranker.h"
 
@@ -54,6 +55,7 @@ class ChosenModel {
 
 using EmbeddingModel = ChosenModel<Embedder>;
 using RerankingModel = ChosenModel<Reranker>;
+using EntailmentModel = ChosenModel<Entailer>;
 
 /// The job whose model this setting names, if it is such a setting.
 [[nodiscard]] std::optional<Job> job_set_by(std::string_view key);

@@ -1,6 +1,7 @@
 #include "models/embedder.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <future>
@@ -25,6 +26,8 @@ namespace {
 /// Enough to keep the multiplier busy, and few enough for the activations to stay in cache.
 constexpr std::size_t kTokensPerBatch = 256;
 constexpr std::size_t kSmallestWindow = 8;
+constexpr std::size_t kTextsPerRequest = 32;
+constexpr std::size_t kSmallestPartBytes = 64;
 
 void add_scaled(std::span<const float> values, float weight, std::vector<float>& sum) {
   sum.resize(values.size());
@@ -58,6 +61,57 @@ std::vector<std::span<Window*>> batches_of(std::span<Window*> by_length) {
   return batches;
 }
 
+std::unexpected<Error> no_vectors() {
+  return fail(Errc::model_unavailable, "Its server did not give a vector for each text.");
+}
+
+bool are_alike(std::span<const Embedding> vectors) {
+  return std::ranges::all_of(
+      vectors, [&](const Embedding& one) { return !one.empty() && one.size() == vectors[0].size(); });
+}
+
+/// A text that is too long for the server is halved until its parts fit, and they are averaged.
+Result<Embedding> served_in_parts(const Embedder::Server& server, std::string_view text,
+                                  const std::string& prefix, const Task& task) {
+  Embedding sum;
+  for (std::vector<std::string_view> waiting{text}; !waiting.empty();) {
+    const std::string_view part = waiting.back();
+    waiting.pop_back();
+    auto vectors = server(std::array{prefix + std::string(part)}, task);
+    if (!vectors && vectors.error().code == Errc::too_large && part.size() > kSmallestPartBytes) {
+      const std::size_t middle = std::max<std::size_t>(1, character_start(part, part.size() / 2));
+      waiting.insert(waiting.end(), {part.substr(middle), part.substr(0, middle)});
+      continue;
+    }
+    if (!vectors) return std::unexpected(vectors.error());
+    if (vectors->size() != 1 || (!sum.empty() && sum.size() != vectors->front().size()))
+      return no_vectors();
+    TRY(normalise(vectors->front()));
+    add_scaled(vectors->front(), static_cast<float>(part.size() + 1), sum);
+  }
+  return sum;
+}
+
+Result<std::vector<Embedding>> served_batch(const Embedder::Server& server,
+                                            std::span<const std::string> texts,
+                                            const std::string& prefix, const Task& task) {
+  std::vector<std::string> inputs;
+  // Servers refuse an empty text.
+  for (const std::string& text : texts) inputs.push_back(prefix + (text.empty() ? " " : text));
+  auto vectors = server(inputs, task);
+  if (!vectors && vectors.error().code == Errc::too_large) {
+    vectors.emplace();
+    for (const std::string& input : inputs) {
+      const auto text = std::string_view(input).substr(prefix.size());
+      vectors->push_back(TRY(served_in_parts(server, text, prefix, task)));
+    }
+  }
+  if (!vectors) return vectors;
+  if (vectors->size() != texts.size() || !are_alike(*vectors)) return no_vectors();
+  for (Embedding& vector : *vectors) TRY(normalise(vector));
+  return vectors;
+}
+
 }  // namespace
 
 Embedder::Embedder(ModelFolder model, Tokenizer tokenizer, Encoder encoder, std::size_t threads)
@@ -65,6 +119,9 @@ Embedder::Embedder(ModelFolder model, Tokenizer tokenizer, Encoder encoder, std:
       tokenizer_(std::move(tokenizer)),
       encoder_(std::move(encoder)),
       threads_(threads) {}
+
+Embedder::Embedder(ModelFolder model, Server server)
+    : model_(std::move(model)), server_(std::move(server)) {}
 
 Result<Embedder> Embedder::load(ModelFolder model, std::size_t threads) {
   auto loading = std::async(std::launch::async, Tokenizer::load, model.tokenizer);
@@ -93,26 +150,44 @@ Result<std::vector<float>> Embedder::centre() const {
   return mean;
 }
 
+Result<std::vector<Embedding>> Embedder::ask_server(
+    std::span<const std::string> texts, const std::string& prefix, const Task& task,
+    const std::function<void(double)>& on_share_done) const {
+  std::vector<Embedding> embeddings;
+  while (embeddings.size() < texts.size() && !task.cancelled()) {
+    const auto rest = texts.subspan(embeddings.size());
+    auto batch = served_batch(server_, rest.first(std::min(rest.size(), kTextsPerRequest)), prefix, task);
+    if (task.cancelled()) break;
+    if (!batch) return fail(Errc::model_unavailable, "{}", batch.error().message);
+    embeddings.append_range(*batch);
+    if (!are_alike(embeddings)) return no_vectors();
+    if (on_share_done)
+      on_share_done(static_cast<double>(embeddings.size()) / static_cast<double>(texts.size()));
+  }
+  embeddings.resize(texts.size());
+  return embeddings;
+}
+
 Result<std::vector<Embedder::Window>> Embedder::windows_of(std::span<const std::string> texts,
                                                            const std::string& prefix) const {
-  const std::size_t prefix_length = TRY(tokenizer_.encode(trim(prefix))).size();
+  const std::size_t prefix_length = TRY(tokenizer_->encode(trim(prefix))).size();
   const std::size_t frame =
-      tokenizer_.opening().size() + prefix_length + tokenizer_.closing().size();
+      tokenizer_->opening().size() + prefix_length + tokenizer_->closing().size();
   if (model_.most_tokens < frame + kSmallestWindow) {
     return fail(Errc::model_unavailable, "It takes too few tokens at a time.");
   }
   const std::size_t room = model_.most_tokens - frame;
   std::vector<Window> windows;
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    const TokenIds ids = TRY(tokenizer_.encode(prefix + std::string(trim(texts[i]))));
+    const TokenIds ids = TRY(tokenizer_->encode(prefix + std::string(trim(texts[i]))));
     const auto lead = std::span(ids).first(std::min(prefix_length, ids.size()));
     auto rest = std::span(ids).subspan(lead.size());
     for (std::size_t parts = std::max<std::size_t>(1, (rest.size() + room - 1) / room); parts > 0;
          --parts) {
-      Window window{i, tokenizer_.opening()};
+      Window window{i, tokenizer_->opening()};
       window.ids.append_range(lead);
       window.ids.append_range(rest.first(rest.size() / parts));
-      window.ids.append_range(tokenizer_.closing());
+      window.ids.append_range(tokenizer_->closing());
       if (window.ids.empty()) window.ids.push_back(0);
       rest = rest.subspan(rest.size() / parts);
       windows.push_back(std::move(window));
@@ -144,6 +219,7 @@ Result<void> Embedder::run(std::span<Window*> batch) const {
 Result<std::vector<Embedding>> Embedder::embed(
     std::span<const std::string> texts, const std::string& prefix, const Task& task,
     const std::function<void(double)>& on_share_done) const {
+  if (server_) return ask_server(texts, prefix, task, on_share_done);
   std::vector<Window> windows = TRY(windows_of(texts, prefix));
   std::vector<Window*> by_length;
   double total_tokens = 0;

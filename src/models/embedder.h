@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,12 @@ class Embedder {
   /// `threads` is 0 for one on each core.
   [[nodiscard]] static Result<Embedder> load(ModelFolder model, std::size_t threads);
 
+  /// Gives a vector of any length for each text, or fails.
+  using Server = std::function<Result<std::vector<Embedding>>(std::span<const std::string> texts,
+                                                              const Task& task)>;
+  /// A model that another program runs. Of `model`, only the fingerprint and prefixes are used.
+  Embedder(ModelFolder model, Server server);
+
   [[nodiscard]] const std::string& fingerprint() const { return model_.fingerprint; }
 
   [[nodiscard]] Result<Embedding> embed_query(std::string_view query) const;
@@ -49,14 +56,19 @@ class Embedder {
   [[nodiscard]] Result<std::vector<Embedding>> embed(
       std::span<const std::string> texts, const std::string& prefix, const Task& task,
       const std::function<void(double)>& on_share_done) const;
+  [[nodiscard]] Result<std::vector<Embedding>> ask_server(
+      std::span<const std::string> texts, const std::string& prefix, const Task& task,
+      const std::function<void(double)>& on_share_done) const;
   [[nodiscard]] Result<std::vector<Window>> windows_of(std::span<const std::string> texts,
                                                        const std::string& prefix) const;
   [[nodiscard]] Result<void> run(std::span<Window*> batch) const;
 
   ModelFolder model_;
-  Tokenizer tokenizer_;
+  /// Either these two or `server_`.
+  std::optional<Tokenizer> tokenizer_;
   Encoder encoder_;
-  std::size_t threads_;
+  Server server_;
+  std::size_t threads_ = 0;
 };
 
 }  // namespace keepstone

@@ -1,4 +1,6 @@
 #include "api/table.h"
+#include "base/text.h"
+#include "models/language/generator.h"
 
 namespace keepstone {
 namespace {
@@ -18,11 +20,39 @@ Result<std::string> checked_model(Job job, const std::string& typed) {
   return typed;
 }
 
+/// A file is stored by its full path, and must be a GGUF file.
+Result<std::string> checked_language_models(Call& call, const std::string& typed) {
+  if (typed == "none") return typed;
+  std::vector<std::string> stored;
+  for (const std::string_view part : comma_separated(typed)) {
+    const bool is_file =
+        !names_a_server(part) && (part.ends_with(".gguf") || path_exists(absolute_path(part)));
+    stored.push_back(is_file ? absolute_path(part).string() : std::string(part));
+  }
+  std::string setting = join(stored, ", ");
+  for (const ModelChoice& choice : TRY(parse_model_choices(setting))) {
+    if (choice.protocol == Protocol::gguf) {
+      TRY(check_gguf(choice.model));
+      if (const auto module = find_llama_module(call.home.settings()); !module)
+        call.task.notice(module.error().message);
+    } else if (const std::string provider = choice.provider(); !provider.empty()) {
+      call.task.notice(fmt(
+          "{} is beyond this machine. It gets private text only after `keepstone consent grant "
+          "cloud --for {}`, and its keys come from {}.",
+          choice.name(), provider, choice.key_variable()));
+    }
+  }
+  return setting;
+}
+
 Result<void> change(Call& call, const std::string& key) {
   std::optional<std::string> value;
   if (call.request.has("value")) value = call.request.text("value");
   const std::optional<Job> job = job_set_by(key);
   if (job && value) value = TRY(checked_model(*job, *value));
+  if (value && (key == "language_model" || key == "classifying_model"))
+    value = TRY(checked_language_models(call, *value));
+  if (value && key == "token_prices") TRY(parse_prices(*value));
   TRY(change_setting(call.home.settings_file(), key, value));
   if (job == Job::embedding && value != "none" && Mind::exists(call.session.files())) {
     call.task.notice(
@@ -71,6 +101,7 @@ Operation config_operation() {
           .details = "They are kept in config.toml in the home, which can also be edited by hand.",
           .examples = {{"config", "Every setting, with what it does"},
                        {"config set embedding_model all-MiniLM-L6-v2", ""},
+                       {"config set language_model ollama:qwen3:4b", ""},
                        {"config unset offline", "Back to the default"}},
           .parameters = {{.name = "action",
                           .placeholder = "ACTION",

@@ -1,0 +1,151 @@
+#include "models/language_model.h"
+
+#include "base/text.h"
+#include "models/language/generator.h"
+
+namespace keepstone {
+namespace {
+
+/// What the duties of one run share.
+struct Allowance {
+  ProviderReach reach;
+  std::int64_t most_remote_tokens = 0;
+  std::int64_t remote_tokens = 0;
+};
+
+struct Candidate {
+  std::string name;
+  /// Empty on this machine.
+  std::string provider;
+  std::optional<Price> price;
+  std::shared_ptr<Generator> generator;
+
+  void add_to(Spending& spending, const Usage& usage) const {
+    spending.input_tokens += usage.input_tokens;
+    spending.output_tokens += usage.output_tokens;
+    const std::int64_t tokens = usage.input_tokens + usage.output_tokens;
+    if (provider.empty() || tokens == 0) return;
+    spending.remote_tokens += tokens;
+    if (!price) spending.cost.reset();
+    if (!spending.cost) return;
+    *spending.cost += ((static_cast<double>(usage.input_tokens) * price->input) +
+                       (static_cast<double>(usage.output_tokens) * price->output)) /
+                      1e6;
+  }
+};
+
+class FirstThatAnswers final : public LanguageModel {
+ public:
+  FirstThatAnswers(std::vector<Candidate> candidates, std::shared_ptr<Allowance> allowance)
+      : candidates_(std::move(candidates)), allowance_(std::move(allowance)) {}
+
+  [[nodiscard]] std::string name() const override { return candidates_.front().name; }
+
+  Result<Completion> complete(const Prompt& prompt, Task& task) override {
+    std::vector<Error> faults;
+    for (const Candidate& candidate : candidates_) {
+      TRY(task.keep_going());
+      Result<std::string> text = ask(candidate, prompt, task);
+      if (text) {
+        for (const Error& fault : faults)
+          task.notice(fmt("{} answered as a fallback. {}", candidate.name, fault.message));
+        return Completion{std::move(*text), candidate.name};
+      }
+      // A fallback is for a model that cannot be used, and these two are not the model's fault.
+      if (text.error().code == Errc::interrupted || text.error().code == Errc::too_large)
+        return std::unexpected(std::move(text.error()));
+      faults.push_back(std::move(text.error()));
+    }
+    Error all{Errc::forbidden, ""};
+    for (const Error& fault : faults) {
+      if (all.code == Errc::forbidden) all.code = fault.code;
+      all.message.append(all.message.empty() ? "" : " ").append(fault.message);
+    }
+    return std::unexpected(std::move(all));
+  }
+
+  [[nodiscard]] Spending spent() const override { return spent_; }
+
+  [[nodiscard]] Forecast forecast(std::int64_t input_tokens,
+                                  std::int64_t output_tokens) const override {
+    const Usage usage{input_tokens, output_tokens};
+    Forecast forecast{candidates_.front().generator->seconds_for(usage), {.cost = 0}};
+    candidates_.front().add_to(forecast.spending, usage);
+    return forecast;
+  }
+
+ private:
+  Result<std::string> ask(const Candidate& candidate, const Prompt& prompt, Task& task) {
+    if (!candidate.provider.empty()) TRY(permit(candidate, prompt));
+    Usage usage;
+    Result<std::string> text = candidate.generator->generate(prompt, usage, task);
+    const std::int64_t before = spent_.remote_tokens;
+    candidate.add_to(spent_, usage);
+    allowance_->remote_tokens += spent_.remote_tokens - before;
+    return text;
+  }
+
+  [[nodiscard]] Result<void> permit(const Candidate& remote, const Prompt& prompt) const {
+    if (prompt.privacy == Privacy::restricted) {
+      return fail(Errc::forbidden,
+                  "Restricted text never leaves this machine, so {} did not get it.", remote.name);
+    }
+    if (prompt.privacy < (allowance_->reach ? allowance_->reach(remote.provider) : Privacy::public_)) {
+      return fail(Errc::forbidden,
+                  "No consent lets {} text reach {}. `keepstone consent grant cloud --for {}` "
+                  "gives it.",
+                  name_of(prompt.privacy), remote.name, remote.provider);
+    }
+    if (guess_tokens(prompt) + prompt.most_tokens >
+        allowance_->most_remote_tokens - allowance_->remote_tokens) {
+      return fail(Errc::over_limit,
+                  "This run's budget of {} has no room for another prompt to {}. The setting "
+                  "remote_tokens_per_run raises it.",
+                  counted(allowance_->most_remote_tokens, "remote token"), remote.name);
+    }
+    return {};
+  }
+
+  std::vector<Candidate> candidates_;
+  std::shared_ptr<Allowance> allowance_;
+  Spending spent_{.cost = 0};
+};
+
+std::optional<Price> price_of(const ModelChoice& choice, const Prices& prices) {
+  for (const std::string& name : {choice.name(), choice.model}) {
+    if (const auto found = prices.find(name); found != prices.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): each model keeps a copy of `network`.
+Result<LanguageModels> open_language_models(const Settings& settings, Network network,
+                                            const Effects& effects, ProviderReach reach) {
+  const Prices prices = TRY(parse_prices(settings.token_prices));
+  const auto allowance =
+      std::make_shared<Allowance>(std::move(reach), settings.remote_tokens_per_run);
+  const auto memory = std::make_shared<MemoryCap>(MemoryCap::from(settings));
+  // A model with both duties is loaded once, and has one rate limit.
+  std::map<ModelChoice, std::shared_ptr<Generator>> generators;
+  LanguageModels models;
+  for (const Duty duty : {Duty::extract, Duty::classify}) {
+    std::vector<Candidate> candidates;
+    for (const ModelChoice& choice : TRY(parse_model_choices(
+             duty == Duty::extract ? settings.language_model : settings.classifying_model))) {
+      std::shared_ptr<Generator>& generator = generators[choice];
+      if (!generator) {
+        generator = choice.protocol == Protocol::gguf ? gguf_generator(choice, settings, memory)
+                                                      : served_generator(choice, network, effects);
+      }
+      candidates.push_back({choice.name(), choice.provider(), price_of(choice, prices), generator});
+    }
+    if (candidates.empty()) continue;
+    models.for_duty[std::to_underlying(duty)] =
+        std::make_unique<FirstThatAnswers>(std::move(candidates), allowance);
+  }
+  return models;
+}
+
+}  // namespace keepstone
