@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -64,6 +65,18 @@ class __attribute__((visibility("default"))) Memory {
     std::string status;
     /// The ids of what it rests on.
     std::vector<std::string> sources;
+  };
+
+  /// How to do something.
+  struct Procedure {
+    Entry entry;
+    /// What calls for it. It may be empty.
+    std::string trigger;
+    /// Its numbered or bulleted parts.
+    std::vector<std::string> steps;
+    /// The names in `{name}` and `{{name}}` that have been given no value.
+    std::vector<std::string> slots;
+    std::int64_t version = 1;
   };
 
   struct Match {
@@ -179,6 +192,14 @@ class __attribute__((visibility("default"))) Memory {
   Reply<Stored> remember(std::string_view text, const RememberOptions& options);
   Reply<Stored> remember(std::string_view text) { return remember(text, {}); }
 
+  /// Stores how to do something. A prompt that means `trigger` brings it into `context`. One with
+  /// the trigger and project of another is that one's next version.
+  Reply<Stored> remember_procedure(std::string_view trigger, std::string_view text,
+                                   const RememberOptions& options);
+  Reply<Stored> remember_procedure(std::string_view trigger, std::string_view text) {
+    return remember_procedure(trigger, text, {});
+  }
+
   /// Finding nothing is a success. Restricted items and replaced facts are left out.
   Reply<Matches> recall(std::string_view query, const RecallOptions& options);
   Reply<Matches> recall(std::string_view query) { return recall(query, {}); }
@@ -190,6 +211,10 @@ class __attribute__((visibility("default"))) Memory {
 
   /// Fails with `not_found`, `ambiguous` or `erased`.
   Reply<Entry> show(std::string_view id);
+
+  /// A procedure, with `values` in its slots. Fails as `show` does, and with `usage` if it is no
+  /// procedure or has no such slot.
+  Reply<Procedure> procedure(std::string_view id, const std::map<std::string, std::string>& values = {});
 
   /// Erases these and all that rests on them, for good and without asking.
   Reply<Erased> forget(const std::vector<std::string>& ids);

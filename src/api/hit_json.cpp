@@ -16,7 +16,25 @@ double rounded(float value) { return std::round(static_cast<double>(value) * 1e4
 
 std::string date_of(Day day) { return format_time(day * kDay).substr(0, 10); }
 
+Json in_brief(const std::vector<Item>& facts) {
+  Json list = Json::array();
+  for (const Item& fact : facts) {
+    const std::optional<Time> since = fact.body.occurred_at;
+    list.push_back({{"id", fact.id().text()},
+                    {"kind", name_of(fact.row.kind)},
+{"text", fact.text()},
+                    {"occurred_at", since ? Json(format_time(*since)) : Json()}});
+  }
+  return list;
+}
+
 }  // namespace
+
+void add_remarks(const Remarks& remarks, Json& json) {
+  json["outdated"] = !remarks.outdated.empty();
+  json["replaced_by"] = in_brief(remarks.replaced_by);
+  json["rivals"] = in_brief(remarks.rivals);
+}
 
 Json to_json(const Hit& hit) {
   Json json = to_json(hit.item);
@@ -32,6 +50,14 @@ Json to_json(const Hit& hit) {
   }
   Json& matches = json["matches"] = Json::array();
   for (const ByteRange& match : hit.matches) matches.push_back(to_json(match));
+  json["via"] = nullptr;
+  if (const auto& via = hit.remarks.via) {
+    json["via"] = {{"step", Via::kStepNames[std::to_underlying(via->step)]},
+                   {"name", via->name},
+                   {"from", via->from ? Json(via->from->text()) : Json()}};
+  }
+  json["facts"] = in_brief(hit.remarks.stands_for);
+  add_remarks(hit.remarks, json);
   return json;
 }
 

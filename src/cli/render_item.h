@@ -14,7 +14,7 @@ namespace keepstone {
 /// of the query's words, with those marked.
 [[nodiscard]] std::string render_excerpt(const Json& item, const Terminal& out);
 
-/// The same line, then all of its text.
+/// The same line, then all of its text, and the particulars of a fact or a procedure.
 [[nodiscard]] std::string render_whole(const Json& item, const Terminal& out,
                                        Tone tone = Tone::plain);
 

@@ -27,8 +27,8 @@ Filter within(Filter filter, const Period& period) {
 
 class Finder {
  public:
-  Finder(Store& store, Scope scope, const Query& query, KeywordMatches keywords)
-      : store_(store), scope_(scope), query_(query), keywords_(std::move(keywords)) {}
+  Finder(Store& store, Scope scope, const Query& query, const KeywordMatches& keywords)
+      : store_(store), scope_(scope), query_(query), keywords_(keywords) {}
 
   Result<std::vector<Candidate>> find(const Filter& filter, const Meaning* meaning,
                                       std::size_t wanted) {
@@ -112,7 +112,7 @@ class Finder {
   Store& store_;
   Scope scope_;
   const Query& query_;
-  KeywordMatches keywords_;
+  const KeywordMatches& keywords_;
   /// One for each period. Both indexes share it, so that a period's passages are listed once.
   std::vector<Seeder> dated_;
   std::vector<PassageNumber> seeds_;
@@ -121,9 +121,9 @@ class Finder {
 }  // namespace
 
 Result<std::vector<Candidate>> find_candidates(Store& store, Scope scope, const Filter& filter,
-                                               const Query& query, const Meaning* meaning,
+                                               const Query& query, const KeywordMatches& keywords, const Meaning* meaning,
                                                std::size_t wanted) {
-  return Finder(store, scope, query, TRY(store.keywords.match(query.terms)))
+  return Finder(store, scope, query, keywords)
       .find(filter, meaning, std::max(wanted, kFewestSeeds));
 }
 

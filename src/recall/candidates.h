@@ -15,6 +15,8 @@ inline constexpr std::size_t kSearchDepth = 128;
 struct Meaning {
   std::string fingerprint;
   Embedding vector;
+  /// The model that made it, which outlives the search.
+  const Embedder* embedder = nullptr;
 };
 
 /// Searches both indexes, looks around what they find, and weighs it all. There are candidates from
@@ -23,6 +25,7 @@ struct Meaning {
 [[nodiscard]] Result<std::vector<Candidate>> find_candidates(Store& store, Scope scope,
                                                              const Filter& filter,
                                                              const Query& query,
+                                                             const KeywordMatches& keywords,
                                                              const Meaning* meaning,
                                                              std::size_t wanted);
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "memory/injection.h"
+#include "recall/hits.h"
 #include "recall/quotation.h"
 #include "recall/tokens.h"
 
@@ -24,21 +26,23 @@ Extract end_of(const Item& item) { return {{0, item.text().size()}, item.text().
 
 class Composer {
  public:
-  Composer(std::int64_t budget, std::string_view project)
-      : project_(project),
+  Composer(std::int64_t budget, const Material& material)
+      : material_(material),
         left_(budget - count_tokens(kContextOpening) - count_tokens(kContextClosing)) {}
 
-  Context compose(const Material& material, std::span<const std::string> notices) && {
+  Context compose(std::span<const std::string> notices) && {
     for (const std::string& notice : notices) add_notice(notice);
     const std::size_t notices_end = body_.size();
     add(kCaution);
     // Each section's share leaves room for those after it.
-    const bool has_episodes = !material.episodes.empty();
-    add_section("\n## About the person\n", material.profile,
+    const bool has_episodes = !material_.episodes.empty();
+    add_section("\n## About the person\n", material_.profile,
                 std::max(left_ / 4, std::min(left_ / 2, kRoomForAFewFacts)));
-    add_section("\n## Procedures\n", material.procedures, left_ / 2);
-    add_section("\n## Facts and pages\n", material.knowledge, has_episodes ? left_ / 2 : left_);
-    add_episodes(material.episodes);
+    add_section("\n## Procedures\n", material_.procedures, left_ / 2);
+    add_section("\n## Facts and pages\n", material_.knowledge, has_episodes ? left_ / 2 : left_);
+    add_episodes(material_.episodes);
+    write_sections();
+    write_episodes();
     if (context_.sources.empty()) body_.resize(notices_end);
     if (!body_.empty()) context_.text = fmt("{}{}{}", kContextOpening, body_, kContextClosing);
     context_.tokens = count_tokens(context_.text);
@@ -52,6 +56,17 @@ class Composer {
     /// Turns that follow one another share a number.
     std::size_t run = 0;
   };
+
+  struct Listed {
+    const Item* item = nullptr;
+    Quotation quotation;
+    std::string_view heading;
+  };
+
+  [[nodiscard]] Framing framing_of(const Item& item) const {
+    const auto remarks = material_.remarks.find(item.id());
+    return {material_.project, remarks == material_.remarks.end() ? nullptr : &remarks->second};
+  }
 
   void add(std::string_view text) {
     body_ += text;
@@ -69,20 +84,52 @@ class Composer {
     }
   }
 
+  /// Half a fact or procedure could say the opposite of the whole, so only a page is cut.
+  [[nodiscard]] std::optional<Quotation> quotation_within(const Item& item, std::int64_t room) const {
+    if (item.row.kind == Kind::page) {
+      const auto extract = material_.extracts.find(item.id());
+      return quotation_of(item, extract == material_.extracts.end() ? start_of(item) : extract->second,
+                          framing_of(item), std::min(room, kTokensForAnItem));
+    }
+    auto whole = whole_quotation_of(item, framing_of(item), room);
+    if (whole || item.row.kind != Kind::procedure) return whole;
+    Quotation mention = mention_of(item, framing_of(item));
+    return mention.tokens <= room ? std::optional(std::move(mention)) : std::nullopt;
+  }
+
   void add_section(std::string_view heading, std::span<const Item> items, std::int64_t share) {
     const std::int64_t kept_back = left_ - share;
+    std::int64_t for_heading = count_tokens(heading);
     for (const Item& item : items) {
-      if (std::ranges::contains(context_.sources, item.id())) continue;
-      const std::int64_t room = left_ - kept_back - count_tokens(heading);
-      // Half a fact or procedure could say the opposite of the whole.
-      const auto quotation = item.row.kind == Kind::page
-                                 ? quotation_of(item, start_of(item), project_, room)
-                                 : whole_quotation_of(item, project_, room);
+      if (std::ranges::any_of(listed_, [&](const Listed& entry) { return entry.item->id() == item.id(); })) continue;
+      // The procedure that was called for may take all there is.
+      const bool goes_first = item.row.kind == Kind::procedure && &item == &items.front();
+      auto quotation = quotation_within(item, left_ - (goes_first ? 0 : kept_back) - for_heading);
       if (!quotation) continue;
-      add(std::exchange(heading, {}));
-      add(quotation->text);
-      context_.sources.push_back(item.id());
+      left_ -= quotation->tokens + std::exchange(for_heading, 0);
+      listed_.push_back({&item, std::move(*quotation), heading});
     }
+  }
+
+  /// A quote that a label points to keeps its place, and its message has none if it adds little.
+  [[nodiscard]] bool stands_in_for(const Item& fact, const Item& message) const {
+    if (!is_quote(fact.body) || source_of(fact) != message.id() || 2 * fact.text().size() < message.text().size()) return false;
+    return std::ranges::any_of(material_.remarks | std::views::values, [&](const Remarks& remarks) {
+      return std::ranges::contains(remarks.replaced_by, fact.id(), &Item::id) ||
+             std::ranges::contains(remarks.rivals, fact.id(), &Item::id);
+    });
+  }
+
+  /// Takes back the facts whose very words are in this part of a message.
+  void withdraw_quotes(const Item& message, ByteRange part) {
+    std::erase_if(listed_, [&](const Listed& entry) {
+      const Item& fact = *entry.item;
+      if (!is_quote(fact.body) || source_of(fact) != message.id()) return false;
+      const ByteRange cited = cited_in(message, fact);
+      if (cited.begin < part.begin || cited.end > part.end) return false;
+      left_ += entry.quotation.tokens;
+      return true;
+    });
   }
 
   /// A turn that is there already as a neighbour may grow.
@@ -94,11 +141,12 @@ class Composer {
       for (auto& [id, turn] : chosen_) turn.run = turn.run == joined ? run : turn.run;
       if (most_tokens < kTokensForAnItem) return true;
     }
+    if (std::ranges::any_of(listed_, [&](const Listed& entry) { return stands_in_for(*entry.item, item); })) return true;
     // One more for the blank line before a run.
-    auto quotation =
-        quotation_of(item, extract, project_, std::min(most_tokens, left_ + spent - 1));
+    auto quotation = quotation_of(item, extract, framing_of(item), std::min(most_tokens, left_ + spent - 1));
     if (!quotation) return spent > 0;
     left_ -= quotation->tokens - spent + 1;
+    withdraw_quotes(item, quotation->part);
     chosen_[item.id()] = {&item, std::move(*quotation), run};
     return true;
   }
@@ -111,7 +159,15 @@ class Composer {
       if (after) choose(*after, start_of(*after), kTokensForANeighbour, run);
       if (before) choose(*before, end_of(*before), kTokensForANeighbour, run);
     }
-    write_episodes();
+  }
+
+  void write_sections() {
+    std::string_view heading;
+    for (const Listed& entry : listed_) {
+      if (std::exchange(heading, entry.heading) != entry.heading) body_ += heading;
+      body_ += entry.quotation.text;
+      context_.sources.push_back(entry.item->id());
+    }
   }
 
   void write_episodes() {
@@ -136,9 +192,10 @@ class Composer {
     }
   }
 
-  std::string_view project_;
+  const Material& material_;
   std::int64_t left_;
   std::string body_;
+  std::vector<Listed> listed_;
   std::map<Id, Chosen> chosen_;
   Context context_;
 };
@@ -148,7 +205,7 @@ class Composer {
 Context compose_context(const Material& material, std::span<const std::string> notices,
                         std::int64_t budget) {
   invariant(budget >= kSmallestBudget);
-  return Composer(budget, material.project).compose(material, notices);
+  return Composer(budget, material).compose(notices);
 }
 
 }  // namespace keepstone

@@ -12,13 +12,14 @@ constexpr float kMaybe = 0.4F;
 float one_if(bool holds) { return holds ? 1.F : 0.F; }
 
 float speaker_match(const Query& query, const Card& card) {
-  // A fact or a note has no speaker, and must not lose to a message for that.
-  if (card.row.kind != Kind::message && card.row.kind != Kind::tool)
+  // A note or a stated fact has no speaker, and must not lose to a message for that.
+  if (card.row.kind != Kind::message && card.row.kind != Kind::tool && card.speaker == 0)
     return one_if(!query.speakers.empty() || query.about == Role::user);
   if (query.speakers.empty()) {
+    const Role role = card.row.kind == Kind::fact ? Role::user : card.role;
     // One of several named people may or may not be the person asking.
-    const float surely = card.speaker != 0 && card.role == Role::user ? kMaybe : 1;
-    return surely * one_if(query.about != Role::other && query.about == card.role);
+    const float surely = card.speaker != 0 && role == Role::user ? kMaybe : 1;
+    return surely * one_if(query.about != Role::other && query.about == role);
   }
   if (query.speakers.front().term == card.speaker) return 1;
   return kMaybe *

@@ -18,7 +18,8 @@ Result<Meaning> meaning_of(std::string_view topic, EmbeddingModel& model, const 
   const Embedder* embedder = TRY(model.load(task));
   return Meaning{embedder->fingerprint(),
                  TRY(embedder->embed_query(topic).transform_error(
-                     [&](const Error& cause) { return model.unusable(cause); }))};
+                     [&](const Error& cause) { return model.unusable(cause); })),
+                 embedder};
 }
 
 }  // namespace

@@ -1,13 +1,18 @@
 #include "recall/material.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "memory/succession.h"
+#include "recall/currency.h"
+#include "recall/triggers.h"
 
 namespace keepstone {
 namespace {
 
 constexpr std::size_t kMostOfAKind = 12;
+/// Those that match take room from the turns, which say more.
+constexpr std::size_t kMostDistilled = 4;
 constexpr std::size_t kMostLinked = 24;
 constexpr std::int64_t kLongestProfile = 40;
 /// A hit that scores this much under the best of its search is some fifty times less likely to be
@@ -28,6 +33,7 @@ class Gatherer {
     wish.filter.without_superseded = true;
     // What was distilled is searched for apart, so that many messages cannot crowd it out.
     const Counts counts = TRY(count_items(mind_.store()));
+    if (counts.of_kind[std::to_underlying(Kind::procedure)] > 0) TRY(add_triggered(inquiry, wish));
     for (const Kind kind : {Kind::procedure, Kind::fact, Kind::page}) {
       if (counts.of_kind[std::to_underlying(kind)] == 0) continue;
       Wish of_kind = wish;
@@ -42,6 +48,7 @@ class Gatherer {
     for (int depth = 0; depth < reach_.link_depth; ++depth) TRY(follow_links());
     TRY(add_neighbours());
     TRY(add_profile());
+    if (counts.of_kind[std::to_underlying(Kind::fact)] > 0) TRY(add_remarks());
     return std::move(material_);
   }
 
@@ -55,6 +62,7 @@ class Gatherer {
       TRY(take_newest({.kind = Kind::message, .project = project}, kNewestTurns));
     }
     TRY(take_newest({.kind = Kind::fact}, kNewestFacts));
+    TRY(add_remarks());
     return std::move(material_);
   }
 
@@ -83,12 +91,48 @@ class Gatherer {
     Answer answer = TRY(recall(mind_, scope_, inquiry, wish, task_));
     material_.mode = answer.mode;
     for (Hit& hit : answer.hits) {
-      if (hit.score >= answer.hits.front().score - kWidestGap) {
-        const std::size_t focus =
-            hit.matches.empty() ? hit.passage.begin : hit.matches.front().begin;
-        take(std::move(hit.item), {hit.passage, focus});
-      }
+      if (hit.score < answer.hits.front().score - kWidestGap) break;
+      if (has_trigger(hit.item) && wish.bar == Bar::unasked) continue;
+      if (is_distilled(hit.item.body) && ++distilled_ > kMostDistilled) continue;
+      if (hit.remarks.via && !taken_.contains(hit.item.row.position))
+        material_.remarks[hit.item.id()].via = std::move(hit.remarks.via);
+      const std::size_t focus = hit.matches.empty() ? hit.passage.begin : hit.matches.front().begin;
+      take(std::move(hit.item), {hit.passage, focus});
     }
+    return {};
+  }
+
+  Result<void> add_triggered(const Inquiry& inquiry, const Wish& wish) {
+    for (Item& procedure : TRY(triggered_procedures(mind_, scope_, inquiry, wish, task_))) take(std::move(procedure), {});
+    return {};
+  }
+
+  /// A model is not to be shown an old or a disputed value without the other.
+  Result<void> add_remarks() {
+    std::vector<Item> corrections;
+    const auto look_at = [&](const Item& item) -> Result<void> {
+      Remarks& remarks = material_.remarks[item.id()];
+      if (!remarks.outdated.empty() || !remarks.rivals.empty()) return {};
+      TRY(remark_on(item, mind_.store(), scope_, std::nullopt, remarks, task_));
+      corrections.append_range(remarks.replaced_by);
+      corrections.append_range(remarks.rivals);
+      return {};
+    };
+    for (const Item& fact : material_.knowledge) TRY(look_at(fact));
+    for (const Item& fact : material_.profile) TRY(look_at(fact));
+    for (const Episode& episode : material_.episodes) {
+      TRY(look_at(episode.item));
+      if (episode.before) TRY(look_at(*episode.before));
+      if (episode.after) TRY(look_at(*episode.after));
+    }
+    const std::vector<Item> found = corrections;
+    for (const Item& fact : found) {
+      TRY(look_at(fact));
+      if (fact.row.kind == Kind::fact) take(fact, {});
+    }
+    std::ranges::stable_partition(material_.knowledge, [&](const Item& fact) {
+      return std::ranges::contains(corrections, fact.id(), &Item::id);
+    });
     return {};
   }
 
@@ -97,7 +141,9 @@ class Gatherer {
         importance_of(item.body) == Importance::deprecated || is_known(item) ||
         !taken_.insert(item.row.position).second)
       return;
-    frontier_.push_back(item.envelope);
+    // A distilled fact says what its source does.
+    if (!is_distilled(item.body)) frontier_.push_back(item.envelope);
+    if (item.row.kind == Kind::page) material_.extracts[item.id()] = extract;
     if (!is_knowledge(item.row.kind)) {
       material_.episodes.push_back({std::move(item), extract});
     } else {
@@ -126,7 +172,7 @@ class Gatherer {
         if (taken_.size() >= most) return {};
         auto item = TRY(load(TRY(items_.at(position))));
         const std::size_t length = item ? item->text().size() : 0;
-        if (length > 0) take(std::move(*item), {{0, length}});
+        if (length > 0 && source_of(*item) != envelope.id) take(std::move(*item), {{0, length}});
       }
     }
     return {};
@@ -157,6 +203,7 @@ class Gatherer {
   Items items_{mind_.store(), scope_};
   Material material_;
   std::unordered_set<Position> taken_;
+  std::size_t distilled_ = 0;
   /// Those whose links have not been followed.
   std::vector<Envelope> frontier_;
 };
@@ -184,6 +231,8 @@ void Material::merge(Material other, const std::string& its_mind) {
   }
   mode = std::max(mode, other.mode);
   project = std::move(other.project);
+  remarks.merge(other.remarks);
+  extracts.merge(other.extracts);
   interleave(profile, other.profile);
   interleave(procedures, other.procedures);
   interleave(knowledge, other.knowledge);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -28,6 +29,10 @@ struct Material {
   /// Facts and pages.
   std::vector<Item> knowledge;
   std::vector<Episode> episodes;
+  /// For those of the above that have any.
+  std::map<Id, Remarks> remarks;
+  /// The part of each page that matched.
+  std::map<Id, Extract> extracts;
 
   /// Takes turns with another mind's material, and labels that with `its_mind`.
   void merge(Material other, const std::string& its_mind);
@@ -45,7 +50,8 @@ struct Reach {
   std::function<bool(const Item&)> is_known;
 };
 
-/// What bears on the query, and what that cites or is cited by. When nothing does it is empty, and
+/// What bears on the query, what that cites or is cited by, and what has replaced or contests any
+/// of it. When nothing does it is empty, and
 /// so is the profile unless that is always wanted. Never gives a replaced or deprecated fact.
 [[nodiscard]] Result<Material> gather_material(Mind& mind, Scope scope, const Inquiry& inquiry,
                                                Wish wish, const Reach& reach, Task& task);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "memory/standing.h"
 
@@ -32,6 +33,11 @@ void weigh_nature(const Card& card, Time now, std::optional<Tag> project, Signal
   signals[Signal::recency] = card.importance == Importance::critical ? 1 : half / (half + days);
   if (card.row.kind == Kind::fact)
     signals[Signal::importance] = kImportance[std::to_underlying(card.importance)];
+  // Recency counts for little in most profiles, so a temporary fact loses its importance too.
+  if (card.importance == Importance::temporary) {
+    signals[Signal::importance] =
+        std::lerp(kImportance.back(), signals[Signal::importance], signals[Signal::recency]);
+  }
   signals[Signal::project] = project == card.project ? 1 : 0;
 }
 

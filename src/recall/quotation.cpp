@@ -1,6 +1,7 @@
 #include "recall/quotation.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "recall/tokens.h"
@@ -25,34 +26,70 @@ bool opens_our_tag(std::string_view after_bracket) {
       .starts_with("keepstone");
 }
 
+std::string how_known(const Item& item) {
+  const bool is_of_user = speaker_of(item.body).empty();
+  if (item.body.interpretation == Interpretation::user_confirmed) return "";
+  if (is_quote(item.body)) return is_of_user ? ", said by the user" : ", in its speaker's words";
+  if (is_distilled(item.body))
+    return fmt(", inferred by a model from what {} said", is_of_user ? "the user" : "its speaker");
+  if (item.body.field(field::kSource) == "agent_inferred") return ", inferred by an agent";
+  return item.row.kind == Kind::fact && item.body.interpretation == Interpretation::inferred ? ", inferred" : "";
+}
+
+std::string pointers_to(const std::vector<Item>& items) {
+  constexpr std::size_t kMostNamed = 3;
+  std::string ids;
+  for (const Item& item : items | std::views::take(kMostNamed))
+    ids += fmt("{} [{}]", ids.empty() ? " by" : ",", item.id().brief());
+  return ids;
+}
+
+std::string remarks_in_label(const Item& item, const Remarks& remarks) {
+  std::string words;
+  if (!remarks.outdated.empty()) words += ", outdated" + pointers_to(remarks.replaced_by);
+  if (item.row.status == Status::contested || !remarks.rivals.empty())
+    words += ", contested" + pointers_to(remarks.rivals);
+  if (const auto& via = remarks.via)
+    words += via->from ? fmt(", via [{}]", via->from->brief()) : ", via another name";
+  return words;
+}
+
 /// Only words of our own: a speaker's name and a title are remembered text, and are quoted.
-std::string label_of(const Item& item, std::string_view project) {
+std::string label_of(const Item& item, Framing framing) {
   std::string label =
       fmt("[{}] {} ", brief_id(item.id().text()),
           item.body.occurred_at ? format_local(*item.body.occurred_at).substr(0, 10) : "undated");
-  switch (role_of(item.body)) {
+  switch (is_knowledge(item.row.kind) ? Role::other : role_of(item.body)) {
     case Role::user: label += "user"; break;
     case Role::assistant: label += "assistant"; break;
     case Role::other: label += name_of(item.row.kind); break;
   }
-  if (item.row.status == Status::contested) label += ", contested";
-  if (!project.empty() && !item.body.project.empty() && item.body.project != project)
+  label += how_known(item);
+  static const Remarks none;
+  label += remarks_in_label(item, framing.remarks == nullptr ? none : *framing.remarks);
+  if (!framing.project.empty() && !item.body.project.empty() && item.body.project != framing.project)
     label += ", another project";
-  if (item.body.field(field::kSource) == "agent_inferred") label += ", inferred by an agent";
   if (!item.mind.empty()) label += fmt(", mind {}", item.mind);
-  return label + "\n";
+  return label;
 }
 
-Quotation excerpt(const Item& item, std::string_view project, ByteRange range) {
-  const std::string_view text = item.text();
+/// Its speaker, title or trigger.
+std::string opening_of(const Item& item) {
   std::string_view name = speaker_of(item.body);
   if (item.row.kind == Kind::document || item.row.kind == Kind::page) name = item.title;
   if (item.row.kind == Kind::procedure) name = item.body.field(field::kTrigger);
-  Quotation quotation{
-      label_of(item, project) +
-      quote(fmt("{}{}{}{}{}", name.substr(0, character_start(name, kShortestExcerpt)),
-                name.empty() ? "" : ": ", range.begin > 0 ? "…" : "", trim(range.of(text)),
-                range.end < text.size() ? "…" : ""))};
+  if (name.empty()) return "";
+  const bool has_lines = item.row.kind == Kind::procedure && item.text().contains('\n');
+  return fmt("{}{}:{}", is_distilled(item.body) && !is_quote(item.body) ? "From " : "",
+             name.substr(0, character_start(name, kShortestExcerpt)), has_lines ? '\n' : ' ');
+}
+
+Quotation excerpt(const Item& item, Framing framing, ByteRange range) {
+  const std::string_view text = item.text();
+  Quotation quotation{.text = label_of(item, framing) + "\n" +
+                              quote(fmt("{}{}{}{}", opening_of(item), range.begin > 0 ? "…" : "",
+                                        trim(range.of(text)), range.end < text.size() ? "…" : "")),
+                      .part = range};
   quotation.tokens = count_tokens(quotation.text);
   return quotation;
 }
@@ -79,28 +116,35 @@ std::string quote(std::string_view text) {
   return starts_line ? quoted : quoted + '\n';
 }
 
-std::optional<Quotation> whole_quotation_of(const Item& item, std::string_view project,
+std::optional<Quotation> whole_quotation_of(const Item& item, Framing framing,
                                             std::int64_t most_tokens) {
   if (std::ssize(item.text()) > most_tokens * kMostBytesPerToken) return std::nullopt;
-  Quotation whole = excerpt(item, project, {0, item.text().size()});
+  Quotation whole = excerpt(item, framing, {0, item.text().size()});
   return whole.tokens <= most_tokens ? std::optional(std::move(whole)) : std::nullopt;
 }
 
-std::optional<Quotation> quotation_of(const Item& item, Extract extract, std::string_view project,
+std::optional<Quotation> quotation_of(const Item& item, Extract extract, Framing framing,
                                       std::int64_t most_tokens) {
   if (most_tokens <= 0) return std::nullopt;
-  if (auto whole = whole_quotation_of(item, project, most_tokens)) return whole;
+  if (auto whole = whole_quotation_of(item, framing, most_tokens)) return whole;
   const auto [part, focus] = extract;
   const auto most_bytes = static_cast<std::size_t>(most_tokens * kMostBytesPerToken);
   for (std::size_t length = std::min(part.end - part.begin, most_bytes);; length -= length / 8) {
     const std::size_t begin =
         std::clamp(focus - std::min(focus, length / 3), part.begin, part.end - length);
     Quotation cut = excerpt(
-        item, project,
+        item, framing,
         {character_start(item.text(), begin), character_start(item.text(), begin + length)});
     if (cut.tokens <= most_tokens) return cut;
     if (length < kShortestExcerpt) return std::nullopt;
   }
+}
+
+Quotation mention_of(const Item& procedure, Framing framing) {
+  Quotation mention{label_of(procedure, framing) + ", too long for this budget: `show` gives its steps\n" +
+                    quote(opening_of(procedure) + "…")};
+  mention.tokens = count_tokens(mention.text);
+  return mention;
 }
 
 }  // namespace keepstone

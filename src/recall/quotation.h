@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "memory/item.h"
+#include "recall/remarks.h"
 
 namespace keepstone {
 
@@ -18,6 +18,8 @@ struct Quotation {
   /// A line with its id, date and role, then the quoted words.
   std::string text;
   std::int64_t tokens = 0;
+  /// The bytes of the item's text that it gives.
+  ByteRange part;
 };
 
 /// What to quote of an item that is too long to give whole.
@@ -27,15 +29,23 @@ struct Extract {
   std::size_t focus = 0;
 };
 
-/// Nothing unless it fits in `most_tokens`. An item of another project than `project` says so.
-[[nodiscard]] std::optional<Quotation> whole_quotation_of(const Item& item,
-                                                          std::string_view project,
+/// What a label says beyond the item itself.
+struct Framing {
+  /// The current one. An item of another says so.
+  std::string_view project;
+  const Remarks* remarks = nullptr;
+};
+
+/// Nothing unless it fits in `most_tokens`.
+[[nodiscard]] std::optional<Quotation> whole_quotation_of(const Item& item, Framing framing,
                                                           std::int64_t most_tokens);
 
 /// The whole item if it fits in `most_tokens`, or else as much as does of the extract,
 /// with an ellipsis at each cut. Nothing if too little would be left to be of use.
 [[nodiscard]] std::optional<Quotation> quotation_of(const Item& item, Extract extract,
-                                                    std::string_view project,
-                                                    std::int64_t most_tokens);
+                                                    Framing framing, std::int64_t most_tokens);
+
+/// For a procedure that is too long to give whole: its trigger, and none of its steps.
+[[nodiscard]] Quotation mention_of(const Item& procedure, Framing framing);
 
 }  // namespace keepstone

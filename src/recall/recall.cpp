@@ -4,8 +4,11 @@
 #include <ranges>
 #include <unordered_set>
 
-#include "memory/location.h"
+#include "recall/aliases.h"
+#include "recall/currency.h"
+#include "recall/hits.h"
 #include "recall/profile.h"
+#include "recall/walk.h"
 
 namespace keepstone {
 namespace {
@@ -35,30 +38,6 @@ std::vector<Candidate> shortlist(std::vector<Candidate>& candidates, const Signa
   return best;
 }
 
-ByteRange range_of(const Item& item, PassageNumber passage) {
-  const std::vector<ByteRange> passages = passages_in(item.row.kind, item.text());
-  const auto index = static_cast<std::size_t>(passage - item.row.first_passage);
-  return passages[std::min(index, passages.size() - 1)];
-}
-
-/// Where the query's terms stand in a passage. Ranges that touch or overlap are joined.
-std::vector<ByteRange> matches_in(Analyzer& analyzer, std::string_view text, ByteRange passage,
-                                  const std::vector<Tag>& sorted_terms) {
-  std::vector<ByteRange> found;
-  for (const Token& token : analyzer.tokens(passage.of(text))) {
-    if (std::ranges::binary_search(sorted_terms, token.term)) {
-      found.push_back({passage.begin + token.range.begin, passage.begin + token.range.end});
-    }
-  }
-  std::ranges::sort(found);
-  std::vector<ByteRange> joined;
-  for (const ByteRange& range : found) {
-    if (joined.empty() || range.begin > joined.back().end) joined.push_back(range);
-    joined.back().end = std::max(joined.back().end, range.end);
-  }
-  return joined;
-}
-
 class Recaller {
  public:
   Recaller(Mind& mind, Scope scope, const Inquiry& inquiry, const Wish& wish, Task& task)
@@ -67,79 +46,122 @@ class Recaller {
   Result<Answer> run() && {
     {
       const Transaction snapshot = TRY(mind_.read());
-      TRY(load(TRY(rank())));
+      counts_ = TRY(count_items(store_));
+      keywords_ = TRY(store_.keywords.match(inquiry_.query.terms));
+      TRY(search());
+      if (wish_.walks_the_graph && has(Kind::fact)) TRY(search_other_names());
     }
-    if (!to_reread_.empty()) {
+    if (wish_.reranker != nullptr && !list_.hits.empty()) {
       if (const auto done = rerank(); !done) {
         TRY(task_.keep_going());
         task_.notice(fmt("The results are not reranked. {}", done.error().message));
       }
     }
-    answer_.hits.resize(std::min(answer_.hits.size(), wish_.count));
+    trim();
+    if (!list_.hits.empty() && (has(Kind::fact) || has(Kind::page) || has(Kind::document))) {
+      const Transaction snapshot = TRY(mind_.read());
+      if (wish_.walks_the_graph) {
+        TRY(walk_the_graph({store_, scope_, inquiry_.query, keywords_, meaning()}, wish_.count, list_));
+      }
+      if (has(Kind::fact)) TRY(bring_up_to_date(store_, scope_, wish_, list_, task_));
+      trim();
+    }
+    answer_.hits = std::move(list_.hits);
     return std::move(answer_);
   }
 
  private:
-  Result<std::vector<Candidate>> candidates() {
-    const auto find = [&](const Meaning* meaning) {
-      return find_candidates(store_, scope_, wish_.filter, inquiry_.query, meaning, wish_.count);
+  struct Ranking {
+    std::vector<Candidate> best;
+    Relevance relevance = Relevance::none;
+    bool found_any = false;
+  };
+
+  [[nodiscard]] bool has(Kind kind) const { return counts_.of_kind[std::to_underlying(kind)] > 0; }
+  [[nodiscard]] const Meaning* meaning() const {
+    return inquiry_.meaning && !has_damaged_vectors_ ? &*inquiry_.meaning : nullptr;
+  }
+  void trim() { list_.hits.resize(std::min(list_.hits.size(), wish_.count)); }
+
+  Result<std::vector<Candidate>> candidates(const Query& query, const KeywordMatches& keywords) {
+    const auto find = [&](const Meaning* by) {
+      return find_candidates(store_, scope_, wish_.filter, query, keywords, by, wish_.count);
     };
-    if (!inquiry_.meaning) return find(nullptr);
-    auto found = find(&*inquiry_.meaning);
-    if (found || found.error().code != Errc::corrupt) return found;
+    auto found = find(meaning());
+    if (found || meaning() == nullptr || found.error().code != Errc::corrupt) return found;
     // If it was not the vectors, this fails too.
     std::vector<Candidate> by_keyword = TRY(find(nullptr));
     notice_keywords_only(task_, found.error().message);
     answer_.mode = Mode::keyword;
+    has_damaged_vectors_ = true;
     return by_keyword;
   }
 
-  Result<std::vector<Candidate>> rank() {
-    std::vector<Candidate> all = TRY(candidates());
-    const bool found_any = !all.empty();
+  Result<Ranking> rank(const Query& query, const KeywordMatches& keywords) {
+    std::vector<Candidate> all = TRY(candidates(query, keywords));
+    Ranking ranking{.found_any = !all.empty()};
     std::optional<std::int64_t> searched_by_meaning;
     if (answer_.mode == Mode::hybrid) {
-      const Counts counts = TRY(count_items(store_));
       const std::optional<Kind> kind = wish_.filter.kind;
-      searched_by_meaning = kind ? counts.of_kind[std::to_underlying(*kind)] : counts.passages;
+      searched_by_meaning = kind ? counts_.of_kind[std::to_underlying(*kind)] : counts_.passages;
     }
-    answer_.relevance = drop_noise(all, inquiry_.query, wish_.bar, searched_by_meaning);
-    answer_.found_only_noise = found_any && all.empty();
+    ranking.relevance = drop_noise(all, query, wish_.bar, searched_by_meaning);
     const std::optional<Tag> project = store_.tag_if_any(wish_.preferred_project);
-    for (Candidate& candidate : all)
-      weigh_nature(candidate.card, inquiry_.query.now, project, candidate.signals);
-    std::vector<Candidate> best = shortlist(all, weights_, std::max(kShortlist, wish_.count));
+    for (Candidate& candidate : all) weigh_nature(candidate.card, query.now, project, candidate.signals);
+    // Facts that turn out to share a place with their source must not leave the list short.
+    const auto facts = std::ranges::count(all, Kind::fact, [](const Candidate& c) { return c.card.row.kind; });
+    std::vector<Candidate> best =
+        shortlist(all, weights_, std::max(kShortlist, wish_.count) + static_cast<std::size_t>(facts));
     for (Candidate& candidate : best)
       TRY(weigh_standing(store_, scope_, candidate.card, candidate.signals));
-    return shortlist(best, weights_, best.size());
+    ranking.best = shortlist(best, weights_, best.size());
+    return ranking;
   }
 
-  Result<void> load(const std::vector<Candidate>& ranked) {
-    const std::size_t to_rerank = wish_.reranker == nullptr ? 0 : kReranked;
-    for (const Candidate& candidate : ranked) {
-      if (answer_.hits.size() == std::max(wish_.count, to_rerank)) break;
-      auto item = TRY(items_.load_if_whole(candidate.card.row, task_));
-      if (!item) continue;
-      const ByteRange passage = range_of(*item, candidate.passage);
-      if (to_reread_.size() < to_rerank) to_reread_.push_back(searchable_text(item->body, passage));
-      auto matches = matches_in(store_.analyzer, item->text(), passage, inquiry_.query.terms);
-      answer_.hits.push_back({std::move(*item), candidate.score, candidate.signals,
-                              candidate.closeness, passage, std::move(matches)});
+  Result<void> search() {
+    const Ranking ranking = TRY(rank(inquiry_.query, keywords_));
+    answer_.relevance = ranking.relevance;
+    answer_.found_only_noise = ranking.found_any && ranking.best.empty();
+    const std::size_t wanted = std::max(wish_.count, wish_.reranker == nullptr ? 0 : kReranked);
+    for (const Candidate& candidate : ranking.best) {
+      if (list_.hits.size() == wanted) break;
+      if (auto hit = TRY(list_.load(candidate))) TRY(list_.add(std::move(*hit)));
+    }
+    return {};
+  }
+
+  /// Asks again with each other name of an entity in the query, and keeps the facts filed under it.
+  Result<void> search_other_names() {
+    if (wish_.filter.kind.value_or(Kind::fact) != Kind::fact) return {};
+    for (const Rewording& other : TRY(rewordings_of(store_, scope_, inquiry_.query))) {
+      const Ranking ranking = TRY(rank(other.query, TRY(store_.keywords.match(other.query.terms))));
+      for (const Candidate& candidate : ranking.best | std::views::take(wish_.count)) {
+        if (!other.facts.contains(candidate.card.row.position)) continue;
+        auto hit = TRY(list_.load(candidate));
+        if (!hit) continue;
+        hit->remarks.via = {Via::Step::alias, other.name};
+        TRY(list_.add(std::move(*hit)));
+        answer_.relevance = std::max(answer_.relevance, ranking.relevance);
+        answer_.found_only_noise = false;
+      }
     }
     return {};
   }
 
   Result<void> rerank() {
+    std::vector<std::string> passages;
+    for (const Hit& hit : list_.hits | std::views::take(kReranked))
+      passages.push_back(searchable_text(hit.item.body, hit.passage));
     const Reranker* model = TRY(wish_.reranker->load(task_));
     const std::vector<float> logits = TRY(
-        model->score(inquiry_.query.text, to_reread_, task_)
+        model->score(inquiry_.query.text, passages, task_)
             .transform_error([&](const Error& cause) { return wish_.reranker->unusable(cause); }));
     const float least = std::ranges::min(logits);
-    for (auto [hit, logit] : std::views::zip(answer_.hits, logits)) {
+    for (auto [hit, logit] : std::views::zip(list_.hits, logits)) {
       hit.signals[Signal::reranker] = (logit - least) / kLogitRange;
       hit.score = hit.signals.weighed_by(weights_);
     }
-    std::ranges::stable_sort(answer_.hits, std::greater(), &Hit::score);
+    std::ranges::stable_sort(list_.hits, std::greater(), &Hit::score);
     return {};
   }
 
@@ -149,11 +171,12 @@ class Recaller {
   const Wish& wish_;
   Task& task_;
   Store& store_ = mind_.store();
-  Items items_{store_, scope_};
   Signals weights_ = weights_of(wish_.profile);
+  Counts counts_;
+  KeywordMatches keywords_{std::vector<TermMatches>()};
+  bool has_damaged_vectors_ = false;
+  HitList list_{store_, scope_, wish_.filter, inquiry_.query, task_};
   Answer answer_{.mode = inquiry_.mode};
-  /// What the reranker is to read, for each of the first hits.
-  std::vector<std::string> to_reread_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "recall/inquiry.h"
 #include "recall/relevance.h"
+#include "recall/remarks.h"
 
 namespace keepstone {
 
@@ -19,6 +20,8 @@ struct Wish {
   Bar bar = Bar::asked;
   /// Reads the best candidates again. If it cannot be used, that is a notice.
   RerankingModel* reranker = nullptr;
+  /// Whether names and links may lead on to items that do not match by themselves.
+  bool walks_the_graph = true;
 };
 
 struct Hit {
@@ -30,6 +33,7 @@ struct Hit {
   /// The part of the item's text that matched best, and the query's words within it.
   ByteRange passage;
   std::vector<ByteRange> matches;
+  Remarks remarks;
 };
 
 struct Answer {

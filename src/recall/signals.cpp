@@ -33,6 +33,7 @@ constexpr std::array<Weighted, kSignalCount> kSignals = {{
     {"gives_amount", 1.2F},
     {"gives_name", 0.9F},
     {"reranker", 1.5F},
+    {"led_to", 10.0F},
     {"project", 2.0F},
     {"recency", 0.2F},
     {"importance", 1.5F},

@@ -30,6 +30,7 @@ enum class Signal : std::uint8_t {
   gives_amount,
   gives_name,
   reranker,
+  led_to,
   project,
   recency,
   importance,

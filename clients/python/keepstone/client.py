@@ -1,7 +1,7 @@
 """The operations. Arguments are named as in `keepstone help OPERATION`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, cast
 from urllib.parse import quote
 
@@ -134,9 +134,15 @@ class Client:
         )
         return cast(Remembered, reply)
 
-    def show(self, id: str, *, around: int | None = None) -> Shown:
-        """One item whole, with what it rests on and `around` turns on each side."""
-        return cast(Shown, self.call("show", id=id, around=around))
+    def show(
+        self, id: str, *, around: int | None = None, fill: Mapping[str, object] | None = None
+    ) -> Shown:
+        """One item whole, with what it rests on and `around` turns on each side.
+
+        `fill` has values for a procedure's slots.
+        """
+        pairs = [f"{name}={value}" for name, value in fill.items()] if fill else None
+        return cast(Shown, self.call("show", id=id, around=around, fill=pairs))
 
     def list(
         self,

@@ -20,6 +20,10 @@ class _KeysOfSomeKinds(TypedDict, total=False):
     confidence: float
     valid_from: str | None
     valid_to: str | None
+    trigger: str | None
+    steps: list[str]
+    slots: list[str]
+    version: int
 
 
 class Item(_KeysOfSomeKinds):
@@ -37,8 +41,31 @@ class Item(_KeysOfSomeKinds):
     supersedes: list[str]
 
 
-class Hit(Item):
+class Fact(TypedDict):
+    id: str
+    kind: str
+    text: str
+    occurred_at: str | None
+
+
+# "from" is the id of the hit that led here. It is a keyword, so it cannot be a class's field.
+Via = TypedDict(
+    "Via", {"step": Literal["alias", "entity", "link"], "name": str, "from": str | None}
+)
+
+
+class _Remarks(TypedDict):
+    # A fact that was distilled from this message has changed since.
+    outdated: bool
+    replaced_by: list[Fact]
+    rivals: list[Fact]
+
+
+class Hit(Item, _Remarks):
     mind: str
+    via: Via | None
+    # Those distilled from it that matched too.
+    facts: list[Fact]
     score: float
     # Each range is [begin, end] in the bytes of `text` as UTF-8.
     passage: list[int]
@@ -70,7 +97,7 @@ class Remembered(_Reply):
     mind: str
 
 
-class Shown(Item, _Reply):
+class Shown(Item, _Remarks, _Reply):
     evidence: list[Item]
     before: list[Item]
     after: list[Item]

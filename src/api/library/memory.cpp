@@ -15,6 +15,17 @@ Json if_given(std::string_view text) { return text.empty() ? Json() : Json(text)
 
 Json if_given(std::optional<std::int64_t> number) { return number ? Json(*number) : Json(); }
 
+Json statement_of(std::string_view text, const Memory::RememberOptions& options) {
+  return {{"text", text},
+                   {"at", if_given(options.at)},
+                   {"project", if_given(options.project)},
+                   {"privacy", if_given(options.privacy)},
+                   {"importance", if_given(options.importance)},
+                   {"source", if_given(options.source)},
+                   {"from", options.from},
+                   {"supersedes", options.supersedes}};
+}
+
 /// Turns what `work` returns or throws into a reply.
 template <class T, class Work>
 Memory::Reply<T> reply_of(const Work& work) {
@@ -84,14 +95,13 @@ Memory::Reply<Memory> Memory::open(const OpenOptions& options) {
 
 Memory::Reply<Memory::Stored> Memory::remember(std::string_view text,
                                                const RememberOptions& options) {
-  const Json input{{"text", text},
-                   {"at", if_given(options.at)},
-                   {"project", if_given(options.project)},
-                   {"privacy", if_given(options.privacy)},
-                   {"importance", if_given(options.importance)},
-                   {"source", if_given(options.source)},
-                   {"from", options.from},
-                   {"supersedes", options.supersedes}};
+  return State::ask(state_.get(), "remember", statement_of(text, options), stored_from);
+}
+
+Memory::Reply<Memory::Stored> Memory::remember_procedure(std::string_view trigger, std::string_view text, const RememberOptions& options) {
+  Json input = statement_of(text, options);
+  input["kind"] = "procedure";
+  input["trigger"] = if_given(trigger);
   return State::ask(state_.get(), "remember", input, stored_from);
 }
 
@@ -120,6 +130,17 @@ Memory::Reply<Memory::Briefing> Memory::context(std::string_view prompt,
 
 Memory::Reply<Memory::Entry> Memory::show(std::string_view id) {
   return State::ask(state_.get(), "show", Json{{"id", id}}, entry_from);
+}
+
+Memory::Reply<Memory::Procedure> Memory::procedure(std::string_view id, const std::map<std::string, std::string>& values) {
+  Json input{{"id", id}};
+  for (const auto& [name, value] : values) input["fill"].push_back(fmt("{}={}", name, value));
+  return reply_of<Procedure>([&](Task& task) -> Result<Procedure> {
+    const Json item = TRY(State::run(state_.get(), "show", input, task));
+    if (text_at(item, "kind") != "procedure")
+      return fail(Errc::usage, "{} is not a procedure. Read it with `show`.", text_at(item, "id"));
+    return procedure_from(item);
+  });
 }
 
 Memory::Reply<Memory::Erased> Memory::forget(const std::vector<std::string>& ids) {

@@ -34,6 +34,14 @@ Memory::Entry entry_from(const Json& item) {
           .sources = strings_at(item, "sources")};
 }
 
+Memory::Procedure procedure_from(const Json& item) {
+  return {.entry = entry_from(item),
+          .trigger = string_at(item, "trigger"),
+          .steps = strings_at(item, "steps"),
+          .slots = strings_at(item, "slots"),
+          .version = item.at("version").get<std::int64_t>()};
+}
+
 Memory::Matches matches_from(const Json& reply) {
   Memory::Matches found{.mode = string_at(reply, "mode")};
   for (const Json& hit : reply.at("results")) found.matches.push_back(match_from(hit));

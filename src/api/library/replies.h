@@ -10,6 +10,7 @@
 namespace keepstone {
 
 [[nodiscard]] Memory::Entry entry_from(const Json& item);
+[[nodiscard]] Memory::Procedure procedure_from(const Json& item);
 [[nodiscard]] Memory::Matches matches_from(const Json& reply);
 [[nodiscard]] Memory::Stored stored_from(const Json& reply);
 [[nodiscard]] Memory::Briefing briefing_from(const Json& reply);

@@ -1,18 +1,41 @@
+#include <algorithm>
+#include <set>
+
 #include "api/filters.h"
+#include "api/hit_json.h"
 #include "api/item_json.h"
+#include "api/procedure_json.h"
 #include "api/table.h"
+#include "memory/succession.h"
+#include "recall/currency.h"
 
 namespace keepstone {
 namespace {
 
 constexpr std::int64_t kPage = 50;
 
+/// What an item derives from, and the messages behind its repeats and the facts that it confirms.
 Result<std::vector<Item>> evidence_for(const Item& item, Store& store, const Items& items,
                                        Task& task) {
+  constexpr std::size_t kMostRepeats = 20;
   std::vector<ItemRow> rows;
-  for (const Id& source : item.envelope.targets(RefType::derived_from)) {
-    if (const auto row = TRY(items.at(TRY(store.log.find(source)).value_or(0))))
-      rows.push_back(*row);
+  std::set<Position> seen = {item.row.position};
+  std::vector<Envelope> facts = {item.envelope};
+  const auto follow = [&](const ItemRow& fact) -> Result<void> {
+    if (facts.size() <= kMostRepeats) facts.push_back(TRY(store.log.read_envelope(fact.position)));
+    return {};
+  };
+  for (std::size_t i = 0; i < facts.size(); ++i) {
+    for (const Id& source : facts[i].targets(RefType::derived_from)) {
+      const auto row = TRY(items.at(TRY(store.log.find(source)).value_or(0)));
+      if (!row || !seen.insert(row->position).second) continue;
+      const bool is_earlier_self = std::ranges::contains(facts[i].refs, Ref{RefType::supersedes, source});
+      if (i == 0 || !is_earlier_self) rows.push_back(*row);
+      if (is_earlier_self) TRY(follow(*row));
+    }
+    for (const Position repeat : TRY(referrers(store, facts[i].id, RefType::restates))) {
+      if (const auto row = TRY(items.at(repeat)); row && seen.insert(repeat).second) TRY(follow(*row));
+    }
   }
   return items.load_all(rows, task);
 }
@@ -26,6 +49,10 @@ Result<Json> show(Call& call) {
     const std::int64_t around = call.request.integer("around").value_or(0);
     mind.note_use(item.row.position);
     reply = to_json(item);
+    if (const auto values = call.request.texts("fill"); !values.empty()) TRY(fill_procedure(item, values, reply));
+    Remarks remarks;
+    TRY(remark_on(item, mind.store(), call.scope, std::nullopt, remarks, call.task));
+    add_remarks(remarks, reply);
     reply["mind"] = mind.files().name;
     reply["evidence"] = to_json(TRY(evidence_for(item, mind.store(), items, call.task)));
     reply["before"] = to_json(TRY(items.load_all(TRY(items.before(item, around)), call.task)));
@@ -64,13 +91,15 @@ Operation show_operation() {
   return {.name = "show",
           .summary = "Show one item whole, with what it rests on",
           .details = "An id can be shortened to any ending that only it has.",
-          .examples = {{"show 7Q3M9XKD2B --around 2", "With two turns before and after"}},
+          .examples = {{"show 7Q3M9XKD2B --around 2", "With two turns before and after"},
+ {"show 4TC8WN2RHD --fill client=Acme", "A procedure, with {client} filled in"}},
           .parameters = {{"id", Type::text, "ID", "The item", Place::argument, true},
                          {.name = "around",
                           .type = Type::integer,
                           .placeholder = "N",
                           .about = "Also show N turns on each side",
                           .most = 5000},
+                         {"fill", Type::texts, "NAME=VALUE", "Put a value in a procedure's slot"},
                          kRestricted},
           .outputs = {{"id", kString},
                       {"kind", kString},
