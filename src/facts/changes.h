@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "facts/clauses.h"
+
+// The ways in which one clause can put an end to another.
+
+namespace keepstone {
+
+/// Never for "it" or "she", nor for "my friend", of whom there are many. "Ana" is "my sister Ana".
+[[nodiscard]] bool is_same_subject(Terms a, Terms b);
+
+/// Whether one may have several at once, so that naming another replaces nothing.
+[[nodiscard]] bool is_one_of_many(Terms subject);
+
+/// Something that has one value at a time.
+struct Attribute {
+  Phrase holder;
+  std::string_view name;
+  Phrase value;
+  /// "In winter", "on Fridays".
+  Phrase conditions;
+};
+
+[[nodiscard]] std::vector<Attribute> attributes_of(const Clause& clause);
+
+/// "I live in Leeds", then "I moved to Cork".
+[[nodiscard]] bool changes_attribute(const Clause& earlier, const Clause& later);
+
+/// "I weigh 84 kg", then "I weigh 79 kg". Dates and times of day too.
+[[nodiscard]] bool changes_quantity(const Clause& earlier, const Clause& later);
+
+/// "The flag is enabled", then "disabled". "We use npm", then "pnpm".
+[[nodiscard]] bool changes_choice(const Clause& earlier, const Clause& later);
+
+/// A well-known piece of software: to move to one is not to move house.
+[[nodiscard]] bool is_product(Terms terms);
+
+/// "I eat meat", then "I don't eat meat", or the other way round.
+[[nodiscard]] bool negates(const Clause& earlier, const Clause& later);
+
+/// "I drive a Civic", then "I sold the Civic".
+[[nodiscard]] bool states_end(const Clause& earlier, const Clause& later);
+
+/// What holds after an event: "The rent went up to 900" leaves "The rent is 900".
+[[nodiscard]] std::vector<Clause> results_of(const Clause& event);
+
+}  // namespace keepstone

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "gate/gate.h"
+
+namespace keepstone {
+
+/// How a later fact bears on an earlier one.
+enum class Relation : std::uint8_t {
+  /// Both may be true. The answer whenever there is doubt, as retiring a true fact costs the most.
+  coexists,
+  duplicate,
+  /// They are about the same thing, and the earlier is no longer so.
+  updates,
+};
+
+/// `similarity` is the cosine of their centred embeddings, if there are any. The model is loaded
+/// only when the words leave it open; without it, a notice says so. Fails only when interrupted.
+[[nodiscard]] Result<Relation> relate(const Claim& earlier, const Claim& later,
+                                      std::optional<float> similarity, EntailmentModel& model,
+                                      Task& task);
+
+}  // namespace keepstone
