@@ -40,6 +40,7 @@ target_link_libraries(keepstone-llama PRIVATE llama-formats)
 # which is several times quicker.
 get_target_property(llama_files llama SOURCES)
 list(FILTER llama_files INCLUDE REGEX "^[a-z0-9-]+\\.cpp$")
+list(REMOVE_ITEM llama_files llama-kv-cache-dsv4.cpp) # Its private names clash with a model's.
 list(TRANSFORM llama_files PREPEND ${llama_source}/src/)
 set_source_files_properties(${llama_files} TARGET_DIRECTORY llama PROPERTIES SKIP_UNITY_BUILD_INCLUSION OFF)
 set_target_properties(llama llama-formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 64)

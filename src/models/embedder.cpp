@@ -66,8 +66,9 @@ std::unexpected<Error> no_vectors() {
 }
 
 bool are_alike(std::span<const Embedding> vectors) {
-  return std::ranges::all_of(
-      vectors, [&](const Embedding& one) { return !one.empty() && one.size() == vectors[0].size(); });
+  return std::ranges::all_of(vectors, [&](const Embedding& one) {
+    return !one.empty() && one.size() == vectors[0].size();
+  });
 }
 
 /// A text that is too long for the server is halved until its parts fit, and they are averaged.
@@ -156,7 +157,8 @@ Result<std::vector<Embedding>> Embedder::ask_server(
   std::vector<Embedding> embeddings;
   while (embeddings.size() < texts.size() && !task.cancelled()) {
     const auto rest = texts.subspan(embeddings.size());
-    auto batch = served_batch(server_, rest.first(std::min(rest.size(), kTextsPerRequest)), prefix, task);
+    auto batch =
+        served_batch(server_, rest.first(std::min(rest.size(), kTextsPerRequest)), prefix, task);
     if (task.cancelled()) break;
     if (!batch) return fail(Errc::model_unavailable, "{}", batch.error().message);
     embeddings.append_range(*batch);

@@ -90,7 +90,8 @@ class FirstThatAnswers final : public LanguageModel {
       return fail(Errc::forbidden,
                   "Restricted text never leaves this machine, so {} did not get it.", remote.name);
     }
-    if (prompt.privacy < (allowance_->reach ? allowance_->reach(remote.provider) : Privacy::public_)) {
+    if (prompt.privacy <
+        (allowance_->reach ? allowance_->reach(remote.provider) : Privacy::public_)) {
       return fail(Errc::forbidden,
                   "No consent lets {} text reach {}. `keepstone consent grant cloud --for {}` "
                   "gives it.",

@@ -36,10 +36,10 @@ Result<std::string> checked_language_models(Call& call, const std::string& typed
       if (const auto module = find_llama_module(call.home.settings()); !module)
         call.task.notice(module.error().message);
     } else if (const std::string provider = choice.provider(); !provider.empty()) {
-      call.task.notice(fmt(
-          "{} is beyond this machine. It gets private text only after `keepstone consent grant "
-          "cloud --for {}`, and its keys come from {}.",
-          choice.name(), provider, choice.key_variable()));
+      call.task.notice(
+          fmt("{} is beyond this machine. It gets private text only after `keepstone consent grant "
+              "cloud --for {}`, and its keys come from {}.",
+              choice.name(), provider, choice.key_variable()));
     }
   }
   return setting;

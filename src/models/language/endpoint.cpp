@@ -39,9 +39,9 @@ bool may_pass(const HttpAnswer& answer) {
 }  // namespace
 
 bool HttpAnswer::says_too_long() const {
-  constexpr auto kSigns = std::to_array<std::string_view>(
-      {"context length", "context_length", "context size", "context window", "too long",
-       "too large to process"});
+  constexpr auto kSigns =
+      std::to_array<std::string_view>({"context length", "context_length", "context size",
+                                       "context window", "too long", "too large to process"});
   return status == 413 ||
          ((status == 400 || status == 422 || status == 500) &&
           std::ranges::any_of(kSigns, [&](std::string_view sign) { return body.contains(sign); }));

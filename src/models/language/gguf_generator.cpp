@@ -77,9 +77,10 @@ class GgufGenerator final : public Generator {
     constexpr double kWrittenBytesPerThreadSecond = 6e9;
     const auto bytes = static_cast<double>(size_on_disk(choice_.model));
     const double threads = threads_for(settings_);
-    return bytes * ((static_cast<double>(usage.input_tokens) / kReadBytesPerThreadSecond / threads) +
-                    (static_cast<double>(usage.output_tokens) / kWrittenBytesPerThreadSecond /
-                     std::min(threads, 6.0)));
+    return bytes *
+           ((static_cast<double>(usage.input_tokens) / kReadBytesPerThreadSecond / threads) +
+            (static_cast<double>(usage.output_tokens) / kWrittenBytesPerThreadSecond /
+             std::min(threads, 6.0)));
   }
 
  private:

@@ -43,15 +43,17 @@ class ServedGenerator final : public Generator {
       const HttpRequest request = TRY(chat_request(choice_, prompt, refused_fields_));
       HttpAnswer answer = TRY(endpoint_.post(request.path, request.body, task));
       if (answer.is_ok()) return std::move(answer.body);
-      const auto refused = std::ranges::find_if(
-          request.optional_fields, [&](std::string_view field) { return answer.body.contains(field); });
+      const auto refused =
+          std::ranges::find_if(request.optional_fields,
+                               [&](std::string_view field) { return answer.body.contains(field); });
       if (refused == request.optional_fields.end() || answer.says_too_long())
         return std::unexpected(endpoint_.error_for(answer));
       refused_fields_.push_back(*refused);
       if (carries_the_schema(*refused)) {
-        task.notice(fmt("{} cannot be held to a schema, so more of its answers may be unusable. A "
-                        "newer model or server would do better.",
-                        choice_.name()));
+        task.notice(
+            fmt("{} cannot be held to a schema, so more of its answers may be unusable. A "
+                "newer model or server would do better.",
+                choice_.name()));
       }
     }
   }

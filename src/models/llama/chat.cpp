@@ -10,8 +10,12 @@
 namespace keepstone::llama {
 namespace {
 
-/// Stands for each message in turn.
 constexpr std::string_view kPlaceholder = "KEEPSTONE0MESSAGE";
+
+/// It is numbered, since some templates move the instructions to the last turn.
+std::string placeholder(std::size_t message) {
+  return std::string(kPlaceholder) + std::to_string(message) + "X";
+}
 
 std::string text_of(const llama_vocab* vocab, llama_token token) {
   return token == LLAMA_TOKEN_NULL ? "" : llama_vocab_get_text(vocab, token);
@@ -26,15 +30,6 @@ bool is_special(const llama_vocab* vocab, llama_token token) {
           (text.front() == '<' || text.front() == '['));
 }
 
-std::size_t count_placeholders(std::string_view layout) {
-  std::size_t count = 0;
-  for (auto at = layout.find(kPlaceholder); at != std::string_view::npos;
-       at = layout.find(kPlaceholder, at + 1)) {
-    ++count;
-  }
-  return count;
-}
-
 }  // namespace
 
 struct ChatFormat::Template {
@@ -44,12 +39,11 @@ struct ChatFormat::Template {
   /// Empty if the template refuses these roles, or leaves a message out.
   [[nodiscard]] std::string render(const llama_vocab* vocab, std::size_t count,
                                    bool has_system_role) const {
-    const std::string one(kPlaceholder);
     common_json messages = common_json::array();
-    if (has_system_role) messages.push_back({{"role", "system"}, {"content", one}});
+    if (has_system_role) messages.push_back({{"role", "system"}, {"content", placeholder(0)}});
     for (std::size_t i = 1; i < count; ++i) {
-      std::string content = one;
-      if (i == 1 && !has_system_role) content.append("\n\n").append(one);
+      std::string content = i == 1 && !has_system_role ? placeholder(0) + "\n\n" : "";
+      content += placeholder(i);
       messages.push_back({{"role", i % 2 == 1 ? "user" : "assistant"}, {"content", content}});
     }
     const common_json variables{{"messages", messages},
@@ -63,7 +57,10 @@ struct ChatFormat::Template {
       jinja::runtime runtime(context);
       std::string layout =
           jinja::runtime::gather_string_parts(runtime.execute(program))->as_string().str();
-      return count_placeholders(layout) == count ? layout : "";
+      for (std::size_t i = 0; i < count; ++i) {
+        if (layout.find(placeholder(i)) == std::string::npos) return "";
+      }
+      return layout;
     } catch (const std::exception&) {
       return "";
     }
@@ -139,10 +136,12 @@ TokenizedChat ChatFormat::tokenize(std::span<const Text> messages) const {
   std::string plain;
   for (std::string_view rest = whole; !rest.empty();) {
     if (rest.starts_with(kPlaceholder)) {
-      plain.append(messages.front().bytes, messages.front().size);
-      messages = messages.subspan(1);
-      chat.prefix = chat.tokens.size();
-      rest.remove_prefix(kPlaceholder.size());
+      std::size_t i = 0;
+      while (i < messages.size() && !rest.starts_with(placeholder(i))) ++i;
+      if (i == messages.size()) throw Failure(Status::not_for_chat);
+      plain.append(messages[i].bytes, messages[i].size);
+      if (i + 1 == messages.size()) chat.prefix = chat.tokens.size();
+      rest.remove_prefix(placeholder(i).size());
     } else if (const Marker* marker = marker_at(rest)) {
       append_plain(std::exchange(plain, {}), chat.tokens);
       chat.tokens.push_back(marker->token);
@@ -174,7 +173,8 @@ std::string grammar_of(const std::string& schema) {
 
 std::string string_join(const std::vector<std::string>& values, const std::string& separator) {
   std::string joined;
-  for (std::size_t i = 0; i < values.size(); ++i) joined.append(i > 0 ? separator : "") += values[i];
+  for (std::size_t i = 0; i < values.size(); ++i)
+    joined.append(i > 0 ? separator : "") += values[i];
   return joined;
 }
 

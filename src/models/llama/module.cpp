@@ -113,7 +113,8 @@ struct Model {
     answer_.clear();
     for (llama_token token = likeliest(grammar.get()); !llama_vocab_is_eog(vocab_, token);
          token = likeliest(grammar.get())) {
-      if (reply.output_tokens >= std::min(room, request.most_tokens)) throw Failure(Status::cut_off);
+      if (reply.output_tokens >= std::min(room, request.most_tokens))
+        throw Failure(Status::cut_off);
       if (grammar) llama_sampler_accept(grammar.get(), token);
       append_piece(token);
       ++reply.output_tokens;
