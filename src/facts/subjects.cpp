@@ -1,0 +1,172 @@
+#include "facts/subjects.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "facts/naming.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::size_t kMostMentions = 12;
+constexpr std::size_t kMostConcepts = 6;
+constexpr std::size_t kLongestConcept = 40;
+
+constexpr auto kSortNouns = std::to_array<std::pair<std::string_view, EntitySort>>({
+    {"project repo repository app service codebase library tool product", EntitySort::project},
+    {"company startup firm employer bank team band club group charity school agency",
+     EntitySort::organisation},
+    {"city town village hometown country island neighbourhood neighborhood", EntitySort::place},
+    {"someone man woman guy girl boy lady buddy", EntitySort::person},
+});
+
+/// By the words just before a name.
+constexpr auto kSortCues = std::to_array<std::pair<std::string_view, EntitySort>>({
+    {"work/job/internship/intern at/for|study at|graduate/degree from|hire by|join|sign with",
+     EntitySort::organisation},
+    {"work on|maintain", EntitySort::project},
+    {"in/near/around|move/go/trip/travel/fly/flight/drive/been/relocate to|back/am/move from|visit",
+     EntitySort::place},
+    {"meet/marry/tell/ask/with|talk/speak/married/engaged to|book/novel/written/led by",
+     EntitySort::person},
+});
+
+bool is_living(const Tagged& noun) {
+  return noun.is_noun_for(Lexical::kin) || noun.is_noun_for(Lexical::animal) ||
+         noun.is_noun_for(Lexical::job);
+}
+
+std::optional<EntitySort> sort_by_noun(const Tagged& noun) {
+  if (noun.means(Lexical::animal)) return EntitySort::animal;
+  if (is_living(noun)) return EntitySort::person;
+  for (const auto& [nouns, sort] : kSortNouns) {
+    if (noun.is_form_of(nouns)) return sort;
+  }
+  return std::nullopt;
+}
+
+bool acts_as_person(const TaggedText& words, int at) {
+  return words.match(at + 1,
+                     "live/say/tell/love/like/hate/prefer/marry/think/want/visit/teach/study/play/"
+                     "give/graduate/die/enjoy|move to|work at/as/for|and i|be allergic/pregnant/"
+                     "married/born|'s birthday/wedding/husband/wife/mother/father") >= 0;
+}
+
+EntitySort sort_of(const TaggedText& words, int at, std::span<const std::string> known_names) {
+  const Tagged& name = words[at];
+  if (const auto sort = sort_by_noun(words[describing_noun(words, at)])) return *sort;
+  if (name.is_title) return EntitySort::thing;
+  if (is_known_name(words.written(at), known_names)) return EntitySort::person;
+  if (name.classes.has_any({Lexical::tool, Lexical::demonym})) return EntitySort::thing;
+  if (name.classes.has(Lexical::organisation_word)) return EntitySort::organisation;
+  if (name.classes.has(Lexical::honorific)) return EntitySort::person;
+  if (name.classes.has_any({Lexical::place_name, Lexical::place_word})) return EntitySort::place;
+  if (words[at + 1].after == 0 && words[at + 1].is_form_of("project repo repository codebase"))
+    return EntitySort::project;
+  if (acts_as_person(words, at)) return EntitySort::person;
+  // In "a Lego set" the words before the name are about the set.
+  if (words[at + 1].after == 0 && words[at + 1].is(Speech::noun) &&
+      !words[at + 1].means(Lexical::time))
+    return EntitySort::thing;
+  if (words.match(at - 2, "written/write/code/program/build/interested in|build/make/write with") ==
+      at)
+    return EntitySort::thing;
+  for (const auto& [cue, sort] : kSortCues) {
+    if (words.match(at - 2, cue) == at || words.match(at - 1, cue) == at) return sort;
+  }
+  return EntitySort::thing;
+}
+
+bool is_topical(const Tagged& word) {
+  return word.is(Speech::noun) && word.base.size() > 2 && word.base.size() <= kLongestConcept &&
+         !word.classes.has_any({Lexical::vague, Lexical::time}) &&
+         std::ranges::all_of(word.base, [](char c) { return (c >= 'a' && c <= 'z') || c == '-'; });
+}
+
+}  // namespace
+
+int describing_noun(const TaggedText& words, int at) {
+  const Tagged& name = words[at];
+  if (name.after != '.') {
+    int noun = at - 1;
+    if (words.match(at - 3, "'s name be") == at) return at - 4;
+    if (words[noun].is("called named")) {
+      // "A puppy last week named Rex".
+      for (--noun; noun > at - 6 && words[noun + 1].after != '.'; --noun) {
+        if (sort_by_noun(words[noun])) return noun;
+      }
+      return -1;
+    }
+    if (sort_by_noun(words[noun]) &&
+        (name.after == 0 || words[at + 1].after != 0 || words[at + 1].is("and")))
+      return noun;
+  }
+  int next = at + 1;
+  if (words[next].is("is was")) {
+    ++next;
+  } else if (words[next].after != ',') {
+    return -1;
+  }
+  if (words[next].is(Speech::name) && words[next + 1].is(Speech::genitive)) ++next;
+  if (!words[next].is("my our a an 's")) return -1;
+  while (words[next + 1].is_modifier() && words[next + 1].after == 0) ++next;
+  return sort_by_noun(words[next]) && !words[next + 1].is(Speech::name) ? next : -1;
+}
+
+std::string concept_at(const TaggedText& words, int at) {
+  const Tagged& head = words[at];
+  const Tagged& previous = words[head.after == 0 ? at - 1 : -1];
+  if (head.is(Speech::verb))
+    return head.means(Lexical::pursuit) && head.text.ends_with("ing") &&
+                   classes_of(head.text).has(Lexical::pursuit)
+               ? head.text
+               : "";
+  if (!head.is(Speech::noun)) return {};
+  if (words.match(at - 1,
+                  "support group|mental health|video/board game|social media|ice cream|"
+                  "high school|road trip|martial art|machine learning|science fiction") == at + 1 &&
+      head.after == 0)
+    return previous.text + ' ' + head.base;
+  if (!is_topical(head)) return {};
+  return head.base;
+}
+
+std::vector<std::string> concepts_in(const TaggedText& words) {
+  std::vector<std::string> concepts;
+  for (int at = 0; at < words.size() && concepts.size() < kMostConcepts; ++at) {
+    std::string found = concept_at(words, at);
+    if (found.empty() || concept_at(words, at + 1).contains(' ')) continue;
+    // The sister of "my sister Ana" has a page by her name.
+    if (words[at].means(Lexical::kin) && words[at + 1].is(Speech::name)) continue;
+    // "Pottery class" is about pottery, and "dance studio" about dance.
+    if (words[at].after == 0 && is_topical(words[at - 1]) &&
+        words[at].is_form_of("class course group trip workshop club project routine"))
+      continue;
+    if (!std::ranges::contains(concepts, found)) concepts.push_back(std::move(found));
+  }
+  return concepts;
+}
+
+std::vector<Mention> mentions_in(const TaggedText& words,
+                                 std::span<const std::string> known_names) {
+  std::vector<Mention> mentions;
+  EntitySort last = EntitySort::thing;
+  for (int at = 0; at < words.size() && mentions.size() < kMostMentions; ++at) {
+    if (!words[at].is(Speech::name)) continue;
+    EntitySort sort = sort_of(words, at, known_names);
+    const bool is_listed_with_last = (words[at].after == ',' && words[at - 1].is(Speech::name)) ||
+                                     (words[at - 1].is("and or") && words[at - 2].is(Speech::name));
+    if (sort == EntitySort::thing && is_listed_with_last) sort = last;
+    last = sort;
+    const auto same = std::ranges::find(mentions, words.written(at), &Mention::name);
+    if (same == mentions.end()) {
+      mentions.push_back({.name = std::string(words.written(at)), .sort = sort});
+    } else if (same->sort == EntitySort::thing) {
+      same->sort = sort;
+    }
+  }
+  return mentions;
+}
+
+}  // namespace keepstone
