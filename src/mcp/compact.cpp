@@ -15,6 +15,7 @@ constexpr std::size_t kLeadBytes = 60;
 constexpr std::size_t kNameBytes = 100;
 constexpr std::size_t kPartBytes = 20'000;
 constexpr std::size_t kMostEvidence = 20;
+constexpr std::size_t kMostPages = 500;
 
 /// `bytes` from about `begin`, in whole characters, with an ellipsis at each cut.
 std::string excerpt(std::string_view text, std::size_t begin, std::size_t bytes) {
@@ -138,8 +139,18 @@ Result<Json> compact_context(const Json& reply, const Json& /*arguments*/) {
 Result<Json> compact_wiki(const Json& reply, const Json& /*arguments*/) {
   if (reply.contains("pages")) {
     Json names = Json::array();
-    for (const Json& page : reply.at("pages")) names.push_back(text_at(page, "name"));
-    return Json{{"pages", std::move(names)}};
+    // Days and weeks are the first to go, since the months link to them.
+    for (const bool are_dates : {false, true}) {
+      for (const Json& page : reply.at("pages")) {
+        const std::string_view sort = text_at(page, "sort");
+        if ((sort == "day" || sort == "week") == are_dates && names.size() < kMostPages)
+          names.push_back(text_at(page, "name"));
+      }
+    }
+    const std::size_t more = reply.at("pages").size() - names.size();
+    Json list{{"pages", std::move(names)}};
+    if (more > 0) list["more"] = more;
+    return list;
   }
   Json sources = Json::array();
   for (const Json& claim : member(reply, "claims")) {
@@ -148,7 +159,7 @@ Result<Json> compact_wiki(const Json& reply, const Json& /*arguments*/) {
     }
   }
   return Json{{"name", text_at(reply, "name")},
-              {"markdown", text_at(reply, "markdown")},
+              {"markdown", excerpt(text_at(reply, "markdown"), 0, 2 * kPartBytes)},
               {"sources", std::move(sources)}};
 }
 
