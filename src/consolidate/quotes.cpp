@@ -27,6 +27,7 @@ constexpr std::string_view kAsides =
     "long time no see/talk/chat|since we talked/spoke/chatted|since we last *|thank you|"
     "for context/reference|good/big/great news|well/actually/also/plus/so/now/honestly/definitely/"
     "absolutely/totally/sure/right/exactly/besides/man/cool/nice/great/awesome/luckily/"
+    "additionally/"
     "unfortunately/sadly/however/lol";
 
 /// Where the sentence proper starts: after "Yeah, Mel -" or "By the way,".
@@ -66,7 +67,7 @@ ByteRange between(const TaggedText& words, int first, int end, std::string_view 
   return range;
 }
 
-/// The sentence without its filler and any request at its end; then its parts between dashes.
+/// The sentence without its filler and any request at its end; then its clauses.
 std::vector<ByteRange> cuts_of(std::string_view sentence, Stance stance) {
   const TaggedText words(sentence);
   const int first = after_filler(words);
@@ -79,11 +80,15 @@ std::vector<ByteRange> cuts_of(std::string_view sentence, Stance stance) {
   const bool is_told = stance == Stance::statement;
   if (first >= end || (!is_told && end == words.size())) return {};
   std::vector<ByteRange> cuts = {between(words, first, end, sentence)};
-  for (int at = first + 1; at < end && is_told; ++at) {
-    if (words[at].after != '_' && words[at].after != ';') continue;
-    cuts.push_back(between(words, first, at, sentence));
-    if (words[at].is("i my we")) cuts.push_back(between(words, at, end, sentence));
-    break;
+  // A clause cannot be taken from under an "if" or a "she said".
+  if (!is_told || words.has("if/unless/whether/say/tell/wish/imagine/pretend/dreamt/kidding"))
+    return cuts;
+  for (int at = first + 2; at < end; ++at) {
+    const bool has_dash = words[at].after == '_' || words[at].after == ';';
+    if (!has_dash && !(words[at].after == ',' && words[at].is("and but so maybe"))) continue;
+    if (cuts.size() == 1) cuts.push_back(between(words, first, at, sentence));
+    const int next = has_dash ? at : at + 1;
+    if (words[next].is("i my we")) cuts.push_back(between(words, next, end, sentence));
   }
   return cuts;
 }
@@ -130,7 +135,7 @@ class QuotePicker {
       if (sentence.stance == Stance::statement)
         explain(kReasons[std::to_underlying(worth)], worth == Worth::dependent ? 3 : 1);
       if (std::exchange(is_whole, false) && worth != Worth::small_talk) {
-        if (previous && mend(*previous, range, words)) return;
+        if (previous && cut.begin == 0 && mend(*previous, range, words)) return;
         if (range.end == sentence.range.end && !has_loose_pronoun(words)) previous_ = range;
       }
     }

@@ -11,7 +11,8 @@ constexpr std::string_view kAsking =
     "i be wondering/curious/asking|i have been wondering|be wondering|i wonder|"
     "i be looking for some|i be looking for a/an way/recipe/good|i be looking to get some|"
     "i would like/love to know/hear/learn/ask/see/explore/understand/get/discuss|"
-    "i want to know/ask/understand/make/see/check|i need/want you|i need some/help/advice|"
+    "i want to know/ask/understand/make/see/check|i need/want you/it/this|i need/want the * to|i "
+    "need some/help/advice|"
     "i could use|can/could/would/do/will you|any tips/advice/ideas/suggestions/recommendations|"
     "i be not sure|not sure|i do not know/understand/see/think|i have a question|"
     "i be trying to figure/find/decide/understand|i be hoping you|i be open to|"
@@ -32,6 +33,14 @@ constexpr std::string_view kRemarks =
 constexpr std::string_view kTroubleshooting =
     "error/exception/traceback/bug/segfault/warning|following|"
     "this/above/below code/function/file/script/line/test/text/output/command";
+
+/// So is a step in a piece of programming, unless it tells how things are always done.
+constexpr std::string_view kCode =
+    "branch commit pr diff patch test build function method variable struct file folder script "
+    "button endpoint handler parser component query config module code command terminal log column";
+constexpr std::string_view kStanding =
+    "prefer/always/never/usually/convention/every|i/we use/like/hate/deploy/decide/keep|uses|"
+    "pass/fail/take/have my/a/the * test|blood/driving test";
 
 constexpr std::string_view kAdvice =
     "tip tips advice suggestions recommendations ideas information";
@@ -54,7 +63,7 @@ bool has_dropped_subject(const TaggedText& words) {
          words[at].is("last this"))
     ++at;
   if (words[at].is("been")) return words[at + 1].text.ends_with("ing");
-  if (words[at].is("had")) return words[at + 1].is("a an some");
+  if (words[at].is("had")) return words[at + 1].is("a an some breakfast lunch dinner coffee");
   return words[at].is(Speech::verb) && words[at].is_past() && !words[at].means(Lexical::feeling) &&
          words[at].means(Lexical::verb) && words[at].text != words[at].base &&
          !words[at + 1].is("by on");
@@ -67,6 +76,7 @@ bool is_about_somebody_near(const TaggedText& words) {
                   "use/run/require/target/deploy|this repo/repository/project/codebase be") >= 0)
     return true;
   if (words[0].is(Speech::name) && !words[0].is_title) {
+    if (words[1].is(Speech::genitive) && words[2].is_noun_for(Lexical::kin)) return true;
     return words.match(1,
                        "be allergic/pregnant/engaged/diagnosed/moving/getting/turning|"
                        "live in|work at/as/for|move to|get married/engaged|love/hate/prefer|"
@@ -105,6 +115,34 @@ bool tells_strong_feeling(const TaggedText& words) {
     return word.means(Lexical::feeling) &&
            !word.is("proud happy thrilled grateful thankful excited hopeful");
   });
+}
+
+bool is_step_in_programming(const TaggedText& words) {
+  const auto is_code = [](const Tagged& word) {
+    return word.is(Speech::noun) && word.is_form_of(kCode);
+  };
+  return std::ranges::any_of(words, is_code) && substance_of(words) < 3 && !words.has(kStanding);
+}
+
+/// One thing named is enough where the speaker plainly does or has it. Musings need more.
+int substance_needed(const TaggedText& words, int opening) {
+  if (words.match(opening, "i will|i think|i be excited") >= 0) return 3;
+  // Nobody will know later which "this app" was.
+  if (std::ranges::any_of(words, [](const Tagged& word) {
+        return word.is(Speech::determiner) && word.is("this that these those");
+      }))
+    return 2;
+  if (words.match(opening,
+                  "i be thinking/trying/looking/off|i have been thinking|"
+                  "i be grateful/thankful/lucky/blessed") >= 0)
+    return 2;
+  if (words[opening].is("we"))
+    return words.match(opening, "we use/have/live/own/run") >= 0 || words[opening + 1].is_past()
+               ? 1
+               : 2;
+  const bool is_plain = words[opening].is("i my our") || has_dropped_subject(words) ||
+                        words[0].means(Lexical::pursuit) || is_about_somebody_near(words);
+  return is_plain ? 1 : 2;
 }
 
 }  // namespace
@@ -146,6 +184,7 @@ bool opens_small_talk(const TaggedText& words, int at) { return words.match(at, 
 
 Worth worth_of(const TaggedText& words) {
   const int opening = opening_of(words);
+  if (is_step_in_programming(words)) return Worth::small_talk;
   if (words.size() < 3 || opens_small_talk(words, opening) || words.match(opening, kRemarks) >= 0 ||
       words.has(kTroubleshooting))
     return Worth::small_talk;
@@ -154,7 +193,8 @@ Worth worth_of(const TaggedText& words) {
     const bool is_in_passing = at > 3 && words[at].is("you") && words[at + 1].is_past();
     if (words[at].is("you your yours yourself ya y'all") && !is_in_passing)
       return Worth::small_talk;
-    if (words[at].is(kAdvice) || (words[at].is("thanks thank") && !words[at + 1].is("to")))
+    if ((words[at].is(kAdvice) && at < opening + 10) ||
+        (words[at].is("thanks thank") && !words[at + 1].is("to")))
       return Worth::small_talk;
   }
   const int substance = substance_of(words);
@@ -162,10 +202,14 @@ Worth worth_of(const TaggedText& words) {
     return std::ranges::any_of(words, is_first_person) ? Worth::vague : Worth::impersonal;
   }
   if (has_loose_pronoun(words)) return Worth::dependent;
-  const bool is_plain_fact = words.has(
-      "i prefer/quit/speak/smoke/drink/eat|i do not smoke/drink/eat/drive|years old|"
-      "my name|i am vegan/vegetarian/married/single/left-handed|my favorite/favourite");
-  return substance > 0 || is_plain_fact ? Worth::worth_keeping : Worth::vague;
+  const bool is_age = words.size() == 3 && words[1].is("am") && words[2].is(Speech::number);
+  const bool is_plain_fact =
+      is_age ||
+      words.has(
+          "i prefer/quit/speak/smoke/drink/eat|i do not smoke/drink/eat/drive|years old|"
+          "my name|i am vegan/vegetarian/married/single/left-handed|my favorite/favourite");
+  return is_plain_fact || substance >= substance_needed(words, opening) ? Worth::worth_keeping
+                                                                        : Worth::vague;
 }
 
 }  // namespace keepstone

@@ -9,13 +9,13 @@ namespace keepstone {
 namespace {
 
 constexpr std::string_view kGoals =
-    "my/our goal/dream/plan/aim/ambition|'s goal/dream|plan/hope/want/aim/intend/determined to|"
-    "be planning/considering/saving|be thinking of/about|training for|dream of|would love to|"
-    "am/is/are going to|i/we will";
+    "my/our/'s goal/dream/plan/aim/ambition be|plan/plans/hope/want/wants/aim/intend/determined to|"
+    "am/is/are/been planning/considering/saving|be thinking of|thinking about getting/starting|"
+    "training for|dream of|would love to|am/is/are going to";
 constexpr std::string_view kIdentity =
-    "my name be|i live in|lives in|be born|grow up|i/is am/from from|years old|my "
-    "birthday/hometown/"
-    "pronouns/address|am/is a/an vegan/vegetarian/transgender/immigrant/veteran|"
+    "my name be|i live in|lives in|i be born|grow up in|i am from|years old|"
+    "my birthday/hometown/pronouns/address be|am/is a/an "
+    "vegan/vegetarian/transgender/immigrant/veteran|"
     "am/is vegan/vegetarian/married/single/divorced/gay/trans/retired|native language|moved to";
 constexpr std::string_view kHabits =
     "every/each "
@@ -24,9 +24,11 @@ constexpr std::string_view kHabits =
     "once/twice/times a day/week/month|on mondays/tuesdays/wednesdays/thursdays/fridays/saturdays/"
     "sundays/weekends/weekdays";
 constexpr std::string_view kWorking =
-    "work at/as/for|at work|we use/deploy/run|study at|my/our team/store/shop/studio/boss/manager";
+    "work at/as/for|at work|we use/deploy/run|we decide to use|study at|my/our "
+    "store/shop/studio/boss/manager";
 constexpr std::string_view kOwning =
-    "i/we own|owns|bought/purchased|i/we have/got a/an|my/our new/car/house/flat/apartment/bike/"
+    "i/we own/drive|owns|bought/purchased|i/we have/got a/an|my/our "
+    "new/car/house/flat/apartment/bike/"
     "laptop/phone/savings/collection";
 constexpr std::string_view kForNow =
     "today/tonight|right now|at the moment|for now|this morning/afternoon/evening/week/weekend";
@@ -83,7 +85,12 @@ bool is_about_another(const TaggedText& words, const Claim& fact, const Annotati
 }
 
 Topic topic_of(const TaggedText& words, const Claim& fact, const Annotation& annotation) {
-  if (words.has(Lexical::health) || tells_of_ailment(words)) return Topic::health;
+  const bool has_dose = std::ranges::any_of(words, [](const Tagged& word) {
+    return word.is(Speech::number) && word.text.ends_with("mg");
+  });
+  if (words.has(Lexical::health) || tells_of_ailment(words) || has_dose ||
+      words.has("break/hurt/twisted my arm/leg/wrist/back/foot/hip/shoulder"))
+    return Topic::health;
   if (is_about_another(words, fact, annotation)) return Topic::people;
   if (words.has(kGoals)) return Topic::goal;
   if (words.has(kIdentity)) return Topic::identity;
@@ -98,6 +105,7 @@ Topic topic_of(const TaggedText& words, const Claim& fact, const Annotation& ann
   if (words.has(kOwning) && (!is_past || words.has("bought/purchased/got")))
     return Topic::belonging;
   if (words.has(Lexical::feeling) || words.has("i feel|me feel|be feeling")) return Topic::feeling;
+  if (words.has("i/we will|next week/month/year/summer")) return Topic::goal;
   if (is_past) return Topic::event;
   return words.has(Lexical::pursuit) ? Topic::habit : Topic::other;
 }
@@ -115,7 +123,7 @@ int salience_of(const TaggedText& words, const Annotation& annotation) {
   if (annotation.mentions.empty() && annotation.concepts.empty()) salience -= 15;
   if (words.has("you/your")) salience -= 10;
   if (words.has("it/they/them")) salience -= 5;
-  if (words.has("maybe/might/probably|i think")) salience -= 10;
+  if (words.has("maybe/might/probably/considering|i think|thinking of/about")) salience -= 10;
   return std::clamp(salience, 0, 100);
 }
 

@@ -41,7 +41,7 @@ constexpr auto kPatterns = std::to_array<Pattern>({
     {"study", "", "studies", "studied", Object::any},
     {"graduate", "from", "", "graduated from"},
     {"teach", "at", "teaches at", "taught at"},
-    {"volunteer", "at for", "volunteers at", "volunteered at", Object::any},
+    {"volunteer", "at", "volunteers at", "volunteered at", Object::any},
     {"visit", "", "", "visited"},
     {"go travel fly", "to", "", "visited"},
     {"meet", "", "", "met"},
@@ -94,7 +94,7 @@ std::optional<Clause> clause_of(const TaggedText& words, int at, std::string_vie
       clause.is_past = false;
   }
   const Tagged& subject = words[words[first].after == '.' ? -1 : first - 1];
-  if (subject.is("i we") || (subject.is(Speech::nothing) && clause.is_past)) {
+  if (subject.is("i we user") || (subject.is(Speech::nothing) && clause.is_past)) {
     clause.subject = speaker;
   } else if (subject.is(Speech::name) && !words[words.before(first - 1)].is(Speech::preposition)) {
     clause.subject = words.written(first - 1);
@@ -118,6 +118,8 @@ int head_of(const TaggedText& words, int at) {
       const bool is_brand = words[at + 1].after == 0 && words[at + 1].is(Speech::noun) &&
                             !words[at + 1].means(Lexical::time);
       if (!is_brand) return at;
+    } else if (head >= 0 && word.is("called named") && words[at + 1].is(Speech::name)) {
+      return at + 1;
     } else if (word.is(Speech::noun)) {
       head = at;
     } else if (head >= 0 ||
@@ -169,7 +171,7 @@ class EdgeFinder {
     std::string from(speaker_);
     if (words[at].is(Speech::genitive) && words[at - 1].is(Speech::name)) {
       from = words.written(at - 1);
-    } else if (!words[at].is("my our")) {
+    } else if (!words[at].is("my our") && words.match(at - 1, "user 's") < 0) {
       if (words[at].is("a an another")) --at;
       if (!words[at].is_form_of("have get adopt rescue own")) return;
       const std::optional<Clause> clause = clause_of(words, at, speaker_, std::nullopt);
@@ -186,7 +188,8 @@ class EdgeFinder {
     const TaggedText& words = *words_;
     std::string_view preposition;
     std::string_view verb_base = words[verb].base;
-    for (int at = verb + 1; words[at].after == 0 || words[at].after == ',';) {
+    for (int at = verb + 1;
+         words[at].after == 0 || (words[at].after == ',' && words[at - 1].is(Speech::name));) {
       if (is_negation(words[at].text)) return;
       if (words[at].is(Speech::adverb) || words[at].is(Speech::preposition)) {
         if (words[at].is(Speech::preposition)) preposition = words[at].text;
@@ -198,7 +201,11 @@ class EdgeFinder {
           words[head + 1].after == 0 && at > verb + 1 &&
           (words[head + 1].is(Speech::verb) || words[head + 1].is(Speech::auxiliary));
       if (head < 0 || is_next_subject) return;
-      add_object(verb_base, preposition, head, clause);
+      // "I love the colours" is a passing remark.
+      const bool is_passing = words[at].is("the this that these those") &&
+                              !words[head].is(Speech::name) && words[verb].means(Lexical::liking);
+      if (!is_passing && !words[head].is_form_of("game team"))
+        add_object(verb_base, preposition, head, clause);
       // "I am a nurse at Mercy" says where the work is.
       if (verb_base == "be" && words[head].means(Lexical::job)) verb_base = "work";
       at = head + 1;

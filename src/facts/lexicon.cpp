@@ -33,16 +33,17 @@ constexpr auto kListings = std::to_array<Listing>({
      "although and because but cause cuz how if nor or plus so though unless when whenever "
      "where whereas wherever whether while why"},
     {Lexical::auxiliary,
-     "am are be been being can cannot could did do does gonna gotta had has have having is may "
-     "might must shall should wanna was were will would"},
+     "am are be been being can cannot could did do does doing gonna gotta had has have having "
+     "is may might must shall should wanna was were will would"},
     {Lexical::adverb,
-     "abroad actually afterwards again ago ahead almost alone along already also always "
-     "anymore anytime anywhere apart aside away back currently earlier else even ever "
-     "everywhere far finally first forever forward further here however indoors instead just "
-     "kinda lately later longer maybe meanwhile never not now nowadays nowhere often once "
-     "online only otherwise outdoors overall perhaps pretty quite rather really recently "
-     "someday sometime sometimes somewhere soon sorta still super then there together too "
-     "twice usually very well yet"},
+     "abroad actually afterward afterwards again ago ahead almost alone along already also "
+     "always anymore anytime anywhere apart aside away back currently downtown earlier else "
+     "even ever everyday everywhere far finally first firsthand forever forward further here "
+     "however indoors instead just kinda lately later least longer maybe meanwhile never "
+     "nonstop not now nowadays nowhere often once online only otherwise outdoors overall "
+     "overseas perhaps pretty quite rather really recently someday sometime sometimes "
+     "somewhere soon sorta still super then there together too twice upstairs usually very "
+     "well yet"},
     {Lexical::interjection,
      "ah alright anyway anyways aw aww awww btw bummer bye cheers congrats congratulations "
      "dear fyi goodbye gosh hah haha hello hey hi hmm lol nah nope oh ok okay omg oof ooh ouch "
@@ -74,55 +75,71 @@ constexpr auto kListings = std::to_array<Listing>({
      "update upgrade use value visit volunteer wait wake walk want wash watch wear weigh win "
      "wish wonder work worry write"},
     {Lexical::adjective,
-     "able active actual additional alive amazed amazing annual authentic aware awesome awful "
-     "bad beautiful best better big bigger biggest black blue brave breathtaking brief bright "
-     "brilliant broad brown busy calm calming captivating caring casual certain challenging "
-     "cheap classic clear close cold comforting common cool cosy cozy crazy creative crucial "
-     "curious current cute daily dark dead deep delicious different difficult diverse eager "
-     "early easier easy elder eldest emotional empowering encouraging entire epic essential "
-     "excellent exciting expensive extra fair fantastic fascinating fast favorite favourite "
-     "final fine former free fresh friendly fulfilling full fun funny general gentle glad good "
-     "gorgeous grand gray great green grey half handy hard harder healthy heartwarming heavy "
-     "hectic high higher hot huge humbling ideal important incredible initial inspiring "
-     "intense interested interesting keen key kind large last late latest little live local "
+     "able abstract active actual additional alive amazed amazing annual authentic aware "
+     "awesome awful bad beautiful best better big bigger biggest black blue brave breathtaking "
+     "brief bright brilliant broad brown busy calm calming captivating caring casual certain "
+     "challenging cheap classic clear close closer cold comforting common confident consistent "
+     "contemporary convenient cool cosy cozy crazy creative crucial curious current cute daily "
+     "dark dead deep delicious different difficult digital diverse due eager early easier easy "
+     "elder eldest emotional empowering encouraging entire epic essential excellent exciting "
+     "expensive extra fair familiar fantastic fascinating fast fav fave favorite favourite "
+     "fellow final fine former free fresh friendly fulfilling full fun funny general gentle "
+     "glad global good gorgeous grand gray great green grey half handy hard harder healthy "
+     "heartwarming heavy hectic high higher homemade hot huge humbling ideal important "
+     "incredible indoor initial inspiring intense interested interesting international "
+     "intimate junior keen key kind large larger last late latest lighter little live local "
      "lonely long lovely loving low lucky magical main major mental middle modern monthly "
-     "motivating natural nearby neat new newest next nice normal old older oldest open orange "
-     "original particular perfect personal physical pink popular positive possible potential "
-     "precious previous professional proper psyched pumped purple quick quiet rare ready real "
-     "recent red refreshing regular relaxing rewarding rich right rough safe satisfying scary "
-     "second serious short sick similar simple single slow small smart smooth social soft "
-     "solid special specific stoked strange strong stronger stunning sure surreal sweet tall "
-     "terrible therapeutic third thrilling tiny top total tough traditional true unique unreal "
-     "upcoming uplifting usual various vibrant vintage virtual vital warm weekly weird white "
-     "whole wide wild wonderful worse worst worth wrong yellow young younger youngest yummy"},
+     "motivating nasty natural nearby neat necessary new newest next nice normal old older "
+     "oldest open orange original outdoor overnight particular passionate perfect persistent "
+     "personal physical pink popular positive possible potential precious previous pricey "
+     "primary private professional proper psyched public pumped purple quick quiet rare ready "
+     "real recent red refreshing regular relaxing remote rewarding rich right rigid rough safe "
+     "satisfying scary second senior separate serious short sick similar simple single slow "
+     "small smaller smart smooth social soft solid solo special specific stoked strange strong "
+     "stronger stunning sure surreal sweet tall tasty terrible therapeutic third thrilling "
+     "tight tiny top total tough traditional trans trendy tricky true unique unreal upcoming "
+     "uplifting usual various vibrant vintage virtual visual vital warm weekly weird white "
+     "whole wicked wide wild wonderful worse worst worth wrong yellow young younger youngest "
+     "yummy"},
     {Lexical::vague,
-     "ability accomplishment achievement act action activity addition adventure advice amount "
-     "answer appreciation approach area aspect atmosphere attention attitude awareness balance "
-     "base basis beauty beginning benefit bit blast blessing bond bonus boost bottom break "
-     "buddy bunch care case cause challenge chance change chapter chat cheer choice comfort "
-     "comment commitment concept concern confidence connection content context conversation "
-     "couple courage creativity deal decision dedication depth desire detail determination "
-     "difference difficulty direction discussion doubt dream drive dude edge effect effort "
-     "element emotion encouragement end energy enthusiasm environment escape event example "
-     "excitement experience eye face fact factor faith fan feature feedback feeling field "
-     "focus folk form freedom front fulfillment future gal game-changer go goal gratitude "
-     "ground growth guidance guy hand happiness head heart help highlight hope hug hurdle idea "
-     "image imagination impact importance improvement influence info information insight "
-     "inspiration instance interest issue item journey joy kick kind kindness knowledge lack "
-     "laugh lesson level life light line list load look lot love luck magic man matter mean "
-     "meaning memory mess message method milestone mind mindset mission mix moment mood "
-     "motivation name need news note number object obstacle one opinion opportunity option "
-     "order outcome outlet outlook pace pair part passion path pattern peace people period "
-     "person perspective photo pic picture piece place plan pleasure point positivity "
-     "possibility potential power presence pressure priority problem process progress purpose "
-     "push quality question range reaction reality reason recommendation regard reminder "
-     "resilience resource response rest result reward ride risk rock role rush satisfaction "
-     "scene self sense session set setback shape share shot side sight sign situation skill "
-     "smile solution sort soul source space spark speaker spirit spot start state step story "
-     "strategy strength struggle stuff style subject success suggestion support surprise task "
-     "taste technique term thing thought thrill tip ton topic touch track trouble try turn "
-     "type understanding update use user value variety version vibe view vision voice way "
-     "while wonder word world"},
+     "ability acceptance access accomplishment achievement act action activity addition "
+     "adventure advice age amount answer appreciation approach area arrangement aspect "
+     "atmosphere attention attitude awareness balance base basis beast beauty beginning "
+     "benefit bit biz blast blessing bond bonus boost bottom break buddy bunch care case cause "
+     "challenge chance change chapter chat cheer chill choice combination comfort comment "
+     "commitment compassion concept concern confidence connection content context control "
+     "conversation couple courage creation creativity deal decision dedication depth desire "
+     "detail determination difference difficulty direction discussion doubt dream drive dude "
+     "edge edition effect effort element emotion encouragement end energy enthusiasm "
+     "environment escape event example excitement experience eye face fact factor faith fam "
+     "fan feature feedback feeling field flexibility focus folk form freedom front fulfillment "
+     "future gal game-changer gang go goal gratitude grip ground group growth guidance guy "
+     "hand happiness head heart help highlight hit hold hope hug human hurdle idea image "
+     "imagination impact importance improvement influence info information insight inspiration "
+     "instance intensity interest issue item journey joy kick kind kindness knowledge lack "
+     "laugh lesson level life light line list living load location look lot love luck magic "
+     "man material matter mean meaning memory mess message method mile milestone mind mindset "
+     "mission mix moment mood motivation move name need news note notice number object "
+     "obstacle offer one opinion opportunity option order outcome outlet outlook pace pair "
+     "part passion path pattern peace people period person perspective photo pic picture piece "
+     "place plan pleasure plunge point positivity possibility potential power presence "
+     "pressure priority pro problem process progress purpose push quality question range ratio "
+     "reaction reality reason recommendation regard reminder requirement resilience resource "
+     "response rest result reward ride right risk rock role rush satisfaction scene schedule "
+     "section self sense session set setback shape share shot side sight sign situation skill "
+     "smile solution sort soul sound source space spark speaker speed spirit spot start state "
+     "step stop story strategy strength structure struggle stuff style subject success "
+     "suggestion support surge surprise system talk task taste technique term theme thing "
+     "thought thrill tip ton topic total touch track treat trouble try turn twist type "
+     "understanding update usage use user value variety version vibe view vision voice way "
+     "weakness while win wonder word work world"},
+    {Lexical::noun,
+     "air animal bed book breakfast bus car church city class coffee color colour community "
+     "culture dinner education energy fantasy film flower food game garden guitar gym history "
+     "home house kitchen laughter lunch milk money movie nature news novel ocean park party "
+     "phone piano plant practice price rain recipe rent school science sea sleep snow society "
+     "song sport stress summer sun sunset tea technology town traffic train tree video water "
+     "weather wine woman"},
     {Lexical::time,
      "afternoon apr april aug august autumn date day dec decade december evening feb february "
      "fortnight fri friday hour jan january jul july jun june march may midnight minute mon "
@@ -137,7 +154,7 @@ constexpr auto kListings = std::to_array<Listing>({
      "grandparent grandson granny housemate husband kid landlady landlord mama manager mentor "
      "mom mommy mother mother-in-law mum nan neighbor neighbour nephew niece pal papa parent "
      "partner roommate sibling sister sister-in-law son spouse stepdaughter stepfather "
-     "stepmother stepson teammate toddler twin uncle wife"},
+     "stepmother stepson teammate toddler twin uncle wife workmate"},
     {Lexical::animal,
      "beagle bird budgie bulldog bunny cat chihuahua collie corgi dachshund dog doggo ferret "
      "gecko gerbil goat goldfish greyhound hamster horse husky kitten kitty lab labrador "
@@ -157,17 +174,17 @@ constexpr auto kListings = std::to_array<Listing>({
     {Lexical::work,
      "api app backend business career client codebase college company contract customer "
      "database deadline degree deployment dissertation employee employer exam framework "
-     "frontend internship interview investor job library meeting monorepo office pipeline "
-     "production project promotion release repo repository resume salary school server service "
-     "shift staging startup thesis university work"},
+     "frontend internship interview investor job monorepo office pipeline production project "
+     "promotion release repo repository resume salary server shift staging startup thesis "
+     "university"},
     {Lexical::health,
      "adhd allergic allergy anaemia anemia ankle antibiotic arthritis asthma asthmatic autism "
-     "blood cancer celiac cholesterol chronic clinic coeliac dentist depression diabetes "
-     "diabetic diagnose diagnosis diet disease disorder doctor dose eczema epilepsy epileptic "
-     "epipen gastritis health hospital hypertension illness inhaler injure injury insomnia "
-     "insulin intolerance intolerant knee medication medicine mg migraine penicillin physio "
-     "physiotherapy pregnancy pregnant prescription smoke smoking sober surgery symptom "
-     "therapist therapy vaccine"},
+     "blood cancer celiac cholesterol chronic coeliac dentist depression diabetes diabetic "
+     "diagnose diagnosis diet disease disorder doctor dose eczema epilepsy epileptic epipen "
+     "gastritis health hypertension illness inhaler injure injury insomnia insulin intolerance "
+     "intolerant knee medication medicine mg migraine penicillin physio physiotherapy "
+     "pregnancy pregnant prescription smoke smoking sober surgery symptom therapist therapy "
+     "vaccine"},
     {Lexical::ailment,
      "cold cough covid fever flu hangover headache hungover jetlag nausea nauseous sick sore "
      "sprain toothache unwell"},
@@ -178,12 +195,12 @@ constexpr auto kListings = std::to_array<Listing>({
      "cricket crochet cycling dance dancing diving drawing embroidery exercise fashion "
      "filmmaking fishing fitness football gaming gardening golf hiking hockey hunting "
      "investing jazz jogging journaling judo karate kayaking kickboxing knitting marathon "
-     "marketing meditation mentoring music networking painting parenting photography pilates "
-     "poetry politics pottery programming quilting reading recycling rowing rugby running "
-     "sailing screenwriting sculpting sewing shopping singing skateboarding skating skiing "
-     "snorkeling snowboarding soccer surfing swimming taekwondo teaching tennis training "
-     "travel traveling travelling volleyball volunteering wedding weightlifting woodworking "
-     "writing yoga"},
+     "marketing meditation mentoring mountaineering music networking painting parenting "
+     "photography pilates poetry politics pottery programming quilting reading recycling "
+     "rowing rugby running sailing screenwriting sculpting sewing shopping singing "
+     "skateboarding skating skiing smoking snorkeling snowboarding soccer surfing swimming "
+     "taekwondo teaching tennis training travel traveling travelling volleyball volunteering "
+     "wedding weightlifting woodworking writing yoga"},
     {Lexical::feeling,
      "afraid angry anxious ashamed bored bummed burnt depressed devastated disappointed "
      "drained ecstatic elated embarrassed excited exhausted frustrated furious grateful grief "
@@ -216,13 +233,13 @@ constexpr auto kListings = std::to_array<Listing>({
      "mexican polish portuguese russian scottish spanish swedish swiss thai turkish vietnamese"},
     {Lexical::place_word,
      "avenue bay beach bridge canyon castle city coast county desert falls forest island "
-     "islands lake las los mount mountain mountains mt park river road san santa square street "
-     "tower town trail valley"},
+     "islands lake mount mountain mountains mt park river road square street tower town trail "
+     "valley"},
     {Lexical::organisation_word,
-     "academy agency amazon association bank center centre church clinic club co college "
-     "company corp corporation council foundation gmbh google group hospital ibm inc institute "
-     "labs llc ltd microsoft ministry museum nasa netflix nhs school society studio studios "
-     "university"},
+     "academy agency airlines amazon association bank center centre church clinic club co "
+     "college company corp corporation council foundation gmbh google group hospital ibm inc "
+     "institute labs llc ltd microsoft ministry museum nasa netflix nhs school society studio "
+     "studios university"},
     {Lexical::honorific, "aunt auntie dr grandma grandpa miss mr mrs ms prof professor sir uncle"},
     {Lexical::tool,
      "aws cmake debian django docker emacs fastapi git github gitlab golang graphql javascript "

@@ -22,6 +22,8 @@ enum class Lexical : std::uint8_t {
   interjection,
   verb,
   adjective,
+  /// Common ones, which are no names at the start of a sentence.
+  noun,
   /// Nouns that say little alone: "thing", "journey".
   vague,
   /// Weekdays, months and units of time.

@@ -96,9 +96,10 @@ bool looks_ordinary(const Tagged& word) {
 bool opens_with_name(const Tagged& word, const Tagged& next) {
   if (!word.is(Speech::name)) return false;
   if (next.after == 0 && next.is(Speech::name))
-    return !word.is_past() && !word.classes.has_any({Lexical::verb, Lexical::interjection,
-                                                     Lexical::adverb, Lexical::time});
-  if (looks_ordinary(word)) return false;
+    return !word.is_past() && !(word.text.size() > 5 && word.text.ends_with("ing")) &&
+           !word.classes.has_any(
+               {Lexical::verb, Lexical::interjection, Lexical::adverb, Lexical::time});
+  if (looks_ordinary(word) || word.text.ends_with("-free")) return false;
   if (next.after != 0) return next.after == ',' && next.is("my our who");
   if (next.is("are were have")) return false;
   return next.is("'s and will can") || next.is_past() || next.text.ends_with('s') ||
@@ -115,7 +116,11 @@ bool is_name(std::span<const Tagged> words, std::size_t at, std::string_view tex
   if (word.classes.has(Lexical::tool)) return true;
   if (written.size() < 2 || is_contraction(written) || word.is("diy tv ok pm id asap"))
     return false;
-  if (!word.is_capitalised) return is_small(written[0]) && is_capital(written[1]);
+  if (!word.is_capitalised) {
+    return (is_small(written[0]) && is_capital(written[1])) ||
+           (word.classes.has(Lexical::place_name) && previous.is("in to from")) ||
+           (previous.is("named") && !looks_ordinary(word) && !is_common_word(word.text));
+  }
   if (word.classes.has(Lexical::place_name)) return true;
   if (word.classes.has(Lexical::interjection)) return false;
   if (word.classes.has(Lexical::demonym))
@@ -142,6 +147,10 @@ std::size_t continuation(const Tagged& name, std::span<const Tagged> rest, std::
          (rest[length].is("of de van von der da la") || rest[length].range.of(text) == "&" ||
           (length == 1 && rest[0].is("of") && rest[1].is("the"))))
     ++length;
+  // "St. Mary's Church".
+  if (rest.size() > 1 && rest[0].is("'s") &&
+      rest[1].classes.has_any({Lexical::place_word, Lexical::organisation_word}))
+    length = 1;
   if (length == rest.size() || !rest[length].is(Speech::name)) return 0;
   if (rest[length].range.end - name.range.begin > kLongestName) return 0;
   const bool is_initial = name.text.size() == 3 && name.text[1] == '.';
@@ -229,8 +238,12 @@ std::vector<Tagged> words_and_names(std::string_view text,
     while (word.is(Speech::name) && !word.is_title) {
       const std::size_t more = continuation(word, rest.subspan(length), text);
       if (more == 0) break;
-      for (const Tagged& part : rest.subspan(length, more)) word.classes.add(part.classes);
+      // Its last word says what a name is, unless its first does: "Bank of Japan", "Lake Como".
       length += more;
+      const bool is_told = rest[1].is("of") || rest[0].is("lake mount mt") ||
+                           rest[0].classes.has(Lexical::honorific);
+      if (!is_told) word.classes = rest[length - 1].classes;
+      if (rest[0].is("san santa los las")) word.classes.add(Lexical::place_name);
       extend(word, rest[length - 1].range.end, text);
     }
     if (!joined.empty() && joined.back().is_title && word.after == '"') word.after = 0;

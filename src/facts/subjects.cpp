@@ -28,7 +28,7 @@ constexpr auto kSortCues = std::to_array<std::pair<std::string_view, EntitySort>
     {"work on|maintain", EntitySort::project},
     {"in/near/around|move/go/trip/travel/fly/flight/drive/been/relocate to|back/am/move from|visit",
      EntitySort::place},
-    {"meet/marry/tell/ask/with|talk/speak/married/engaged to|book/novel/written/led by",
+    {"meet/marry/tell/ask/with|talk/speak/married/engaged to|book/novel/song/written/led by",
      EntitySort::person},
 });
 
@@ -47,7 +47,8 @@ std::optional<EntitySort> sort_by_noun(const Tagged& noun) {
 }
 
 bool acts_as_person(const TaggedText& words, int at) {
-  return words.match(at + 1,
+  return words[at + 1].after == 0 &&
+         words.match(at + 1,
                      "live/say/tell/love/like/hate/prefer/marry/think/want/visit/teach/study/play/"
                      "give/graduate/die/enjoy|move to|work at/as/for|and i|be allergic/pregnant/"
                      "married/born|'s birthday/wedding/husband/wife/mother/father") >= 0;
@@ -57,14 +58,16 @@ EntitySort sort_of(const TaggedText& words, int at, std::span<const std::string>
   const Tagged& name = words[at];
   if (const auto sort = sort_by_noun(words[describing_noun(words, at)])) return *sort;
   if (name.is_title) return EntitySort::thing;
-  if (is_known_name(words.written(at), known_names)) return EntitySort::person;
+  if (is_known_name(words.written(at), known_names) || words.match(at - 3, "my name be") == at)
+    return EntitySort::person;
   if (name.classes.has_any({Lexical::tool, Lexical::demonym})) return EntitySort::thing;
   if (name.classes.has(Lexical::organisation_word)) return EntitySort::organisation;
   if (name.classes.has(Lexical::honorific)) return EntitySort::person;
   if (name.classes.has_any({Lexical::place_name, Lexical::place_word})) return EntitySort::place;
   if (words[at + 1].after == 0 && words[at + 1].is_form_of("project repo repository codebase"))
     return EntitySort::project;
-  if (acts_as_person(words, at)) return EntitySort::person;
+  if (acts_as_person(words, at) || (words[at - 1].is("by") && words[at - 2].is_title))
+    return EntitySort::person;
   // In "a Lego set" the words before the name are about the set.
   if (words[at + 1].after == 0 && words[at + 1].is(Speech::noun) &&
       !words[at + 1].means(Lexical::time))
@@ -72,7 +75,10 @@ EntitySort sort_of(const TaggedText& words, int at, std::span<const std::string>
   if (words.match(at - 2, "written/write/code/program/build/interested in|build/make/write with") ==
       at)
     return EntitySort::thing;
+  const bool may_be_person = std::ranges::count(name.text, ' ') < 2 &&
+                             !words[at - 2].is_form_of("deal work contract flight fly book");
   for (const auto& [cue, sort] : kSortCues) {
+    if (sort == EntitySort::person && !may_be_person) continue;
     if (words.match(at - 2, cue) == at || words.match(at - 1, cue) == at) return sort;
   }
   return EntitySort::thing;
@@ -84,6 +90,13 @@ bool is_topical(const Tagged& word) {
          std::ranges::all_of(word.base, [](char c) { return (c >= 'a' && c <= 'z') || c == '-'; });
 }
 
+bool is_occasion(const TaggedText& words, int at) {
+  return words[at].after == 0 && is_topical(words[at - 1]) && !words[at - 1].is("road") &&
+         words[at].is_form_of(
+             "class course trip workshop club project routine agency collection "
+             "tournament program programme");
+}
+
 }  // namespace
 
 int describing_noun(const TaggedText& words, int at) {
@@ -91,9 +104,11 @@ int describing_noun(const TaggedText& words, int at) {
   if (name.after != '.') {
     int noun = at - 1;
     if (words.match(at - 3, "'s name be") == at) return at - 4;
-    if (words[noun].is("called named")) {
+    const bool is_told_apart = words.match(at - 3, "his/her/its name be") == at;
+    if (is_told_apart) noun -= 2;
+    if (words[noun].is("called named") || is_told_apart) {
       // "A puppy last week named Rex".
-      for (--noun; noun > at - 6 && words[noun + 1].after != '.'; --noun) {
+      for (--noun; noun > at - 10 && (is_told_apart || words[noun + 1].after != '.'); --noun) {
         if (sort_by_noun(words[noun])) return noun;
       }
       return -1;
@@ -128,8 +143,12 @@ std::string concept_at(const TaggedText& words, int at) {
                   "high school|road trip|martial art|machine learning|science fiction") == at + 1 &&
       head.after == 0)
     return previous.text + ' ' + head.base;
-  if (!is_topical(head)) return {};
-  return head.base;
+  // A bare word that could be a verb usually is one.
+  const bool may_be_verb = head.means(Lexical::verb) && head.text == head.base &&
+                           !head.classes.has_any({Lexical::pursuit, Lexical::noun}) &&
+                           !previous.is(Speech::determiner) && !previous.is(Speech::possessive) &&
+                           !previous.is(Speech::adjective);
+  return is_topical(head) && !may_be_verb ? head.base : "";
 }
 
 std::vector<std::string> concepts_in(const TaggedText& words) {
@@ -139,9 +158,11 @@ std::vector<std::string> concepts_in(const TaggedText& words) {
     if (found.empty() || concept_at(words, at + 1).contains(' ')) continue;
     // The sister of "my sister Ana" has a page by her name.
     if (words[at].means(Lexical::kin) && words[at + 1].is(Speech::name)) continue;
-    // "Pottery class" is about pottery, and "dance studio" about dance.
-    if (words[at].after == 0 && is_topical(words[at - 1]) &&
-        words[at].is_form_of("class course group trip workshop club project routine"))
+    // "Pottery class" is about pottery, but "chocolate cake" about cake.
+    if (is_occasion(words, at) ||
+        (words[at + 1].after == 0 && is_topical(words[at + 1]) && !is_occasion(words, at + 1) &&
+         !words[at].means(Lexical::pursuit) && !words[at].means(Lexical::animal) &&
+         !found.contains(' ')))
       continue;
     if (!std::ranges::contains(concepts, found)) concepts.push_back(std::move(found));
   }

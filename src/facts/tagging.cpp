@@ -27,7 +27,7 @@ std::string singular_of(std::string_view word) {
       word.ends_with("ss") || word.ends_with("us") || word.ends_with("is") ||
       is_among(word,
                "news series species diabetes pilates clothes jeans glasses savings lens "
-               "canvas chaos headphones pants shorts"))
+               "trans canvas chaos headphones pants shorts"))
     return std::string(word);
   if (word.ends_with("ies") && word.size() > 4 &&
       !is_among(word, "movies cookies brownies smoothies veggies selfies calories hoodies zombies"))
@@ -214,7 +214,17 @@ Speech TaggedText::open_part(int at) const {
                           !previous.is("am are was were been");
     return is_thing ? Speech::noun : Speech::verb;
   }
-  if (previous.is("to")) return is_listed || may_open_object(next) ? Speech::verb : Speech::noun;
+  const bool is_surely_noun = word.text.ends_with('s') || word.classes.has(Lexical::noun) ||
+                              (!is_listed && !word.classes.is_empty());
+  if (previous.is("to")) {
+    const bool is_goal =
+        (*this)[at - 2].is_form_of("go come move back trip allergic addicted") && !is_listed;
+    return (is_surely_noun || is_goal) && !may_open_object(next) ? Speech::noun : Speech::verb;
+  }
+  if (previous.is("me us him them") && is_listed) return Speech::verb;
+  if (previous.is_form_of("be feel seem") && !is_surely_noun && !word.is("vegan vegetarian"))
+    return Speech::adjective;
+  if (ends_with_any(word.text, {"ize", "ify"})) return Speech::verb;
   if (previous.is(Speech::preposition) || previous.is(Speech::verb) ||
       previous.is(Speech::auxiliary))
     return Speech::noun;
@@ -234,7 +244,10 @@ bool TaggedText::is_vocative(int at) const {
   if (word.is_title || word.classes.has_any({Lexical::place_name, Lexical::tool})) return false;
   if (word.after != '.' && previous.is(Speech::interjection))
     return next.after != 0 || next.is("i");
-  if (word.after == '.') return next.after == ',' && next.is("i you it that we this");
+  if (word.after == '.')
+    return next.after == ',' && !next.is(Speech::name) && !next.is("my our a an the who which");
+  if (word.after == 0 && next.after == '.')
+    return previous.is("it that this too") || previous.is("thought idea support help");
   if (word.after != ',' || next.after == 0 || previous.is(Speech::name)) return false;
   // "My dog, Rex." names the dog.
   return !previous.is(Speech::noun) || previous.means(Lexical::vague) ||
