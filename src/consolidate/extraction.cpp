@@ -34,6 +34,15 @@ std::unexpected<Error> unreadable(const Completion& answer) {
               answer.model);
 }
 
+/// Under a grammar, a small model pads its list with scraps such as "]". And nobody will
+/// know later whom "your" meant.
+bool can_stand_alone(std::string_view claim) {
+  if (claim.size() > kLongestClaim) return false;
+  const std::vector<Word> words = words_of(claim);
+  return words.size() >= (is_ascii(claim) ? 2U : 1U) &&
+         std::ranges::none_of(words, [](const Word& word) { return word.text == "your"; });
+}
+
 std::set<std::string> stems_of(std::string_view text) {
   std::set<std::string> stems;
   for (Word& word : words_of(text)) {
@@ -103,9 +112,7 @@ Result<Proposals> propose_paraphrases(const TurnInContext& turn, LanguageModel& 
     if (!fact.is_string()) return unreadable(answer);
     std::string text = collapse_space(fact.string());
     const auto is_same = [&](const Proposal& other) { return other.claim.text == text; };
-    if (text.empty() || text.size() > kLongestClaim ||
-        std::ranges::any_of(proposals.claims, is_same))
-      continue;
+    if (!can_stand_alone(text) || std::ranges::any_of(proposals.claims, is_same)) continue;
     const ByteRange cited = nearest_to(text, turn.turn.text, sentences);
     proposals.claims.push_back(
         {.claim = {std::move(text), turn.turn.speaker}, .cited = cited, .model = answer.model});

@@ -85,7 +85,7 @@ std::vector<ByteRange> cuts_of(std::string_view sentence, Stance stance) {
     return cuts;
   for (int at = first + 2; at < end; ++at) {
     const bool has_dash = words[at].after == '_' || words[at].after == ';';
-    if (!has_dash && !(words[at].after == ',' && words[at].is("and but so maybe"))) continue;
+    if (!has_dash && !(words[at].after == ',' && words[at].is("and but so"))) continue;
     if (cuts.size() == 1) cuts.push_back(between(words, first, at, sentence));
     const int next = has_dash ? at : at + 1;
     if (words[next].is("i my we")) cuts.push_back(between(words, next, end, sentence));

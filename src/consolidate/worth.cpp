@@ -126,7 +126,7 @@ bool is_step_in_programming(const TaggedText& words) {
 
 /// One thing named is enough where the speaker plainly does or has it. Musings need more.
 int substance_needed(const TaggedText& words, int opening) {
-  if (words.match(opening, "i will|i think|i be excited") >= 0) return 3;
+  if (words.match(opening, "i will|i think|i be excited|i be looking for") >= 0) return 3;
   // Nobody will know later which "this app" was.
   if (std::ranges::any_of(words, [](const Tagged& word) {
         return word.is(Speech::determiner) && word.is("this that these those");

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kGoals =
     "my/our/'s goal/dream/plan/aim/ambition be|plan/plans/hope/want/wants/aim/intend/determined to|"
     "am/is/are/been planning/considering/saving|be thinking of|thinking about getting/starting|"
-    "training for|dream of|would love to|am/is/are going to";
+    "been meaning/wanting to|training for|dream of|would love to|am/is/are going to";
 constexpr std::string_view kIdentity =
     "my name be|i live in|lives in|i be born|grow up in|i am from|years old|"
     "my birthday/hometown/pronouns/address be|am/is a/an "
@@ -51,7 +51,7 @@ bool tells_of_ailment(const TaggedText& words) {
 bool tells_of_liking(const TaggedText& words) {
   return std::ranges::any_of(words, [](const Tagged& word) {
     if (!word.means(Lexical::liking) || word.is(Speech::preposition)) return false;
-    return word.is(Speech::verb) ? !word.is_past() : !word.is_form_of("love");
+    return word.is(Speech::verb) ? !word.is_past() : !word.is_form_of("love like");
   });
 }
 
@@ -93,7 +93,9 @@ Topic topic_of(const TaggedText& words, const Claim& fact, const Annotation& ann
     return Topic::health;
   if (is_about_another(words, fact, annotation)) return Topic::people;
   if (words.has(kGoals)) return Topic::goal;
-  if (words.has(kIdentity)) return Topic::identity;
+  if (words.has(kIdentity) ||
+      (words.size() == 3 && words[1].is("am") && words[2].is(Speech::number)))
+    return Topic::identity;
   if (tells_of_job(words)) return Topic::work;
   if (words.has(kHabits)) return Topic::habit;
   if (tells_of_liking(words)) return Topic::preference;

@@ -132,11 +132,15 @@ int describing_noun(const TaggedText& words, int at) {
 std::string concept_at(const TaggedText& words, int at) {
   const Tagged& head = words[at];
   const Tagged& previous = words[head.after == 0 ? at - 1 : -1];
-  if (head.is(Speech::verb))
-    return head.means(Lexical::pursuit) && head.text.ends_with("ing") &&
-                   classes_of(head.text).has(Lexical::pursuit)
-               ? head.text
-               : "";
+  if (head.is(Speech::verb)) {
+    // "Running a shop" is not about running.
+    const Tagged& next = words[at + 1];
+    const bool has_object =
+        next.after == 0 && (next.is("a an the it them") || next.is(Speech::possessive));
+    const bool is_pursuit =
+        head.text.ends_with("ing") && classes_of(head.text).has(Lexical::pursuit);
+    return is_pursuit && !has_object ? head.text : "";
+  }
   if (!head.is(Speech::noun)) return {};
   if (words.match(at - 1,
                   "support group|mental health|video/board game|social media|ice cream|"

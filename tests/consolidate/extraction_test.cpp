@@ -109,7 +109,7 @@ PROPERTY(Quotes, AreExactInOrderAndNeverOverlap) {
 
 TEST(Paraphrases, AreReadFromAFencedAnswerAndCiteTheNearestSentence) {
   FixedModel model(
-      "Here:\n```json\n{\"facts\": [\"Mira keeps bees.\", \" \", \"Mira keeps bees.\"]}\n```");
+      "Here:\n```json\n{\"facts\": [\"Mira keeps bees.\", \"]\", \"Mira keeps bees.\"]}\n```");
   Task task;
   const TurnInContext turn = said("Hello there! I have kept bees for years. And you?", "Mira");
   const Proposals proposals = must(propose_paraphrases(turn, model, task));
