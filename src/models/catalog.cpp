@@ -52,6 +52,13 @@ constexpr auto kMsMarco = std::to_array<PinnedFile>({
      "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
 });
 
+constexpr auto kNli = std::to_array<PinnedFile>({
+    {"config.json", 875, "8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3"},
+    {"tokenizer.json", 1356048, "82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6"},
+    {"model.safetensors", 328499560,
+     "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35"},
+});
+
 constexpr auto kCatalog = std::to_array<CatalogModel>({
     {"intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", "English. Finds the most",
      "query: ", "passage: ", kE5Small},
@@ -63,6 +70,8 @@ constexpr auto kCatalog = std::to_array<CatalogModel>({
      "English. The smallest download (ONNX)", "", "", kMiniLmOnnx},
     {"cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a",
      "English. Reranks, for --effort best", "", "", kMsMarco, Job::reranking},
+    {"cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+     "English. Checks claims against their sources", "", "", kNli, Job::entailment},
 });
 
 }  // namespace

@@ -1,19 +1,15 @@
 #include "models/reranker.h"
 
 #include <cmath>
-#include <numeric>
 #include <ranges>
 
 #include "base/parallel.h"
-#include "models/safetensors.h"
+#include "models/dense_layer.h"
 
 namespace keepstone {
 
 std::vector<float> Reranker::Dense::apply(std::span<const float> input) const {
-  std::vector<float> output = biases;
-  for (std::size_t i = 0; i < output.size(); ++i)
-    output[i] += std::inner_product(weights[i].begin(), weights[i].end(), input.begin(), 0.F);
-  return output;
+  return apply_dense(*this, input);
 }
 
 Result<Reranker> Reranker::load(const ModelFolder& model, std::size_t threads) {
@@ -25,16 +21,11 @@ Result<Reranker> Reranker::load(const ModelFolder& model, std::size_t threads) {
         kFewestTokens);
   }
   const Safetensors file = TRY(Safetensors::open(model.weights));
-  const auto dense = [&](const std::string& name, std::size_t outputs) -> Result<Dense> {
-    const Tensor weights = TRY(file.get(name + ".weight", outputs, model.shape.width));
-    Dense layer{.biases = TRY(file.get(name + ".bias", 1, outputs)).row(0)};
-    for (std::size_t i = 0; i < outputs; ++i) layer.weights.push_back(weights.row(i));
-    return layer;
-  };
+  const std::size_t width = model.shape.width;
   auto tokenizer = std::async(std::launch::async, Tokenizer::load, model.tokenizer);
   Reranker reranker;
-  reranker.classifier_ = TRY(dense("classifier", 1));
-  reranker.pooler_ = TRY(dense("pooler.dense", model.shape.width));
+  reranker.classifier_ = TRY(read_dense<Dense>(file, "classifier", 1, width));
+  reranker.pooler_ = TRY(read_dense<Dense>(file, "pooler.dense", width, width));
   reranker.encoder_ = TRY(load_bert_encoder(model));
   reranker.tokenizer_ = TRY(tokenizer.get());
   reranker.most_tokens_ = model.most_tokens;

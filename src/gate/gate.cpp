@@ -1,0 +1,141 @@
+#include "gate/gate.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/regex.h"
+#include "gate/premises.h"
+#include "gate/sentence_ends.h"
+
+namespace keepstone {
+namespace {
+
+constexpr float kPassMark = .5F;
+
+/// Without case, spacing, the closing stop, or an opening "Oh, and".
+std::string wording_of(std::string_view sentence) {
+  static const Regex wording(
+      R"((?s)^(?:(?:oh|well|so|and|also|but|btw|by the way|anyway|actually|hey|hi|fyi)[,!]? )*(.*?)(?:[.!, ]|。)*$)");
+  const std::string folded = collapse_space(straighten_punctuation(fold_case(sentence)));
+  return std::string(wording.find(folded).value_or(ByteRange{}).of(folded));
+}
+
+/// The turn in which the claimant says just this. Anybody may say what names nobody by a pronoun.
+std::optional<std::size_t> turn_quoted(const Claim& claim, std::span<const Line> lines) {
+  const std::string wording = wording_of(claim.text);
+  const std::vector<Word> words = words_of(claim.text);
+  const bool is_anybodys = may_be_english(claim.text) && std::ranges::none_of(words, [](const Word& word) {
+    return is_among(word.text, "i me my mine myself we us our ours you your yours");
+  });
+  for (const Line& line : lines) {
+    if (line.stance != Stance::statement || line.is_assistant || words.empty() ||
+        line.text.size() > (3 * claim.text.size()) + 40 || wording_of(line.text) != wording)
+      continue;
+    if (is_anybodys || fold_case(line.speaker) == fold_case(claim.speaker)) return line.turn;
+  }
+  return std::nullopt;
+}
+
+/// The model's odds, lowered for each word that the claim adds.
+float chance_of_support(const Entailment& answer, const Premise& premise) {
+  const float entailed = std::clamp(answer.entailed, .001F, .999F);
+  const float odds = std::log(entailed / (1 - entailed));
+  const float weighed = .9F + (.55F * odds) - (.8F * static_cast<float>(premise.lacking));
+  return 1 / (1 + std::exp(-weighed));
+}
+
+Judgement weigh(std::span<const Premise> premises, std::span<const Entailment> answers) {
+  constexpr float kSureContradiction = .9F;
+  Judgement best{.reason = "The source does not say that."};
+  for (std::size_t i = 0; i < premises.size(); ++i) {
+    const float score = chance_of_support(answers[i], premises[i]);
+    if (score <= best.score) continue;
+    best.score = score;
+    best.turns = premises[i].turns;
+  }
+  if (best.score >= kPassMark) {
+    best.verdict = Verdict::supported;
+    best.reason = "It follows from the source.";
+  } else if (premises.front().shared > 0 && answers.front().contradicted > kSureContradiction) {
+    best.verdict = Verdict::contradicted;
+    best.reason = "The source says otherwise.";
+    best.turns = premises.front().turns;
+  }
+  return best;
+}
+
+Judgement only_quotes_pass(Task& task, std::string_view cause, std::string_view reason) {
+  task.notice(fmt("Only exact quotes pass the gate. {}", cause));
+  return {.reason = reason};
+}
+
+Judgement cannot_read(Task& task) {
+  return only_quotes_pass(task, "It can judge other wording only in English, so quote the source.",
+                          "It is not an exact quote, and only English can be judged.");
+}
+
+Result<Judgement> without_model(const Error& cause, Task& task) {
+  if (cause.code == Errc::interrupted) return std::unexpected(cause);
+  return only_quotes_pass(task, cause.message,
+                          "It is not an exact quote, and there is no model to judge it.");
+}
+
+Result<Judgement> judge_sentence(const Claim& claim, std::span<const Line> lines,
+                                 EntailmentModel& model, Task& task) {
+  constexpr std::size_t kLongestSentence = 1000;
+  if (const auto turn = turn_quoted(claim, lines))
+    return Judgement{Verdict::supported, .99F, "It is an exact quote.", {*turn}};
+  if (claim.text.size() > kLongestSentence)
+    return Judgement{.reason = "The sentence is too long to judge."};
+  if (claim.text.ends_with('?')) return Judgement{.reason = "A question claims nothing."};
+  if (!may_be_english(claim.text)) return cannot_read(task);
+
+  const Evidence evidence = gather_evidence(claim, lines);
+  const Matches matches = match_terms(evidence);
+  const std::vector<Premise> premises = premises_for(evidence, matches);
+  const auto is_foreign = [&](const Line& line) {
+    return std::ranges::contains(premises.front().turns, line.turn) && !may_be_english(line.text) &&
+           !may_be_english(premises.back().text);
+  };
+  if (!premises.empty() && std::ranges::any_of(evidence.lines, is_foreign)) return cannot_read(task);
+  if (const auto found = object_to_details(evidence, matches).or_else([&] {
+        return object_to_sense(evidence, matches);
+      })) {
+    Judgement judgement{found->verdict, found->score, found->reason};
+    if (found->line != nullptr) judgement.turns = {found->line->turn};
+    return judgement;
+  }
+  if (premises.empty()) return Judgement{.reason = "The source states nothing that bears on it."};
+
+  const auto entailer = model.load(task);
+  if (!entailer) return without_model(entailer.error(), task);
+  std::vector<Inference> inferences;
+  for (const Premise& premise : premises) inferences.push_back({premise.text, evidence.claim_text});
+  const auto answers = (*entailer)->judge(inferences, task);
+  if (!answers) return without_model(model.unusable(answers.error()), task);
+  return weigh(premises, *answers);
+}
+
+}  // namespace
+
+Result<Judgement> judge_claim(const Claim& claim, std::span<const Utterance> source,
+                              EntailmentModel& model, Task& task) {
+  const std::vector<Line> lines = lines_of(source);
+  std::optional<Judgement> weakest;
+  std::vector<std::size_t> turns;
+  for (const ByteRange range : split_sentences(claim.text)) {
+    TRY(task.keep_going());
+    Judgement judgement =
+        TRY(judge_sentence({std::string(range.of(claim.text)), claim.speaker}, lines, model, task));
+    if (judgement.verdict != Verdict::supported) return judgement;
+    turns.append_range(judgement.turns);
+    if (!weakest || judgement.score < weakest->score) weakest = std::move(judgement);
+  }
+  if (!weakest) return Judgement{.reason = "The claim is empty."};
+  std::ranges::sort(turns);
+  turns.erase(std::ranges::unique(turns).begin(), turns.end());
+  weakest->turns = std::move(turns);
+  return *weakest;
+}
+
+}  // namespace keepstone
