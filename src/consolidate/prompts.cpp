@@ -174,7 +174,7 @@ Prompt classifying_prompt(const TurnInContext& turn) {
 Prompt extracting_prompt(const TurnInContext& turn) {
   const bool is_owner = turn.turn.speaker.empty();
   Prompt prompt{.instructions = fmt("{}{}", kExtracting,
-                                    is_owner ? "Write as the speaker, with \"I\" and \"my\"."
+                                    is_owner ? R"(Write as the speaker, with "I" and "my".)"
                                              : "Call the speaker by name."),
                 .input = turn_json(turn),
                 .schema = std::string(kFactsSchema),

@@ -85,7 +85,8 @@ std::vector<ByteRange> cuts_of(std::string_view sentence, Stance stance) {
     return cuts;
   for (int at = first + 2; at < end; ++at) {
     const bool has_dash = words[at].after == '_' || words[at].after == ';';
-    if (!has_dash && !(words[at].after == ',' && words[at].is("and but so"))) continue;
+    const bool is_joined = words[at].after == ',' && words[at].is("and but so");
+    if (!has_dash && !is_joined) continue;
     if (cuts.size() == 1) cuts.push_back(between(words, first, at, sentence));
     const int next = has_dash ? at : at + 1;
     if (words[next].is("i my we")) cuts.push_back(between(words, next, end, sentence));
@@ -115,29 +116,16 @@ class QuotePicker {
   void read(const Sentence& sentence) {
     const std::string_view text = sentence.range.of(turn_->text);
     const std::optional<ByteRange> previous = std::exchange(previous_, std::nullopt);
-    if (sentence.stance > Stance::request) return explain(sentence.stance);
-    if (text.size() > 2 * kLongestQuote) return explain("too_long", 1);
-    if (!may_be_english(text)) {
-      if (sentence.stance != Stance::statement || !is_foreign_first_person(text))
-        return explain("not_english", 3);
-      return keep(sentence.range, 1);
-    }
-    if (sentence.stance != Stance::statement) explain(sentence.stance);
-    bool is_whole = true;
-    for (const ByteRange cut : cuts_of(text, sentence.stance)) {
-      const ByteRange range{sentence.range.begin + cut.begin, sentence.range.begin + cut.end};
-      const TaggedText words(range.of(turn_->text));
-      const Worth worth = worth_of(words);
-      if (worth == Worth::worth_keeping) {
-        if (range.end == sentence.range.end) previous_ = range;
-        return keep(range, substance_of(words));
-      }
-      if (sentence.stance == Stance::statement)
-        explain(kReasons[std::to_underlying(worth)], worth == Worth::dependent ? 3 : 1);
-      if (std::exchange(is_whole, false) && worth != Worth::small_talk) {
-        if (previous && cut.begin == 0 && mend(*previous, range, words)) return;
-        if (range.end == sentence.range.end && !has_loose_pronoun(words)) previous_ = range;
-      }
+    if (sentence.stance > Stance::request) {
+      explain(sentence.stance);
+    } else if (text.size() > 2 * kLongestQuote) {
+      explain("too_long", 1);
+    } else if (may_be_english(text)) {
+      read_english(sentence, previous);
+    } else if (sentence.stance == Stance::statement && is_foreign_first_person(text)) {
+      keep(sentence.range, 1);
+    } else {
+      explain("not_english", 3);
     }
   }
 
@@ -161,9 +149,34 @@ class QuotePicker {
     int substance = 0;
   };
 
+  void read_english(const Sentence& sentence, std::optional<ByteRange> previous) {
+    const std::string_view text = sentence.range.of(turn_->text);
+    if (sentence.stance != Stance::statement) explain(sentence.stance);
+    bool is_whole = true;
+    for (const ByteRange cut : cuts_of(text, sentence.stance)) {
+      const ByteRange range{sentence.range.begin + cut.begin, sentence.range.begin + cut.end};
+      const TaggedText words(range.of(turn_->text));
+      const Worth worth = worth_of(words);
+      if (worth == Worth::worth_keeping) {
+        if (range.end == sentence.range.end) previous_ = range;
+        keep(range, substance_of(words));
+        return;
+      }
+      if (sentence.stance == Stance::statement)
+        explain(kReasons[std::to_underlying(worth)], worth == Worth::dependent ? 3 : 1);
+      if (std::exchange(is_whole, false) && worth != Worth::small_talk) {
+        if (previous && cut.begin == 0 && mend(*previous, range, words)) return;
+        if (range.end == sentence.range.end && !has_loose_pronoun(words)) previous_ = range;
+      }
+    }
+  }
+
   void keep(ByteRange range, int substance) {
-    if (range.end - range.begin > kLongestQuote) return explain("too_long", 3);
-    quotes_.push_back({range, substance});
+    if (range.end - range.begin > kLongestQuote) {
+      explain("too_long", 3);
+    } else {
+      quotes_.push_back({range, substance});
+    }
   }
 
   /// Takes a sentence together with the one before, if that explains its pronoun and it adds

@@ -79,7 +79,8 @@ bool is_about_another(const TaggedText& words, const Claim& fact, const Annotati
     return words.written(0) != fact.speaker && !annotation.mentions.empty() &&
            annotation.mentions.front().sort == EntitySort::person;
   }
-  if (at == 0 && !words[at++].is("my our")) return false;
+  if (words[0].is("my our")) at = 1;
+  if (at == 0) return false;
   while (words[at].is(Speech::adjective)) ++at;
   return words[at].is_noun_for(Lexical::kin) && words.match(at + 1, "and i") < 0;
 }

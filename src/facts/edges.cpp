@@ -212,7 +212,7 @@ class EdgeFinder {
       if (words[at].is("and")) {
         ++at;
       } else if (!words[at].is(Speech::preposition) &&
-                 !(words[at].after == ',' && words[at].is(Speech::name))) {
+                 (words[at].after != ',' || !words[at].is(Speech::name))) {
         return;
       }
     }

@@ -96,7 +96,7 @@ bool looks_ordinary(const Tagged& word) {
 bool opens_with_name(const Tagged& word, const Tagged& next) {
   if (!word.is(Speech::name)) return false;
   if (next.after == 0 && next.is(Speech::name))
-    return !word.is_past() && !(word.text.size() > 5 && word.text.ends_with("ing")) &&
+    return !word.is_past() && (word.text.size() <= 5 || !word.text.ends_with("ing")) &&
            !word.classes.has_any(
                {Lexical::verb, Lexical::interjection, Lexical::adverb, Lexical::time});
   if (looks_ordinary(word) || word.text.ends_with("-free")) return false;

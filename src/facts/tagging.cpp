@@ -200,9 +200,9 @@ Speech TaggedText::open_part(int at) const {
   if (previous.is("i we he she they who will would can could should might must"))
     return Speech::verb;
   if (previous.is("do does did") && (*this)[at - 1].is("not")) return Speech::verb;
-  if (looks_like_adjective(word) &&
-      !(is_listed && (previous.is("to") || may_open_object(next)) && !opens_noun_phrase(previous)))
-    return Speech::adjective;
+  const bool acts_as_verb =
+      is_listed && (previous.is("to") || may_open_object(next)) && !opens_noun_phrase(previous);
+  if (looks_like_adjective(word) && !acts_as_verb) return Speech::adjective;
   if (word.classes.has(Lexical::time)) return Speech::noun;
   if (opens_noun_phrase(previous) && (*this)[at - 1].part != Speech::adverb) {
     if (is_ing && may_open_object(next)) return Speech::verb;
