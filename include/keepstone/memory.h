@@ -214,7 +214,8 @@ class __attribute__((visibility("default"))) Memory {
 
   /// A procedure, with `values` in its slots. Fails as `show` does, and with `usage` if it is no
   /// procedure or has no such slot.
-  Reply<Procedure> procedure(std::string_view id, const std::map<std::string, std::string>& values = {});
+  Reply<Procedure> procedure(std::string_view id,
+                             const std::map<std::string, std::string>& values = {});
 
   /// Erases these and all that rests on them, for good and without asking.
   Reply<Erased> forget(const std::vector<std::string>& ids);

@@ -22,7 +22,7 @@ Json in_brief(const std::vector<Item>& facts) {
     const std::optional<Time> since = fact.body.occurred_at;
     list.push_back({{"id", fact.id().text()},
                     {"kind", name_of(fact.row.kind)},
-{"text", fact.text()},
+                    {"text", fact.text()},
                     {"occurred_at", since ? Json(format_time(*since)) : Json()}});
   }
   return list;

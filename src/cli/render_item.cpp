@@ -22,7 +22,8 @@ std::string shortened(std::string_view text, std::size_t most) {
 
 /// A repeat has the status of a replaced fact, but is no old value.
 std::string_view status_of(const Json& item) {
-  const bool is_repeat = text_at(item, "status") == "superseded" && !item.value("restates", Json()).empty();
+  const bool is_repeat =
+      text_at(item, "status") == "superseded" && !item.value("restates", Json()).empty();
   return is_repeat ? "repeat" : text_at(item, "status");
 }
 
@@ -54,7 +55,8 @@ std::string heading(const Json& item, const Terminal& out) {
   add(text_at(item, "title"));
   const std::string_view source = text_at(item, "source");
   const std::string file = Path(text_at(item, "source_ref")).filename().string();
-  if (source != "user_stated" && known.empty()) add(source == "universal" && !file.empty() ? file : source);
+  if (source != "user_stated" && known.empty())
+    add(source == "universal" && !file.empty() ? file : source);
   add(text_at(item, "trigger"));
   if (text_at(item, "agent") != source) add(text_at(item, "agent"));
   add(text_at(item, "project"));
@@ -128,10 +130,15 @@ std::string way_to(const Json& hit, const Terminal& out) {
 /// What has replaced it, and what contests it.
 std::string objections_to(const Json& item, const Terminal& out) {
   std::string lines;
-  for (const auto& [key, lead] : {std::pair("replaced_by", "Outdated by"), {"rivals", "Contested by"}}) {
+  for (const auto& [key, lead] :
+       {std::pair("replaced_by", "Outdated by"), {"rivals", "Contested by"}}) {
     for (const Json& fact : item.value(key, Json::array())) {
-      lines += wrap(fmt("{} {}", out.paint(fmt("{} {} ({}):", lead, brief_id(text_at(fact, "id")), local_time(text_at(fact, "occurred_at")).substr(0, 10)), Tone::warning),
-                        out.paint(shortened(text_at(fact, "text"), kExcerptBytes))), 2, out.width());
+      lines += wrap(fmt("{} {}",
+                        out.paint(fmt("{} {} ({}):", lead, brief_id(text_at(fact, "id")),
+                                      local_time(text_at(fact, "occurred_at")).substr(0, 10)),
+                                  Tone::warning),
+                        out.paint(shortened(text_at(fact, "text"), kExcerptBytes))),
+                    2, out.width());
     }
   }
   return lines;
@@ -141,25 +148,30 @@ std::string objections_to(const Json& item, const Terminal& out) {
 std::vector<std::pair<std::string, std::string>> particulars_of(const Json& item) {
   const auto names = [&](const char* key) { return item.value(key, std::vector<std::string>()); };
   const auto ids = [&](const char* key) {
-    return join(names(key) | std::views::transform([](const std::string& id) { return std::string(brief_id(id)); }), ", ");
+    return join(names(key) | std::views::transform(
+                                 [](const std::string& id) { return std::string(brief_id(id)); }),
+                ", ");
   };
   if (text_at(item, "kind") == "procedure")
-    return {{"Version", to_line(item.value("version", Json(1)))}, {"To fill in", join(names("slots"), ", ")}};
+    return {{"Version", to_line(item.value("version", Json(1)))},
+            {"To fill in", join(names("slots"), ", ")}};
   if (text_at(item, "kind") != "fact") return {};
   const std::string_view frame = text_at(item, "frame");
   std::string_view role = "stands alone";
   if (frame == "P") role = "updates an earlier fact";
   if (frame == "B") role = "links other facts";
   const double confidence = item.value("confidence", 1.0);
-  return {{"Frame", fmt("{} ({})", frame, role)},
-          {"Status", fmt("{}{}", status_of(item), item.value("confirmed", false) ? ", confirmed" : "")},
-          {"Importance", std::string(text_at(item, "importance") == "normal" ? "" : text_at(item, "importance"))},
-          {"Confidence", confidence < 1 ? fmt("{:.2f}", confidence) : ""},
-          {"Worded by", std::string(text_at(item, "model"))},
-          {"Topic", std::string(text_at(item, "topic") == "other" ? "" : text_at(item, "topic"))},
-          {"Mentions", join(names("entities"), ", ")},
-          {"Repeats", ids("restates")},
-          {"Links", ids("links")}};
+  return {
+      {"Frame", fmt("{} ({})", frame, role)},
+      {"Status", fmt("{}{}", status_of(item), item.value("confirmed", false) ? ", confirmed" : "")},
+      {"Importance",
+       std::string(text_at(item, "importance") == "normal" ? "" : text_at(item, "importance"))},
+      {"Confidence", confidence < 1 ? fmt("{:.2f}", confidence) : ""},
+      {"Worded by", std::string(text_at(item, "model"))},
+      {"Topic", std::string(text_at(item, "topic") == "other" ? "" : text_at(item, "topic"))},
+      {"Mentions", join(names("entities"), ", ")},
+      {"Repeats", ids("restates")},
+      {"Links", ids("links")}};
 }
 
 }  // namespace
@@ -187,15 +199,18 @@ std::string render_excerpt(const Json& item, const Terminal& out) {
   line = collapse_space(line + out.paint(ByteRange{at, window.end}.of(text)));
   return heading(item, out) + place_of(item, out) +
          wrap(fmt("{}{}{}", window.begin > 0 ? "…" : "", line, window.end < text.size() ? "…" : ""),
-              2, out.width()) + way_to(item, out) + objections_to(item, out);
+              2, out.width()) +
+         way_to(item, out) + objections_to(item, out);
 }
 
 std::string render_whole(const Json& item, const Terminal& out, Tone tone) {
   std::string rows;
   for (const auto& [label, value] : particulars_of(item)) {
-    if (!value.empty()) rows += fmt("{} {}\n", out.paint(fmt("{:<13}", label), Tone::faint), out.paint(value));
+    if (!value.empty())
+      rows += fmt("{} {}\n", out.paint(fmt("{:<13}", label), Tone::faint), out.paint(value));
   }
-  return heading(item, out) + wrap(out.paint(trim(text_at(item, "text")), tone), 2, out.width()) + objections_to(item, out) + (rows.empty() ? "" : "\n" + rows);
+  return heading(item, out) + wrap(out.paint(trim(text_at(item, "text")), tone), 2, out.width()) +
+         objections_to(item, out) + (rows.empty() ? "" : "\n" + rows);
 }
 
 }  // namespace keepstone

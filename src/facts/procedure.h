@@ -18,7 +18,8 @@ namespace keepstone {
 /// The names in `{name}` and `{{name}}`, each once, in order. Code's braces are no slots.
 [[nodiscard]] std::vector<std::string> slots_in(std::string_view text);
 
-/// The text with a value in place of each slot that `values` names. A value is never read for slots.
+/// The text with a value in place of each slot that `values` names. A value is never read for
+/// slots.
 [[nodiscard]] std::string filled(std::string_view text, const Fields& values);
 
 /// From 1.

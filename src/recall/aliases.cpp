@@ -25,7 +25,8 @@ class Reworder {
     words.resize(std::min(words.size(), kMostWordsRead));
     for (std::size_t first = 0; first < words.size(); ++first) {
       // The longest name wins, so that "Ana Lima" is not read as "Ana".
-      for (std::size_t count = std::min(kMostWordsInAName, words.size() - first); count > 0; --count) {
+      for (std::size_t count = std::min(kMostWordsInAName, words.size() - first); count > 0;
+           --count) {
         const ByteRange range{words[first].range.begin, words[first + count - 1].range.end};
         if (range.end <= range.begin || (count == 1 && words[first].is_stop_word)) continue;
         const ByteRange name = without_possessive(range);
@@ -64,16 +65,21 @@ class Reworder {
     const Tag chief = name_tag(store_, entities_.resolve(range.of(text)));
     for (std::string& name : entities_.names_of(range.of(text))) {
       if (found_.size() == kMostRewordings) break;
-      if (name_tag(store_, name) == asked || std::ranges::contains(found_, name, &Rewording::name)) continue;
+      if (name_tag(store_, name) == asked || std::ranges::contains(found_, name, &Rewording::name))
+        continue;
       // A split may have given some of this name's facts to another entity.
       const bool is_shared = entities_.is_ruled_on(name);
       Rewording rewording;
       for (const ItemRow& row : TRY(filed_under(name, kMostFacts))) {
-        if (!is_shared || name_tag(store_, entities_.resolve(name, TRY(store_.log.read_envelope(row.position)).id)) == chief)
+        if (!is_shared ||
+            name_tag(store_, entities_.resolve(
+                                 name, TRY(store_.log.read_envelope(row.position)).id)) == chief)
           rewording.facts.insert(row.position);
       }
       if (rewording.facts.empty()) continue;
-      rewording.query = TRY(understand(store_, fmt("{}{}{}", text.substr(0, range.begin), name, text.substr(range.end)), query_.now));
+      rewording.query = TRY(understand(
+          store_, fmt("{}{}{}", text.substr(0, range.begin), name, text.substr(range.end)),
+          query_.now));
       rewording.name = std::move(name);
       found_.push_back(std::move(rewording));
     }

@@ -58,7 +58,7 @@ class Finder {
     if (query_.is_only_a_date) TRY(add_all_said_then(filter, wanted));
     std::ranges::sort(seeds_);
     seeds_.erase(std::ranges::unique(seeds_).begin(), seeds_.end());
-    const std::vector<Turn> pool = TRY(pool_around(seeds_, store_.cards, seeder.sieve()));
+    const std::vector<PooledTurn> pool = TRY(pool_around(seeds_, store_.cards, seeder.sieve()));
     return weigh_evidence(pool, query_, keywords_, nearest);
   }
 
@@ -121,8 +121,8 @@ class Finder {
 }  // namespace
 
 Result<std::vector<Candidate>> find_candidates(Store& store, Scope scope, const Filter& filter,
-                                               const Query& query, const KeywordMatches& keywords, const Meaning* meaning,
-                                               std::size_t wanted) {
+                                               const Query& query, const KeywordMatches& keywords,
+                                               const Meaning* meaning, std::size_t wanted) {
   return Finder(store, scope, query, keywords)
       .find(filter, meaning, std::max(wanted, kFewestSeeds));
 }

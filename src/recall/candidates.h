@@ -22,11 +22,8 @@ struct Meaning {
 /// Searches both indexes, looks around what they find, and weighs it all. There are candidates from
 /// `wanted` items or more, if so many match. Without `meaning` it is by keyword. Within a
 /// transaction.
-[[nodiscard]] Result<std::vector<Candidate>> find_candidates(Store& store, Scope scope,
-                                                             const Filter& filter,
-                                                             const Query& query,
-                                                             const KeywordMatches& keywords,
-                                                             const Meaning* meaning,
-                                                             std::size_t wanted);
+[[nodiscard]] Result<std::vector<Candidate>> find_candidates(
+    Store& store, Scope scope, const Filter& filter, const Query& query,
+    const KeywordMatches& keywords, const Meaning* meaning, std::size_t wanted);
 
 }  // namespace keepstone

@@ -85,10 +85,12 @@ class Composer {
   }
 
   /// Half a fact or procedure could say the opposite of the whole, so only a page is cut.
-  [[nodiscard]] std::optional<Quotation> quotation_within(const Item& item, std::int64_t room) const {
+  [[nodiscard]] std::optional<Quotation> quotation_within(const Item& item,
+                                                          std::int64_t room) const {
     if (item.row.kind == Kind::page) {
       const auto extract = material_.extracts.find(item.id());
-      return quotation_of(item, extract == material_.extracts.end() ? start_of(item) : extract->second,
+      return quotation_of(item,
+                          extract == material_.extracts.end() ? start_of(item) : extract->second,
                           framing_of(item), std::min(room, kTokensForAnItem));
     }
     auto whole = whole_quotation_of(item, framing_of(item), room);
@@ -101,7 +103,9 @@ class Composer {
     const std::int64_t kept_back = left_ - share;
     std::int64_t for_heading = count_tokens(heading);
     for (const Item& item : items) {
-      if (std::ranges::any_of(listed_, [&](const Listed& entry) { return entry.item->id() == item.id(); })) continue;
+      if (std::ranges::any_of(listed_,
+                              [&](const Listed& entry) { return entry.item->id() == item.id(); }))
+        continue;
       // The procedure that was called for may take all there is.
       const bool goes_first = item.row.kind == Kind::procedure && &item == &items.front();
       auto quotation = quotation_within(item, left_ - (goes_first ? 0 : kept_back) - for_heading);
@@ -113,7 +117,9 @@ class Composer {
 
   /// A quote that a label points to keeps its place, and its message has none if it adds little.
   [[nodiscard]] bool stands_in_for(const Item& fact, const Item& message) const {
-    if (!is_quote(fact.body) || source_of(fact) != message.id() || 2 * fact.text().size() < message.text().size()) return false;
+    if (!is_quote(fact.body) || source_of(fact) != message.id() ||
+        2 * fact.text().size() < message.text().size())
+      return false;
     return std::ranges::any_of(material_.remarks | std::views::values, [&](const Remarks& remarks) {
       return std::ranges::contains(remarks.replaced_by, fact.id(), &Item::id) ||
              std::ranges::contains(remarks.rivals, fact.id(), &Item::id);
@@ -141,9 +147,12 @@ class Composer {
       for (auto& [id, turn] : chosen_) turn.run = turn.run == joined ? run : turn.run;
       if (most_tokens < kTokensForAnItem) return true;
     }
-    if (std::ranges::any_of(listed_, [&](const Listed& entry) { return stands_in_for(*entry.item, item); })) return true;
+    if (std::ranges::any_of(listed_,
+                            [&](const Listed& entry) { return stands_in_for(*entry.item, item); }))
+      return true;
     // One more for the blank line before a run.
-    auto quotation = quotation_of(item, extract, framing_of(item), std::min(most_tokens, left_ + spent - 1));
+    auto quotation =
+        quotation_of(item, extract, framing_of(item), std::min(most_tokens, left_ + spent - 1));
     if (!quotation) return spent > 0;
     left_ -= quotation->tokens - spent + 1;
     withdraw_quotes(item, quotation->part);

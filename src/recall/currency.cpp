@@ -28,7 +28,8 @@ class Historian {
     for (const Position position : TRY(referrers(store_, item.id(), RefType::derived_from))) {
       if (const auto row = TRY(items_.at(position))) rows.push_back(*row);
     }
-    if (std::ranges::all_of(rows, [](const ItemRow& row) { return row.status == Status::current; })) return {};
+    if (std::ranges::all_of(rows, [](const ItemRow& row) { return row.status == Status::current; }))
+      return {};
     std::vector<Item> facts = TRY(items_.load_all(rows, task_));
     std::erase_if(facts, [&](const Item& fact) { return source_of(fact) != item.id(); });
     std::set<Tag> seen_to;
@@ -38,7 +39,8 @@ class Historian {
       TRY(find_rivals(fact, remarks));
     }
     for (Item& fact : facts) {
-      if (seen_to.insert(wording_of(store_, fact.body)).second) TRY(find_replacements(std::move(fact), remarks));
+      if (seen_to.insert(wording_of(store_, fact.body)).second)
+        TRY(find_replacements(std::move(fact), remarks));
     }
     return {};
   }
@@ -60,7 +62,8 @@ class Historian {
     // Each with whether it was reached through repeats and confirmations alone.
     std::vector<std::pair<Position, bool>> history = {{fact.row.position, true}};
     const auto follow = [&](Position next, bool is_repeat) {
-      if (!std::ranges::contains(history, next, &std::pair<Position, bool>::first)) history.emplace_back(next, is_repeat);
+      if (!std::ranges::contains(history, next, &std::pair<Position, bool>::first))
+        history.emplace_back(next, is_repeat);
     };
     for (std::size_t i = 0; i < std::min(history.size(), kLongestHistory); ++i) {
       auto [position, says_the_same] = history[i];
@@ -107,7 +110,8 @@ class Historian {
     return take_contested(family, fact, remarks);
   }
 
-  Result<void> take_contested(const std::vector<Position>& positions, const Item& fact, Remarks& remarks) {
+  Result<void> take_contested(const std::vector<Position>& positions, const Item& fact,
+                              Remarks& remarks) {
     for (const Position position : positions) {
       auto rival = TRY(load(position));
       if (rival && rival->row.status == Status::contested && rival->id() != fact.id() &&
@@ -142,11 +146,13 @@ Result<void> remark_on(const Item& item, Store& store, Scope scope, std::optiona
   return Historian(store, scope, as_of, task).remark_on(item, remarks);
 }
 
-Result<void> bring_up_to_date(Store& store, Scope scope, const Wish& wish, HitList& list, Task& task) {
+Result<void> bring_up_to_date(Store& store, Scope scope, const Wish& wish, HitList& list,
+                              Task& task) {
   Historian historian(store, scope, wish.filter.as_of, task);
   const auto remark_on_all = [&]() -> Result<void> {
     for (Hit& hit : list.hits) {
-      if (hit.remarks.outdated.empty() && hit.remarks.rivals.empty()) TRY(historian.remark_on(hit.item, hit.remarks));
+      if (hit.remarks.outdated.empty() && hit.remarks.rivals.empty())
+        TRY(historian.remark_on(hit.item, hit.remarks));
     }
     return {};
   };

@@ -33,7 +33,7 @@ void join(std::span<const std::pair<PassageNumber, std::size_t>> turns,
 
 class Weigher {
  public:
-  Weigher(std::span<const Turn> pool, const KeywordMatches& keywords,
+  Weigher(std::span<const PooledTurn> pool, const KeywordMatches& keywords,
           std::span<const Scored> nearest)
       : pool_(pool),
         keywords_(keywords),
@@ -134,7 +134,7 @@ class Weigher {
     }
   }
 
-  std::span<const Turn> pool_;
+  std::span<const PooledTurn> pool_;
   const KeywordMatches& keywords_;
   std::size_t terms_;
   /// What each term scores in each turn.
@@ -161,12 +161,13 @@ void scale_words(std::span<Candidate> candidates, float whole_query) {
 
 }  // namespace
 
-std::vector<Candidate> weigh_evidence(std::span<const Turn> pool, const Query& query,
+std::vector<Candidate> weigh_evidence(std::span<const PooledTurn> pool, const Query& query,
                                       const KeywordMatches& keywords,
                                       std::span<const Scored> nearest) {
   const Weigher weigher(pool, keywords, nearest);
   std::vector<Candidate> candidates;
-  candidates.reserve(static_cast<std::size_t>(std::ranges::count(pool, true, &Turn::is_candidate)));
+  candidates.reserve(
+      static_cast<std::size_t>(std::ranges::count(pool, true, &PooledTurn::is_candidate)));
   for (std::size_t turn = 0; turn < pool.size(); ++turn) {
     if (!pool[turn].is_candidate) continue;
     Candidate& candidate = candidates.emplace_back(weigher.weigh(turn));

@@ -32,7 +32,8 @@ struct Candidate {
 
 /// The pool's candidates, with every signal that comes from the query and the text. `nearest` is
 /// what vector search scored, best first.
-[[nodiscard]] std::vector<Candidate> weigh_evidence(std::span<const Turn> pool, const Query& query,
+[[nodiscard]] std::vector<Candidate> weigh_evidence(std::span<const PooledTurn> pool,
+                                                    const Query& query,
                                                     const KeywordMatches& keywords,
                                                     std::span<const Scored> nearest);
 

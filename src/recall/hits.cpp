@@ -33,7 +33,8 @@ std::vector<ByteRange> matches_in(Analyzer& analyzer, std::string_view text, Byt
 
 PassageNumber passage_at(const Item& item, std::size_t byte) {
   const std::vector<ByteRange> passages = passages_in(item.row.kind, item.text());
-  const auto earlier = std::ranges::count_if(passages, [&](ByteRange passage) { return passage.end <= byte; });
+  const auto earlier =
+      std::ranges::count_if(passages, [&](ByteRange passage) { return passage.end <= byte; });
   return item.row.first_passage + std::min<std::int64_t>(earlier, item.row.passages - 1);
 }
 
@@ -50,12 +51,14 @@ ByteRange cited_in(const Item& source, const Item& fact) {
   const std::size_t dash = cited.find('-');
   const std::int64_t begin = parse_integer(cited.substr(0, dash)).value_or(-1);
   const std::int64_t end = parse_integer(cited.substr(dash + 1)).value_or(-1);
-  if (begin < 0 || end <= begin || end > std::ssize(source.text())) return {0, source.text().size()};
+  if (begin < 0 || end <= begin || end > std::ssize(source.text()))
+    return {0, source.text().size()};
   return {static_cast<std::size_t>(begin), static_cast<std::size_t>(end)};
 }
 
 void lift(Hit& hit, float score) {
-  hit.signals[Signal::led_to] += (score - hit.score) / weights_of(Profile::balanced)[Signal::led_to];
+  hit.signals[Signal::led_to] +=
+      (score - hit.score) / weights_of(Profile::balanced)[Signal::led_to];
   hit.score = score;
 }
 

@@ -25,7 +25,11 @@ void lift(Hit& hit, float score);
 class HitList {
  public:
   HitList(Store& store, Scope scope, const Filter& filter, const Query& query, Task& task)
-      : store_(&store), items_(store, scope), sieve_(store, scope, filter), query_(&query), task_(&task) {}
+      : store_(&store),
+        items_(store, scope),
+        sieve_(store, scope, filter),
+        query_(&query),
+        task_(&task) {}
 
   [[nodiscard]] Result<bool> admits(const ItemRow& row) const;
 

@@ -103,7 +103,8 @@ class Gatherer {
   }
 
   Result<void> add_triggered(const Inquiry& inquiry, const Wish& wish) {
-    for (Item& procedure : TRY(triggered_procedures(mind_, scope_, inquiry, wish, task_))) take(std::move(procedure), {});
+    for (Item& procedure : TRY(triggered_procedures(mind_, scope_, inquiry, wish, task_)))
+      take(std::move(procedure), {});
     return {};
   }
 

@@ -20,8 +20,8 @@ bool is_evidence(const Card& card, const Sieve& sieve) {
   return sieve.shows(card) && (card.row.status != Status::superseded || sieve.admits(card));
 }
 
-Result<void> walk(const Turn& seed, int step, Cards& cards, const Sieve& sieve,
-                  std::vector<Turn>& pool) {
+Result<void> walk(const PooledTurn& seed, int step, Cards& cards, const Sieve& sieve,
+                  std::vector<PooledTurn>& pool) {
   PassageNumber passage = seed.passage;
   int gap = 0;
   for (std::size_t found = 0; found < kCandidatesEachSide + kSurroundings && gap < kLongestGap;) {
@@ -41,20 +41,20 @@ Result<void> walk(const Turn& seed, int step, Cards& cards, const Sieve& sieve,
 
 }  // namespace
 
-Result<std::vector<Turn>> pool_around(std::span<const PassageNumber> seeds, Cards& cards,
-                                      const Sieve& sieve) {
-  std::vector<Turn> pool;
+Result<std::vector<PooledTurn>> pool_around(std::span<const PassageNumber> seeds, Cards& cards,
+                                            const Sieve& sieve) {
+  std::vector<PooledTurn> pool;
   for (const PassageNumber passage : seeds) {
-    const Turn seed{passage, TRY(cards.find(passage)), true};
+    const PooledTurn seed{passage, TRY(cards.find(passage)), true};
     invariant(seed.card != nullptr);
     pool.push_back(seed);
     TRY(walk(seed, -1, cards, sieve, pool));
     TRY(walk(seed, 1, cards, sieve, pool));
   }
-  std::ranges::sort(pool, {}, [](const Turn& turn) {
+  std::ranges::sort(pool, {}, [](const PooledTurn& turn) {
     return std::tuple(thread_of(*turn.card), turn.passage, !turn.is_candidate);
   });
-  pool.erase(std::ranges::unique(pool, {}, &Turn::passage).begin(), pool.end());
+  pool.erase(std::ranges::unique(pool, {}, &PooledTurn::passage).begin(), pool.end());
   for (std::size_t i = 1; i < pool.size(); ++i) {
     const bool is_new = thread_of(*pool[i].card) != thread_of(*pool[i - 1].card);
     pool[i].thread = pool[i - 1].thread + (is_new ? 1 : 0);

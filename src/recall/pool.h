@@ -8,7 +8,7 @@
 namespace keepstone {
 
 /// A passage under consideration. Its thread is its conversation, or else its own item.
-struct Turn {
+struct PooledTurn {
   PassageNumber passage = 0;
   const Card* card = nullptr;
   /// Whether it may be a result. The others are there as evidence for their neighbours.
@@ -22,7 +22,7 @@ inline constexpr std::size_t kSurroundings = 4;
 
 /// The seeds with their surroundings. Those next to a seed are candidates too, since an answer
 /// often shares no word with its question. Within a transaction.
-[[nodiscard]] Result<std::vector<Turn>> pool_around(std::span<const PassageNumber> seeds,
-                                                    Cards& cards, const Sieve& sieve);
+[[nodiscard]] Result<std::vector<PooledTurn>> pool_around(std::span<const PassageNumber> seeds,
+                                                          Cards& cards, const Sieve& sieve);
 
 }  // namespace keepstone

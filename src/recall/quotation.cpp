@@ -33,7 +33,9 @@ std::string how_known(const Item& item) {
   if (is_distilled(item.body))
     return fmt(", inferred by a model from what {} said", is_of_user ? "the user" : "its speaker");
   if (item.body.field(field::kSource) == "agent_inferred") return ", inferred by an agent";
-  return item.row.kind == Kind::fact && item.body.interpretation == Interpretation::inferred ? ", inferred" : "";
+  return item.row.kind == Kind::fact && item.body.interpretation == Interpretation::inferred
+             ? ", inferred"
+             : "";
 }
 
 std::string pointers_to(const std::vector<Item>& items) {
@@ -67,7 +69,8 @@ std::string label_of(const Item& item, Framing framing) {
   label += how_known(item);
   static const Remarks none;
   label += remarks_in_label(item, framing.remarks == nullptr ? none : *framing.remarks);
-  if (!framing.project.empty() && !item.body.project.empty() && item.body.project != framing.project)
+  if (!framing.project.empty() && !item.body.project.empty() &&
+      item.body.project != framing.project)
     label += ", another project";
   if (!item.mind.empty()) label += fmt(", mind {}", item.mind);
   return label;
@@ -141,7 +144,8 @@ std::optional<Quotation> quotation_of(const Item& item, Extract extract, Framing
 }
 
 Quotation mention_of(const Item& procedure, Framing framing) {
-  Quotation mention{label_of(procedure, framing) + ", too long for this budget: `show` gives its steps\n" +
+  Quotation mention{label_of(procedure, framing) +
+                    ", too long for this budget: `show` gives its steps\n" +
                     quote(opening_of(procedure) + "…")};
   mention.tokens = count_tokens(mention.text);
   return mention;

@@ -61,7 +61,8 @@ class Recaller {
     if (!list_.hits.empty() && (has(Kind::fact) || has(Kind::page) || has(Kind::document))) {
       const Transaction snapshot = TRY(mind_.read());
       if (wish_.walks_the_graph) {
-        TRY(walk_the_graph({store_, scope_, inquiry_.query, keywords_, meaning()}, wish_.count, list_));
+        TRY(walk_the_graph({store_, scope_, inquiry_.query, keywords_, meaning()}, wish_.count,
+                           list_));
       }
       if (has(Kind::fact)) TRY(bring_up_to_date(store_, scope_, wish_, list_, task_));
       trim();
@@ -107,11 +108,13 @@ class Recaller {
     }
     ranking.relevance = drop_noise(all, query, wish_.bar, searched_by_meaning);
     const std::optional<Tag> project = store_.tag_if_any(wish_.preferred_project);
-    for (Candidate& candidate : all) weigh_nature(candidate.card, query.now, project, candidate.signals);
+    for (Candidate& candidate : all)
+      weigh_nature(candidate.card, query.now, project, candidate.signals);
     // Facts that turn out to share a place with their source must not leave the list short.
-    const auto facts = std::ranges::count(all, Kind::fact, [](const Candidate& c) { return c.card.row.kind; });
-    std::vector<Candidate> best =
-        shortlist(all, weights_, std::max(kShortlist, wish_.count) + static_cast<std::size_t>(facts));
+    const auto facts =
+        std::ranges::count(all, Kind::fact, [](const Candidate& c) { return c.card.row.kind; });
+    std::vector<Candidate> best = shortlist(
+        all, weights_, std::max(kShortlist, wish_.count) + static_cast<std::size_t>(facts));
     for (Candidate& candidate : best)
       TRY(weigh_standing(store_, scope_, candidate.card, candidate.signals));
     ranking.best = shortlist(best, weights_, best.size());
@@ -154,8 +157,9 @@ class Recaller {
       passages.push_back(searchable_text(hit.item.body, hit.passage));
     const Reranker* model = TRY(wish_.reranker->load(task_));
     const std::vector<float> logits = TRY(
-        model->score(inquiry_.query.text, passages, task_)
-            .transform_error([&](const Error& cause) { return wish_.reranker->unusable(cause); }));
+        model->score(inquiry_.query.text, passages, task_).transform_error([&](const Error& cause) {
+          return wish_.reranker->unusable(cause);
+        }));
     const float least = std::ranges::min(logits);
     for (auto [hit, logit] : std::views::zip(list_.hits, logits)) {
       hit.signals[Signal::reranker] = (logit - least) / kLogitRange;

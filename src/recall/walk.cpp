@@ -1,6 +1,7 @@
 #include "recall/walk.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "memory/annotation.h"
@@ -20,7 +21,7 @@ constexpr std::size_t kMostReached = 8;
 
 /// An item scores this much under the hit that led to it: from the first if it fits the query
 /// fully, to the second if not at all.
-constexpr float kLeastCost = 1;
+constexpr float kLeastCost = 0.5F;
 constexpr float kMostCost = 5;
 
 /// How a passage was reached.
@@ -39,7 +40,8 @@ bool holds(const TermMatches& term, PassageNumber passage) {
 }
 
 bool holds(const TermMatches& term, const ItemRow& row) {
-  const auto next = std::ranges::lower_bound(term.passages, row.first_passage, {}, &Scored::passage);
+  const auto next =
+      std::ranges::lower_bound(term.passages, row.first_passage, {}, &Scored::passage);
   return next != term.passages.end() && next->passage < row.first_passage + row.passages;
 }
 
@@ -51,7 +53,8 @@ bool is_beside_a_match(const Hit& hit, std::string_view name) {
   const std::size_t begin = text.find_last_of(kStops, at) + 1;
   const std::size_t end = text.find_first_of(kStops, at + name.size());
   return std::ranges::any_of(hit.matches, [&](ByteRange match) {
-    return match.begin >= begin && match.end <= end && (match.end <= at || match.begin >= at + name.size());
+    return match.begin >= begin && match.end <= end &&
+           (match.end <= at || match.begin >= at + name.size());
   });
 }
 
@@ -70,11 +73,13 @@ class Walker {
     if (steps_.empty()) return {};
     TRY(weigh_meaning());
     for (Step& step : steps_) {
-      const float fit = std::clamp(TRY(fit_of(step)), 0.F, 1.F);
-      step.score = std::min(ceiling, step.from->score - kMostCost + (fit * (kMostCost - kLeastCost)));
+      const float fit = std::tanh(std::max(TRY(fit_of(step)), 0.F));
+      step.score = step.from->score - std::lerp(kMostCost, kLeastCost, fit);
     }
     std::ranges::stable_sort(steps_, std::greater(), &Step::score);
-    for (Hit& hit : TRY(load_best(std::clamp<std::size_t>(count / 3, 1, kMostReached)))) TRY(list_.add(std::move(hit)));
+    for (Step& step : steps_) step.score = std::min(step.score, ceiling);
+    for (Hit& hit : TRY(load_best(std::clamp<std::size_t>(count / 3, 1, kMostReached))))
+      TRY(list_.add(std::move(hit)));
     return {};
   }
 
@@ -84,8 +89,11 @@ class Walker {
     for (const Item& fact : hit.remarks.stands_for) TRY(follow_mentions(hit, fact));
     // Those in the passage that matched go first, as a page may have hundreds.
     std::vector<std::string_view> links;
-    for (const auto link : std::views::split(hit.item.body.field(field::kLinks), '\n')) links.emplace_back(link);
-    std::ranges::stable_partition(links, [&](std::string_view link) { return hit.passage.of(hit.item.text()).contains(link); });
+    for (const auto link : std::views::split(hit.item.body.field(field::kLinks), '\n'))
+      links.emplace_back(link);
+    std::ranges::stable_partition(links, [&](std::string_view link) {
+      return hit.passage.of(hit.item.text()).contains(link);
+    });
     for (const std::string_view link : links | std::views::take(kMostNamesOfAHit)) {
       std::string_view file = link.substr(link.rfind('/') + 1);
       if (file.ends_with(".md")) file.remove_suffix(3);
@@ -125,11 +133,15 @@ class Walker {
     std::vector<ItemRow> facts;
     for (const std::string& name : known.names_of(entity)) {
       const Tag tag = name_tag(store_, name);
-      const std::vector<ItemRow> rows = TRY(bearing(store_, search_.scope, tag, Naming::mention, kHub + 1));
-      if (std::ssize(facts) + std::ssize(rows) > kHub || !TRY(bearing(store_, search_.scope, tag, Naming::speaker, 1)).empty())
+      const std::vector<ItemRow> rows =
+          TRY(bearing(store_, search_.scope, tag, Naming::mention, kHub + 1));
+      if (std::ssize(facts) + std::ssize(rows) > kHub ||
+          !TRY(bearing(store_, search_.scope, tag, Naming::speaker, 1)).empty())
         return {};
       for (const ItemRow& row : rows) {
-        if (!known.is_ruled_on(name) || name_tag(store_, known.resolve(name, TRY(store_.log.read_envelope(row.position)).id)) == chief)
+        if (!known.is_ruled_on(name) ||
+            name_tag(store_, known.resolve(name, TRY(store_.log.read_envelope(row.position)).id)) ==
+                chief)
           facts.push_back(row);
       }
     }
@@ -137,14 +149,17 @@ class Walker {
   }
 
   Result<void> reach_pages(const Step& step, std::string_view title) {
-    return reach(step, TRY(bearing(store_, search_.scope, name_tag(store_, title), Naming::title, kMostPagesOfAName)));
+    return reach(step, TRY(bearing(store_, search_.scope, name_tag(store_, title), Naming::title,
+                                   kMostPagesOfAName)));
   }
 
   Result<void> reach(Step step, const std::vector<ItemRow>& rows) {
     constexpr std::int64_t kMostPassages = 32;
     for (const ItemRow& row : rows) {
       const auto is_it = [&](const Item& item) { return item.row.position == row.position; };
-      if (is_it(step.from->item) || std::ranges::any_of(step.from->remarks.stands_for, is_it) || !TRY(list_.admits(row))) continue;
+      if (is_it(step.from->item) || std::ranges::any_of(step.from->remarks.stands_for, is_it) ||
+          !TRY(list_.admits(row)))
+        continue;
       for (std::int64_t i = 0; i < std::min(row.passages, kMostPassages); ++i) {
         step.passage = row.first_passage + i;
         steps_.push_back(step);
@@ -159,7 +174,8 @@ class Walker {
     if (!space) return {};
     PassageFilter reached = PassageFilter::none();
     for (const Step& step : steps_) reached.admit(step.passage, 1);
-    const std::vector<Scored> nearest = TRY(store_.vectors.search(*space, search_.meaning->vector, steps_.size(), reached));
+    const std::vector<Scored> nearest =
+        TRY(store_.vectors.search(*space, search_.meaning->vector, steps_.size(), reached));
     for (Step& step : steps_) {
       const auto found = std::ranges::find(nearest, step.passage, &Scored::passage);
       if (found != nearest.end()) step.closeness.similarity = found->score;
@@ -167,10 +183,10 @@ class Walker {
     return {};
   }
 
-  /// From 0 to about 1: how well a passage answers what the hit before it left open.
+  /// How well a passage answers what the hit before it left open.
   Result<float> fit_of(Step& step) {
     constexpr float kForACue = 0.15F;
-    constexpr float kForOpenWords = 0.5F;
+    constexpr float kForOpenWords = 1.5F;
     float open = search_.keywords.rarity();
     float answered = 0;
     for (const TermMatches& term : search_.keywords.terms()) {
@@ -190,7 +206,8 @@ class Walker {
         card != nullptr && ((query.wants_name && card->traits.names > 0) ||
                             (query.wants_time && card->traits.has(Cue::time)) ||
                             (query.wants_amount && card->traits.has(Cue::number)));
-    const auto cues = std::ranges::count(std::array{is_open, step.is_beside_a_match, is_the_kind_wanted}, true);
+    const auto cues =
+        std::ranges::count(std::array{is_open, step.is_beside_a_match, is_the_kind_wanted}, true);
     return step.closeness.similarity.value_or(0) + (is_open ? kForOpenWords * answered / open : 0) +
            (kForACue * static_cast<float>(cues));
   }

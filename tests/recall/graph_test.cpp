@@ -27,7 +27,11 @@ struct Known {
 };
 
 Id know(TestMind& home, const std::string& text, const Known& known = {}) {
-  Draft draft{.type = "fact", .body = {.occurred_at = noon_on(known.on), .project = known.project, .privacy = known.privacy}, .refs = known.refs};
+  Draft draft{.type = "fact",
+              .body = {.occurred_at = noon_on(known.on),
+                       .project = known.project,
+                       .privacy = known.privacy},
+              .refs = known.refs};
   draft.body.set(field::kText, text);
   if (!known.speaker.empty()) draft.body.actors.push_back(known.speaker);
   Annotation annotation;
@@ -48,7 +52,8 @@ Id said_on(TestMind& home, const std::string& day, const std::string& text) {
 }
 
 void rule(TestMind& home, const EntityChange& change) {
-  must(home.mind().write(home.task, [&](Recorder& recorder) { return record_entity_change(recorder, change); }));
+  must(home.mind().write(
+      home.task, [&](Recorder& recorder) { return record_entity_change(recorder, change); }));
 }
 
 std::vector<Id> ids_in(const Answer& answer) {
@@ -63,7 +68,9 @@ std::vector<Id> found(TestMind& home, const std::string& query, Filter filter = 
 }
 
 Context context_for(TestMind& home, const std::string& query, std::int64_t budget = 2000) {
-  return compose_context(must(gather_material(home.mind(), Scope::automatic(), home.inquire(query), {.bar = Bar::asked}, {}, home.task)), {}, budget);
+  return compose_context(must(gather_material(home.mind(), Scope::automatic(), home.inquire(query),
+                                              {.bar = Bar::asked}, {}, home.task)),
+                         {}, budget);
 }
 
 TEST(Walk, LeadsFromAFactToThoseAboutWhomItNames) {
@@ -77,7 +84,8 @@ TEST(Walk, LeadsFromAFactToThoseAboutWhomItNames) {
   const Via via = answer.hits[1].remarks.via.value_or(Via{});
   EXPECT_EQ(via.name, "Ana");
   EXPECT_EQ(via.from, sister);
-  EXPECT_THAT(context_for(home, "where does my sister live?").text, HasSubstr(fmt("via [{}]\n> Ana moved to Graz.", sister.brief())));
+  EXPECT_THAT(context_for(home, "where does my sister live?").text,
+              HasSubstr(fmt("via [{}]\n> Ana moved to Graz.", sister.brief())));
 }
 
 TEST(Walk, DoesNotPassThroughASpeakerOrAHub) {
@@ -98,9 +106,16 @@ TEST(Walk, FindsFactsUnderOtherNamesButNotThoseSplitOff) {
   rule(home, {.name = "Bob", .other = "Robert Hale"});
   EXPECT_THAT(found(home, "what are bob's hobbies"), Contains(other));
   const Answer answer = home.ask("Bob");
-  EXPECT_EQ(std::ranges::count_if(answer.hits, [](const Hit& hit) { return hit.remarks.via && hit.remarks.via->name == "Robert Hale"; }), 2);
+  EXPECT_EQ(
+      std::ranges::count_if(
+          answer.hits,
+          [](const Hit& hit) { return hit.remarks.via && hit.remarks.via->name == "Robert Hale"; }),
+      2);
   EXPECT_EQ(found(home, "where does Bob work").front(), job);
-  rule(home, {.action = EntityChange::Action::split, .name = "Robert Hale", .other = "Robert Hale Senior", .facts = {other}});
+  rule(home, {.action = EntityChange::Action::split,
+              .name = "Robert Hale",
+              .other = "Robert Hale Senior",
+              .facts = {other}});
   EXPECT_THAT(found(home, "Bob"), testing::AllOf(Contains(job), Not(Contains(other))));
 }
 
@@ -117,7 +132,8 @@ void know_a_crowd(TestMind& home) {
 }
 
 void check_any_walk(TestMind& home) {
-  const std::string query = fmt("who did deed{}", *rc::gen::elementOf(std::string("abcdefghijklm")));
+  const std::string query =
+      fmt("who did deed{}", *rc::gen::elementOf(std::string("abcdefghijklm")));
   Wish wish{.count = *rc::gen::element<std::size_t>(1, 2, 3, 10)};
   wish.filter.project = *rc::gen::element<std::string>("", "shop");
   if (*rc::gen::arbitrary<bool>()) wish.filter.as_of = noon_on("2025-01-01");
@@ -147,8 +163,10 @@ TEST(Walk, KeepsToScopeFilterAndCountAndLeavesTheBestHitFirst) {
 
 TEST(Distilled, AQuoteAndItsMessageTakeOnePlace) {
   TestMind home;
-  const Id message = home.record(turn("Hi! I keep bees. How are you?", {.speaker = "Mira", .on = "2026-02-03"}));
-  const Id quote = know(home, "I keep bees.", {.speaker = "Mira", .on = "2026-02-03", .from = message});
+  const Id message =
+      home.record(turn("Hi! I keep bees. How are you?", {.speaker = "Mira", .on = "2026-02-03"}));
+  const Id quote =
+      know(home, "I keep bees.", {.speaker = "Mira", .on = "2026-02-03", .from = message});
   const Answer answer = home.ask("bees");
   ASSERT_THAT(ids_in(answer), ElementsAre(message));
   ASSERT_EQ(answer.hits[0].remarks.stands_for.size(), 1U);
@@ -156,18 +174,23 @@ TEST(Distilled, AQuoteAndItsMessageTakeOnePlace) {
   EXPECT_THAT(found(home, "bees", {.kind = Kind::fact}), ElementsAre(quote));
   EXPECT_THAT(context_for(home, "bees").sources, ElementsAre(message));
 
-  know(home, "Mira is a beekeeper.", {.speaker = "Mira", .on = "2026-02-03", .from = message, .model = "a-model"});
+  know(home, "Mira is a beekeeper.",
+       {.speaker = "Mira", .on = "2026-02-03", .from = message, .model = "a-model"});
   EXPECT_THAT(context_for(home, "beekeeper").text,
-              HasSubstr("2026-02-03 fact, inferred by a model from what its speaker said\n> From Mira: Mira is a beekeeper."));
+              HasSubstr("2026-02-03 fact, inferred by a model from what its speaker said\n> From "
+                        "Mira: Mira is a beekeeper."));
 }
 
 class Moved : public testing::Test {
  protected:
   TestMind home;
-  Id then = said_on(home, "2023-01-01", "I live in Lisbon, and I love to live here. The cat has fleas.");
-  Id old = know(home, "I live in Lisbon, and I love to live here.", {.on = "2023-01-01", .from = then});
+  Id then =
+      said_on(home, "2023-01-01", "I live in Lisbon, and I love to live here. The cat has fleas.");
+  Id old =
+      know(home, "I live in Lisbon, and I love to live here.", {.on = "2023-01-01", .from = then});
   Id later = said_on(home, "2025-06-01", "We moved to Porto.");
-  Id current = know(home, "We moved to Porto.", {.on = "2025-06-01", .refs = {{RefType::supersedes, old}}, .from = later});
+  Id current = know(home, "We moved to Porto.",
+                    {.on = "2025-06-01", .refs = {{RefType::supersedes, old}}, .from = later});
 };
 
 TEST_F(Moved, TheCurrentValueGoesBeforeTheMessageThatItOutdates) {
@@ -176,7 +199,9 @@ TEST_F(Moved, TheCurrentValueGoesBeforeTheMessageThatItOutdates) {
   EXPECT_THAT(answer.hits[0].remarks.outdated, IsEmpty());
   ASSERT_EQ(answer.hits[1].remarks.replaced_by.size(), 1U);
   EXPECT_EQ(answer.hits[1].remarks.replaced_by[0].id(), current);
-  EXPECT_THAT(ids_in(home.ask("where do I live", {.count = 1, .filter = {.without_superseded = true}})), ElementsAre(later));
+  EXPECT_THAT(
+      ids_in(home.ask("where do I live", {.count = 1, .filter = {.without_superseded = true}})),
+      ElementsAre(later));
   EXPECT_THAT(found(home, "fleas"), ElementsAre(then));
   EXPECT_THAT(found(home, "where do I live", {.until = noon_on("2024-01-01")}), ElementsAre(then));
 
@@ -194,11 +219,16 @@ TEST_F(Moved, AtAnEarlierDateNothingWasOutdated) {
 
 TEST_F(Moved, ARepeatIsOutdatedWithItsTwinAndAConfirmationChangesNothing) {
   const Id again = said_on(home, "2025-07-01", "Our home is Porto these days.");
-  know(home, "Our home is Porto these days.", {.on = "2025-07-01", .refs = {{RefType::restates, current}}, .from = again});
-  const Id confirmed = know(home, "We moved to Porto.", {.on = "2025-06-01", .refs = {{RefType::supersedes, current}}});
-  const auto remarks = [&] { return home.ask("these days", {.filter = {.kind = Kind::message}}).hits.at(0).remarks; };
+  know(home, "Our home is Porto these days.",
+       {.on = "2025-07-01", .refs = {{RefType::restates, current}}, .from = again});
+  const Id confirmed = know(home, "We moved to Porto.",
+                            {.on = "2025-06-01", .refs = {{RefType::supersedes, current}}});
+  const auto remarks = [&] {
+    return home.ask("these days", {.filter = {.kind = Kind::message}}).hits.at(0).remarks;
+  };
   EXPECT_THAT(remarks().outdated, IsEmpty());
-  know(home, "I moved to Graz.", {.privacy = Privacy::restricted, .refs = {{RefType::supersedes, confirmed}}});
+  know(home, "I moved to Graz.",
+       {.privacy = Privacy::restricted, .refs = {{RefType::supersedes, confirmed}}});
   EXPECT_EQ(remarks().outdated.size(), 1U);
   EXPECT_THAT(remarks().replaced_by, IsEmpty());
   EXPECT_THAT(context_for(home, "where do I live").text, Not(HasSubstr("Graz")));
@@ -224,7 +254,8 @@ TEST(Importance, ACriticalFactNeverFadesAndATemporaryOneDoesWithinDays) {
   };
   EXPECT_EQ(loss(Importance::critical, 3650, Profile::balanced), 0);
   EXPECT_EQ(loss(Importance::critical, 3650, Profile::recent), 0);
-  EXPECT_GT(loss(Importance::temporary, 7, Profile::balanced), 5 * loss(Importance::normal, 3650, Profile::balanced));
+  EXPECT_GT(loss(Importance::temporary, 7, Profile::balanced),
+            5 * loss(Importance::normal, 3650, Profile::balanced));
 }
 
 TEST(Procedure, ComesWholeOrIsOnlyNamed) {
@@ -240,8 +271,10 @@ TEST(Procedure, ComesWholeOrIsOnlyNamed) {
 TEST(Procedure, HasTheStepsOfAListOrOfALine) {
   EXPECT_THAT(steps_in("First:\n1. Tag\n   - sign it\n2) Build\r\n```\n- x\n```\n\nDone."),
               ElementsAre("Tag\n- sign it", "Build\n```\n- x\n```"));
-  EXPECT_THAT(steps_in("- Wash\n* Dry\n• Fold\nStep 4: Rest"), ElementsAre("Wash", "Dry", "Fold", "Rest"));
-  EXPECT_THAT(steps_in("1. Set it to 2. 2. Install 3.1. 3. Wait."), ElementsAre("Set it to 2.", "Install 3.1.", "Wait."));
+  EXPECT_THAT(steps_in("- Wash\n* Dry\n• Fold\nStep 4: Rest"),
+              ElementsAre("Wash", "Dry", "Fold", "Rest"));
+  EXPECT_THAT(steps_in("1. Set it to 2. 2. Install 3.1. 3. Wait."),
+              ElementsAre("Set it to 2.", "Install 3.1.", "Wait."));
   EXPECT_THAT(steps_in("Do this: (1) mix, (2) bake"), ElementsAre("mix", "bake"));
   EXPECT_THAT(steps_in("Use version 1. It is fine at -5 degrees."), IsEmpty());
 }
@@ -249,12 +282,15 @@ TEST(Procedure, HasTheStepsOfAListOrOfALine) {
 TEST(Procedure, HasSlotsButCodeHasNone) {
   EXPECT_THAT(slots_in("Tag v{version} for {{ client name }}, mail {user}@{host}, push v{version}"),
               ElementsAre("version", "client name", "user", "host"));
-  EXPECT_THAT(slots_in(R"(${HOME} {} {a,b} {"a": 1} { x } HEAD@{u} %{code} \begin{table} ${{ env }} {0})"), IsEmpty());
+  EXPECT_THAT(
+      slots_in(R"(${HOME} {} {a,b} {"a": 1} { x } HEAD@{u} %{code} \begin{table} ${{ env }} {0})"),
+      IsEmpty());
   EXPECT_EQ(filled("{a} {{a}} {b} ${a}", {{"a", "{b}"}}), "{b} {b} {b} ${a}");
 }
 
 PROPERTY(Procedure, AnyTextSurvivesBeingRead) {
-  const std::string text = *text_made_of({"{", "}", "{a}", "{{b}}", "$", "a", "é", " ", "\n", "1. ", "2. ", "(1) ", "- ", "```", "Step "});
+  const std::string text = *text_made_of({"{", "}", "{a}", "{{b}}", "$", "a", "é", " ", "\n", "1. ",
+                                          "2. ", "(1) ", "- ", "```", "Step "});
   RC_ASSERT(filled(text, {}) == text);
   Fields values;
   for (const std::string& slot : slots_in(text)) values[slot] = "#";

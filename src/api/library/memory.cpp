@@ -17,13 +17,13 @@ Json if_given(std::optional<std::int64_t> number) { return number ? Json(*number
 
 Json statement_of(std::string_view text, const Memory::RememberOptions& options) {
   return {{"text", text},
-                   {"at", if_given(options.at)},
-                   {"project", if_given(options.project)},
-                   {"privacy", if_given(options.privacy)},
-                   {"importance", if_given(options.importance)},
-                   {"source", if_given(options.source)},
-                   {"from", options.from},
-                   {"supersedes", options.supersedes}};
+          {"at", if_given(options.at)},
+          {"project", if_given(options.project)},
+          {"privacy", if_given(options.privacy)},
+          {"importance", if_given(options.importance)},
+          {"source", if_given(options.source)},
+          {"from", options.from},
+          {"supersedes", options.supersedes}};
 }
 
 /// Turns what `work` returns or throws into a reply.
@@ -98,7 +98,9 @@ Memory::Reply<Memory::Stored> Memory::remember(std::string_view text,
   return State::ask(state_.get(), "remember", statement_of(text, options), stored_from);
 }
 
-Memory::Reply<Memory::Stored> Memory::remember_procedure(std::string_view trigger, std::string_view text, const RememberOptions& options) {
+Memory::Reply<Memory::Stored> Memory::remember_procedure(std::string_view trigger,
+                                                         std::string_view text,
+                                                         const RememberOptions& options) {
   Json input = statement_of(text, options);
   input["kind"] = "procedure";
   input["trigger"] = if_given(trigger);
@@ -132,7 +134,8 @@ Memory::Reply<Memory::Entry> Memory::show(std::string_view id) {
   return State::ask(state_.get(), "show", Json{{"id", id}}, entry_from);
 }
 
-Memory::Reply<Memory::Procedure> Memory::procedure(std::string_view id, const std::map<std::string, std::string>& values) {
+Memory::Reply<Memory::Procedure> Memory::procedure(
+    std::string_view id, const std::map<std::string, std::string>& values) {
   Json input{{"id", id}};
   for (const auto& [name, value] : values) input["fill"].push_back(fmt("{}={}", name, value));
   return reply_of<Procedure>([&](Task& task) -> Result<Procedure> {

@@ -29,12 +29,14 @@ Result<std::vector<Item>> evidence_for(const Item& item, Store& store, const Ite
     for (const Id& source : facts[i].targets(RefType::derived_from)) {
       const auto row = TRY(items.at(TRY(store.log.find(source)).value_or(0)));
       if (!row || !seen.insert(row->position).second) continue;
-      const bool is_earlier_self = std::ranges::contains(facts[i].refs, Ref{RefType::supersedes, source});
+      const bool is_earlier_self =
+          std::ranges::contains(facts[i].refs, Ref{RefType::supersedes, source});
       if (i == 0 || !is_earlier_self) rows.push_back(*row);
       if (is_earlier_self) TRY(follow(*row));
     }
     for (const Position repeat : TRY(referrers(store, facts[i].id, RefType::restates))) {
-      if (const auto row = TRY(items.at(repeat)); row && seen.insert(repeat).second) TRY(follow(*row));
+      if (const auto row = TRY(items.at(repeat)); row && seen.insert(repeat).second)
+        TRY(follow(*row));
     }
   }
   return items.load_all(rows, task);
@@ -49,7 +51,8 @@ Result<Json> show(Call& call) {
     const std::int64_t around = call.request.integer("around").value_or(0);
     mind.note_use(item.row.position);
     reply = to_json(item);
-    if (const auto values = call.request.texts("fill"); !values.empty()) TRY(fill_procedure(item, values, reply));
+    if (const auto values = call.request.texts("fill"); !values.empty())
+      TRY(fill_procedure(item, values, reply));
     Remarks remarks;
     TRY(remark_on(item, mind.store(), call.scope, std::nullopt, remarks, call.task));
     add_remarks(remarks, reply);
@@ -88,26 +91,27 @@ Result<Json> list(Call& call) {
 }  // namespace
 
 Operation show_operation() {
-  return {.name = "show",
-          .summary = "Show one item whole, with what it rests on",
-          .details = "An id can be shortened to any ending that only it has.",
-          .examples = {{"show 7Q3M9XKD2B --around 2", "With two turns before and after"},
- {"show 4TC8WN2RHD --fill client=Acme", "A procedure, with {client} filled in"}},
-          .parameters = {{"id", Type::text, "ID", "The item", Place::argument, true},
-                         {.name = "around",
-                          .type = Type::integer,
-                          .placeholder = "N",
-                          .about = "Also show N turns on each side",
-                          .most = 5000},
-                         {"fill", Type::texts, "NAME=VALUE", "Put a value in a procedure's slot"},
-                         kRestricted},
-          .outputs = {{"id", kString},
-                      {"kind", kString},
-                      {"text", kString},
-                      {"evidence", kArray},
-                      {"before", kArray},
-                      {"after", kArray}},
-          .handler = show};
+  return {
+      .name = "show",
+      .summary = "Show one item whole, with what it rests on",
+      .details = "An id can be shortened to any ending that only it has.",
+      .examples = {{"show 7Q3M9XKD2B --around 2", "With two turns before and after"},
+                   {"show 4TC8WN2RHD --fill client=Acme", "A procedure, with {client} filled in"}},
+      .parameters = {{"id", Type::text, "ID", "The item", Place::argument, true},
+                     {.name = "around",
+                      .type = Type::integer,
+                      .placeholder = "N",
+                      .about = "Also show N turns on each side",
+                      .most = 5000},
+                     {"fill", Type::texts, "NAME=VALUE", "Put a value in a procedure's slot"},
+                     kRestricted},
+      .outputs = {{"id", kString},
+                  {"kind", kString},
+                  {"text", kString},
+                  {"evidence", kArray},
+                  {"before", kArray},
+                  {"after", kArray}},
+      .handler = show};
 }
 
 Operation list_operation() {
