@@ -145,6 +145,7 @@ Result<std::vector<Item>> triggered_procedures(Mind& mind, Scope scope, const In
     return std::pair(hit.signals[Signal::project], hit.score);
   });
   std::vector<Item> procedures;
+  procedures.reserve(answer.hits.size());
   for (Hit& hit : answer.hits) procedures.push_back(std::move(hit.item));
   return procedures;
 }

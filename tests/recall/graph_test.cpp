@@ -58,6 +58,7 @@ void rule(TestMind& home, const EntityChange& change) {
 
 std::vector<Id> ids_in(const Answer& answer) {
   std::vector<Id> ids;
+  ids.reserve(answer.hits.size());
   for (const Hit& hit : answer.hits) ids.push_back(hit.item.id());
   return ids;
 }
