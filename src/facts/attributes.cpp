@@ -1,4 +1,4 @@
-// Subjects and attributes, of facts/changes.h.
+// Attributes, of facts/changes.h.
 
 #include <algorithm>
 #include <array>
@@ -10,28 +10,17 @@
 namespace keepstone {
 namespace {
 
-using Kind = Term::Kind;
+using Kind = FactTerm::Kind;
 
-constexpr std::string_view kPronouns =
-    "it its this that these those he his him she her they their them you your there here what one "
-    "some something someone everything everyone thing other all both";
-constexpr std::string_view kAcquaintances =
-    "friend colleague coworker cousin neighbour neighbor classmate teammate client customer student "
-    "patient buddy mate pal guest employee member";
-constexpr std::string_view kMany =
-    "sister brother sibling son daughter child kid aunt uncle niece nephew grandmother grandfather "
-    "grandma grandpa grandson granddaughter parent roommate flatmate housemate mentor teacher pet "
-    "dog cat puppy kitten horse hobby interest passion goal dream allergy language skill project "
-    "idea hero inspiration task item note fact example dependency contributor reviewer author";
 constexpr std::string_view kOccupations =
     "nurse teacher doctor engineer developer programmer designer analyst accountant lawyer chef "
     "manager director consultant scientist researcher professor lecturer architect pharmacist "
     "dentist electrician plumber mechanic driver pilot journalist editor librarian barista waiter "
     "waitress cashier intern assistant officer therapist paramedic translator student cto ceo";
 constexpr std::string_view kNationalities =
-    "american british english irish scottish welsh french german italian spanish portuguese dutch "
-    "swedish danish norwegian finnish polish greek turkish russian chinese japanese korean indian "
-    "canadian mexican brazilian australian swiss jewish muslim catholic hindu buddhist";
+    "british english irish scottish welsh french german spanish dutch swedish danish finnish "
+    "polish greek czech turkish korean thai swiss kenyan pakistani israeli jewish muslim catholic "
+    "hindu buddhist";
 /// A town may lie in one of these, so naming one does not contradict a town.
 constexpr std::string_view kRegions =
     "europe asia africa america us usa states uk britain kingdom england scotland wales ireland "
@@ -47,9 +36,16 @@ constexpr std::string_view kRegions =
 constexpr std::string_view kSettings =
     "password passcode passphrase username login handle nickname name surname branch editor shell "
     "theme timezone zone status priority colour color title role major hostname region license "
-    "licence database framework level format manager owner";
-constexpr std::string_view kOnlyOnes =
-    "favourite favorite preferred default main primary";
+    "licence database framework level format manager owner postcode plate";
+constexpr std::string_view kOnlyOnes = "favourite favorite preferred default main primary";
+constexpr std::string_view kSchools = "school primary elementary academy college university";
+/// One may work at these, or move to them, and keep one's employer and one's home.
+constexpr std::string_view kNotPlaces =
+    "night weekend home office desk computer pace holiday marketing sales engineering support "
+    "finance product team department room";
+constexpr std::string_view kRemarks =
+    "great good bad long short weak strong secure wrong broken important nice hard easy slow fast "
+    "secret cheap busy popular";
 constexpr std::string_view kDevices = "phone laptop computer bike camera";
 
 /// A verb, the last word of its object if it has one, and the prepositions before the value.
@@ -63,7 +59,7 @@ struct Wording {
 
 constexpr std::string_view kTakingJob = "get start take accept land begin find";
 constexpr auto kWordings = std::to_array<Wording>({
-    {"live reside", "", "in at on", "home"},
+    {"live reside", "", "in at", "home"},
     {"be", "based located headquartered", "in at", "home"},
     {"move relocate emigrate", "* back house home", "to into", "home", true},
     {"settle", "", "in", "home", true},
@@ -83,6 +79,8 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"date", "", "", "partner"},
     {"study", "", "at", "school"},
     {"transfer", "", "to", "school", true},
+    {"go", "", "to", "school"},
+    {"attend", "", "", "school"},
     {"be", "hosted deployed", "on at with in to", "host"},
     {"be", "written rewritten", "in", "language"},
     {"be", "stored kept parked saved held", "in at on under", "place"},
@@ -104,62 +102,73 @@ constexpr auto kNouns = std::to_array<std::pair<std::string_view, std::string_vi
     {"name", "name"},
 });
 
-bool has_name(Terms terms) { return std::ranges::contains(terms, Kind::name, &Term::kind); }
+bool has_name(Terms terms) { return std::ranges::contains(terms, Kind::name, &FactTerm::kind); }
 
-/// Of "my sister Ana", "Ana".
-Terms own_name(Terms subject) {
-  std::size_t first = subject.size();
-  while (first > 0 && subject[first - 1].is_name() && !subject[first - 1].owns) --first;
-  if (first > 0 && !is_person_word(subject[first - 1].text)) return {};
-  return subject.subspan(first);
+bool is_nationality(const FactTerm& term) {
+  const std::string& word = term.text;
+  const bool is_given_name = is_among(
+      word,
+      "adrian julian damian fabian sebastian gillian lillian vivian marian florian christian");
+  return term.is(kNationalities) ||
+         (word.size() > 5 && !is_given_name &&
+          (word.ends_with("ian") || word.ends_with("ese") || word.ends_with("can")));
 }
 
 /// Values of different shapes answer different questions: "a flat", "Leeds", "England".
-enum class Shape : std::uint8_t { word, described, name, nationality, region, street, time };
+enum class Shape : std::uint8_t { word, described, name, nationality, region, street, other };
 
 Shape shape_of(Terms value) {
-  if (value[0].kind == Kind::number && has_name(value)) return Shape::street;
-  if (value[0].is_value() || ends_in(value, "night weekend home office holiday")) return Shape::time;
-  if (value.size() == 1 && value[0].is(kNationalities)) return Shape::nationality;
+  const bool is_clock = mentions(value, "am pm") || value[0].text.contains(':');
+  if (value[0].kind == Kind::number && has_name(value) && !is_clock) return Shape::street;
+  if (value.size() == 1 && value[0].kind == Kind::code) return Shape::name;
+  if ((value[0].is_value() && value[0].article != FactTerm::Article::a) ||
+      ends_in(value, kNotPlaces))
+    return Shape::other;
+  if (value.size() == 1 && is_nationality(value[0])) return Shape::nationality;
   if (value.size() <= 2 && ends_in(value, kRegions)) return Shape::region;
-  const bool is_named = value.back().is_name() || (value[0].is_name() && value.back().is_value()) ||
-                        (value[0].is_name() && value[0].article != Term::Article::none && value.size() > 2);
+  const bool is_named =
+      value.back().is_name() || (value[0].is_name() && value.back().is_value()) ||
+      (value[0].is_name() && value[0].article != FactTerm::Article::none && value.size() > 2);
   if (is_named && !value[0].owns) return Shape::name;
-  if (value[0].text.starts_with("ip") && value.back().is_value()) return Shape::name;
-  return value[0].article == Term::Article::none && !value[0].owns ? Shape::word : Shape::described;
+  if (value[0].is("iphone ipad")) return Shape::name;
+  return value[0].article == FactTerm::Article::none && !value[0].owns ? Shape::word
+                                                                       : Shape::described;
 }
 
-void add_described(const Clause& clause, std::vector<Attribute>& found) {
+void add_described(const FactClause& clause, std::vector<Attribute>& found) {
   const Phrase& subject = clause.subject;
   if (clause.object.empty()) {
-    const bool is_thing = (subject[0].article == Term::Article::the || subject[0].owns) &&
-                          !is_person_word(subject.back().text) && own_name(subject).empty();
+    const bool is_thing = (subject[0].article == FactTerm::Article::the || subject[0].owns) &&
+                          !is_person_word(subject.back().text) && !is_one_of_many(subject) &&
+                          own_name(subject).empty();
     const Terms place = clause.after("in at under to");
     if (is_thing && !place.empty())
       found.push_back({subject, "home", joined(place, {}), clause.conditions("in at under to")});
     return;
   }
-  if (ends_in(clause.object, kOccupations) && clause.object[0].article == Term::Article::a)
+  if (ends_in(clause.object, kOccupations) && clause.object[0].article == FactTerm::Article::a)
     found.push_back({subject, "calling", clause.object, clause.conditions("at for")});
   for (const auto& [nouns, attribute] : kNouns) {
-    if (subject.size() < 2 || !subject[subject.size() - 2].owns || !is_among(subject.back().text, nouns)) continue;
+    if (subject.size() < 2 || !subject[subject.size() - 2].owns ||
+        !is_among(subject.back().text, nouns))
+      continue;
     found.push_back({without(subject, nouns), attribute, clause.object, clause.conditions()});
     return;
   }
-  const bool is_role = std::ranges::any_of(subject, [](const Term& term) {
-    return term.owns || term.article == Term::Article::the;
+  const bool is_role = std::ranges::any_of(subject, [](const FactTerm& term) {
+    return term.owns || term.article == FactTerm::Article::the;
   });
   if (mentions(subject, kOnlyOnes) || ends_in(subject, kSettings)) {
     found.push_back({subject, "setting", clause.object, clause.conditions()});
-  } else if ((is_role || clause.states_change) && own_name(subject).empty() && !is_one_of_many(subject)) {
+  } else if ((is_role || clause.states_change) && own_name(subject).empty() &&
+             !is_one_of_many(subject)) {
     found.push_back({subject, "identity", clause.object, clause.conditions()});
   }
 }
 
 bool is_new_value(const Attribute& old, const Attribute& now, bool states_change) {
   const Phrase before = without(old.value, "new"), after = without(now.value, "new");
-  if (before.empty() || after.empty() || mentions(after, kPronouns) || mentions(before, kPronouns))
-    return false;
+  if (before.empty() || after.empty() || is_vague(after) || is_vague(before)) return false;
   if (now.name == "job" || now.name == "calling") {
     const bool is_sure = states_change || (old.name == "job" && now.name == "job");
     return is_sure && !covers(before, after) && (states_change || !covers(after, before));
@@ -168,19 +177,40 @@ bool is_new_value(const Attribute& old, const Attribute& now, bool states_change
   const Shape was = shape_of(before);
   const Shape is = shape_of(after);
   if (now.name == "setting") {
-    const auto is_remark = [](Terms value) {
-      return ends_in(value, "great good bad long short weak strong secure wrong broken important "
-                            "nice hard easy slow fast down secret") ||
-             (value.back().kind == Kind::word && value.back().text.ends_with("ed") && value.back().text.size() > 5);
+    const auto is_remark = [&](Terms value) {
+      const std::string& last = value.back().text;
+      const bool is_adjective =
+          last.ends_with("ed") || last.ends_with("ive") || last.ends_with("ous") ||
+          last.ends_with("ful") ||
+          (last.ends_with("ing") &&
+           !mentions(now.holder, "sport hobby activity exercise season level status"));
+      return ends_in(value, kRemarks) ||
+             (is_adjective && last.size() > 5 && value.back().kind == Kind::word &&
+              !ends_in(now.holder, "status"));
     };
-    const bool is_alike = was == is || mentions(now.holder, "favourite favorite password username") ||
+    // The first word of a sentence has a capital, name or not.
+    const bool is_alike = was == is || before[0].after == '.' || after[0].after == '.' ||
+                          ends_in(now.holder, "password username postcode") ||
                           (states_change && is != Shape::described);
     return is_alike && !is_remark(before) && !is_remark(after);
   }
-  if (was == Shape::time || is == Shape::time) return false;
+  if (was == Shape::other || is == Shape::other) return false;
+  if (now.name == "school" && !states_change &&
+      mentions(before, kSchools) != mentions(after, kSchools))
+    return false;
+  // "Ana", and "a Leo".
+  if (is_among(now.name, "partner manager identity") &&
+      (before[0].article == FactTerm::Article::a) != (after[0].article == FactTerm::Article::a) &&
+      !states_change)
+    return false;
   if (was == is && (is == Shape::name || is == Shape::street)) return true;
   if (now.name == "home") {
     if (is == Shape::region) return was == is || (states_change && was == Shape::name);
+    // A town typed without its capital.
+    if (was == is && is == Shape::word)
+      return before.size() == 1 && after.size() == 1 && now.holder.size() == 1 &&
+             !is_common_word(before[0].text) &&
+             !mentions(joined(before, after), "town peace fear hope");
     return states_change && was == is && is == Shape::described;
   }
   if (is_among(now.name, "employer car"))
@@ -195,40 +225,7 @@ bool is_new_value(const Attribute& old, const Attribute& now, bool states_change
 
 }  // namespace
 
-bool is_one_of_many(Terms subject) {
-  const auto head = std::ranges::find(subject, Kind::preposition, &Term::kind);
-  const Terms noun(subject.begin(), head);
-  return ends_in(noun, kMany) || ends_in(noun, kAcquaintances);
-}
-
-bool is_same_subject(Terms a, Terms b) {
-  if (a.empty() || b.empty()) return a.empty() && b.empty();
-  const Terms name_a = own_name(a);
-  const Terms name_b = own_name(b);
-  const bool has_one_name = (name_a.size() == a.size() || name_b.size() == b.size()) &&
-                            !name_a.empty() && have_same_words(name_a, name_b);
-  // "The office" is "our office", and "my time zone" is "my timezone".
-  const auto plain = [](Terms terms, Terms other) {
-    const bool is_owners = terms.size() > 1 && terms[0].owns && terms[0].text == kOwner;
-    return is_owners && other[0].article == Term::Article::the ? terms.subspan(1) : terms;
-  };
-  const auto spelling = [](Terms terms) {
-    std::string letters;
-    for (const Term& term : terms) letters += term.is_value() ? " " + term.text + " " : term.text;
-    return letters;
-  };
-  const auto labels = [&](Terms terms) {
-    Phrase found = joined(terms, {});
-    std::erase_if(found, [](const Term& term) { return !term.is_value(); });
-    return spelling(found);
-  };
-  if (!has_one_name && !have_same_words(plain(a, b), plain(b, a)) && spelling(a) != spelling(b))
-    return false;
-  return labels(a) == labels(b) && !mentions(a, kPronouns) && a[0].article != Term::Article::a &&
-         b[0].article != Term::Article::a && !ends_in(a, kAcquaintances);
-}
-
-std::vector<Attribute> attributes_of(const Clause& clause) {
+std::vector<Attribute> attributes_of(const FactClause& clause) {
   std::vector<Attribute> found;
   if (clause.is_negated) return found;
   for (const Wording& wording : kWordings) {
@@ -240,14 +237,18 @@ std::vector<Attribute> attributes_of(const Clause& clause) {
                           : is_object || ends_in(clause.object, wording.objects);
     const Terms value = is_object ? Terms(clause.object) : clause.after(wording.prepositions);
     if (!fits || value.empty()) continue;
+    if (is_among(clause.verb, "go attend") && !mentions(value, kSchools)) continue;
+    if (mentions(clause.object, "second side extra parttime temporary weekend summer volunteer"))
+      continue;
     Phrase conditions = clause.conditions("with as from since");
-    std::erase_if(conditions, [&](const Term& term) {
+    std::erase_if(conditions, [&](const FactTerm& term) {
       return covers(value, {&term, 1}) || (term.is_name() && wording.attribute != "name");
     });
     if (wording.attribute == "job") conditions = clause.conditions("as at to with since in");
     // "In Kreuzberg, Berlin".
     Phrase whole = joined(value, {});
-    if (wording.attribute == "home" && has_name(clause.after(","))) whole = joined(value, clause.after(","));
+    if (wording.attribute == "home" && has_name(clause.after(",")))
+      whole = joined(value, clause.after(","));
     found.push_back({clause.subject, wording.attribute, std::move(whole), std::move(conditions)});
   }
   if (clause.verb == "be" && clause.holds_now() && !clause.subject.empty())
@@ -255,19 +256,28 @@ std::vector<Attribute> attributes_of(const Clause& clause) {
   return found;
 }
 
-bool changes_attribute(const Clause& earlier, const Clause& later) {
+bool changes_attribute(const FactClause& earlier, const FactClause& later) {
   if (later.adds || later.is_long_ago || earlier.is_long_ago) return false;
   const bool states_change = later.states_change || later.is_past;
+  // "Ravi leads the team", then "Mei now leads the team".
+  if (later.states_change && earlier.verb == later.verb &&
+      is_among(later.verb, "lead manage own run maintain") && !earlier.is_past &&
+      !earlier.is_negated && !later.is_negated && !later.object.empty() &&
+      later.object[0].article == FactTerm::Article::the && !own_name(earlier.subject).empty() &&
+      !own_name(later.subject).empty() && !covers(later.subject, earlier.subject))
+    return have_same_words(earlier.predicate(), later.predicate());
   for (const Attribute& now : attributes_of(later)) {
     for (const Attribute& old : attributes_of(earlier)) {
       const bool is_same = old.name == now.name ||
                            (is_among(old.name, "job calling") && is_among(now.name, "job calling"));
       // "My dog is called Rex" leaves room for another dog.
       const bool has_room = now.name == "name" && is_one_of_many(now.holder) && !states_change;
-      const bool is_as_wide = later.is_past ? !mentions(now.conditions, "holiday vacation trip summer winter")
-                                            : have_same_words(old.conditions, now.conditions);
+      const bool is_as_wide = later.is_past
+                                  ? !mentions(now.conditions, "holiday vacation trip summer winter")
+                                  : have_same_words(old.conditions, now.conditions);
       if (is_same && !has_room && is_as_wide && is_same_subject(old.holder, now.holder) &&
-          !is_product(now.name == "home" ? now.value : Phrase()) && is_new_value(old, now, states_change))
+          !is_product(now.name == "home" ? now.value : Phrase()) &&
+          is_new_value(old, now, states_change))
         return true;
     }
   }

@@ -8,21 +8,22 @@
 namespace keepstone {
 namespace {
 
-using Kind = Term::Kind;
+using Kind = FactTerm::Kind;
 
 constexpr std::string_view kJoiners = "and but so because though although which who then plus";
 constexpr std::string_view kDoubts =
-    "if unless whether when whenever while until till maybe perhaps probably possibly hopefully "
+    "if unless whether when whenever while maybe perhaps probably possibly hopefully "
     "almost nearly sometimes occasionally temporarily briefly supposedly apparently once or "
     "tomorrow tonight soon pretend imagine suppose joke kidding dream";
-constexpr std::string_view kSpans = "minute hour day night week weekend month year while bit";
+constexpr std::string_view kSpans =
+    "minute hour day night week weekend month year while bit summer lent";
 
 /// Takes out the words that colour the whole clause.
-Phrase read_adverbs(Terms terms, Clause& clause) {
+Phrase read_adverbs(Terms terms, FactClause& clause) {
   Phrase rest;
   rest.reserve(terms.size());
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    const Term& term = terms[i];
+    const FactTerm& term = terms[i];
     const std::string_view next = i + 1 < terms.size() ? terms[i + 1].text : std::string_view();
     const auto is_pair = [&](std::string_view first, std::string_view second) {
       const bool found = term.text == first && next == second;
@@ -52,30 +53,34 @@ Phrase read_adverbs(Terms terms, Clause& clause) {
   return rest;
 }
 
-bool is_year(const Term& term) {
+bool is_year(const FactTerm& term) {
   return term.kind == Kind::number && term.text.size() == 4 &&
          (term.text.starts_with("19") || term.text.starts_with("20"));
 }
 
 /// Takes out "last week", "two years ago" and "in May".
-void drop_date(Phrase& terms, Clause& clause) {
+void drop_date(Phrase& terms, FactClause& clause) {
   for (std::size_t i = 0; i < terms.size(); ++i) {
     std::size_t first = i;
     std::size_t end = i;
-    const Term& term = terms[i];
+    const FactTerm& term = terms[i];
     if (term.text == "ago") {
       while (first > 0 && (terms[first - 1].is(kSpans) || terms[first - 1].kind == Kind::number ||
                            terms[first - 1].is("few couple of about several")))
         --first;
       clause.is_long_ago |= i > 0 && terms[i - 1].text == "years";
       end = i + 1;
-    } else if (term.kind == Kind::period && (i == 0 || terms[i - 1].kind != Kind::preposition)) {
+    } else if (term.kind == Kind::period && !term.is("summer winter spring autumn") &&
+               (i == 0 || terms[i - 1].kind != Kind::preposition)) {
       end = i + 1;
     } else if (term.is("in on since last this")) {
       std::size_t last = i + 1;
       bool is_date = false;
       for (; last < terms.size() && (terms[last].is_value() || terms[last].is("morning")); ++last) {
-        is_date |= terms[last].kind != Kind::number || is_year(terms[last]);
+        // "On Fridays" and "in winter" come round again.
+        const bool recurs =
+            terms[last].is_plural || (terms[last].kind == Kind::period && term.is("in"));
+        is_date |= (terms[last].kind != Kind::number && !recurs) || is_year(terms[last]);
         clause.is_long_ago |= is_year(terms[last]);
       }
       if (is_date) end = last;
@@ -87,6 +92,13 @@ void drop_date(Phrase& terms, Clause& clause) {
   }
 }
 
+/// "As a child", "after university".
+bool is_in_youth(Terms terms) {
+  return std::ranges::adjacent_find(terms, [](const FactTerm& first, const FactTerm& second) {
+           return first.is("as after") && second.is("child kid school college university");
+         }) != terms.end();
+}
+
 /// Where the subject starts, after "On Mondays" or "Hey Mel".
 std::size_t start_of_subject(Terms terms) {
   if (terms.size() < 2) return 0;
@@ -94,13 +106,14 @@ std::size_t start_of_subject(Terms terms) {
   if (terms[last].kind == Kind::self && !terms[last - 1].is("and")) return last;
   if (terms[0].kind != Kind::preposition && terms[0].kind != Kind::period) return 0;
   for (std::size_t i = last; i > 0; --i) {
-    if (terms[i].after == ',' || terms[i].owns || terms[i].article == Term::Article::the) return i;
+    if (terms[i].after == ',' || terms[i].owns || terms[i].article == FactTerm::Article::the)
+      return i;
   }
   return 0;
 }
 
-void read_predicate(Terms terms, Clause& clause) {
-  for (const Term& term : terms) {
+void read_predicate(Terms terms, FactClause& clause) {
+  for (const FactTerm& term : terms) {
     const bool is_link = term.kind == Kind::word && is_among(term.text, "and called named instead");
     if ((term.kind == Kind::preposition || is_link) && !ends_in(clause.object, "instead")) {
       if (term.text == "of" && !clause.adjuncts.empty() &&
@@ -116,12 +129,12 @@ void read_predicate(Terms terms, Clause& clause) {
 }
 
 bool is_definite(Terms terms) {
-  return !terms.empty() &&
-         (terms[0].article == Term::Article::the || std::ranges::any_of(terms, &Term::owns));
+  return !terms.empty() && (terms[0].article == FactTerm::Article::the ||
+                            std::ranges::any_of(terms, &FactTerm::owns));
 }
 
-Clause clause_of(Terms written) {
-  Clause clause;
+FactClause clause_of(Terms written) {
+  FactClause clause;
   const Phrase all = read_adverbs(written, clause);
   const Terms terms(all);
   const std::size_t verb = find_verb(terms);
@@ -135,15 +148,25 @@ Clause clause_of(Terms written) {
     if (opening[0].kind != Kind::preposition) rest.push_back({",", ",", Kind::preposition});
     rest = joined(rest, opening);
   }
-  if (clause.is_past || clause.states_change) drop_date(rest, clause);
+  const bool is_passing = std::ranges::any_of(rest, [](const FactTerm& term) {
+    return term.kind == Kind::period && (term.text == "today" || term.text.starts_with("this "));
+  });
+  const bool has_stopped = clause.is_negated && mentions(terms, "stopped quit gave since");
+  if (clause.is_past || has_stopped) drop_date(rest, clause);
+  clause.is_unsure |= is_passing && ((!clause.is_past && !has_stopped) ||
+                                     mentions(rest, "cancelled canceled moved"));
+  clause.is_long_ago |=
+      clause.is_past && (mentions(rest, "age childhood originally teenager") || is_in_youth(rest));
   read_predicate(rest, clause);
-  clause.is_unsure |= (ends_in(clause.after("for"), kSpans) || ends_in(clause.after("for"), "summer lent")) && clause.verb != "be";
+  clause.is_unsure |= clause.verb != "be" && ends_in(clause.after("for"), kSpans);
+  clause.is_unsure |= mentions(rest, "until till") &&
+                      !ends_in(clause.object, "open valid postponed delayed extended");
   if (clause.verb == "be" && is_definite(clause.object) && !is_definite(clause.subject) &&
       !clause.subject.empty() && !clause.object[0].is_value()) {
     clause.object = std::exchange(clause.subject, std::move(rest));
     clause.adjuncts.clear();
   }
-  const auto is_new = [](const Term& term) {
+  const auto is_new = [](const FactTerm& term) {
     return term.kind == Kind::word && is_among(term.text, "new current");
   };
   clause.states_change |= mentions(clause.subject, "new") && is_definite(clause.subject);
@@ -151,7 +174,7 @@ Clause clause_of(Terms written) {
   return clause;
 }
 
-bool may_start_clause(const Term& term) {
+bool may_start_clause(const FactTerm& term) {
   return (term.after != 0 && term.after != '-' && term.after != '/') ||
          (term.kind == Kind::word && is_among(term.text, kJoiners));
 }
@@ -167,12 +190,13 @@ bool has_verb(Terms terms) {
   return find_verb(plain) < plain.size() || (plain.size() > 1 && plain[0].is("live work use"));
 }
 
-void read_sentence(Terms sentence, std::vector<Clause>& clauses) {
-  const bool is_unsure = mentions(sentence, kDoubts) ||
-                         std::ranges::any_of(sentence, [](const Term& term) {
-                           return term.after == '"' && term.kind == Kind::self;
-                         });
+void read_sentence(Terms sentence, std::vector<FactClause>& clauses) {
+  const bool is_unsure =
+      mentions(sentence, kDoubts) || std::ranges::any_of(sentence, [](const FactTerm& term) {
+        return term.after == '"' && term.kind == Kind::self;
+      });
   const auto add = [&](Terms terms, bool follows) {
+    const bool is_relative = terms[0].is("who which");
     terms = without_joiners(terms);
     if (terms.empty()) return;
     Phrase whole = joined(terms, {});
@@ -181,7 +205,7 @@ void read_sentence(Terms sentence, std::vector<Clause>& clauses) {
     if (follows && !plain.empty() && (find_verb(plain) == 0 || plain[0].is("live work use")))
       whole = joined(clauses.back().subject, terms);
     clauses.push_back(clause_of(whole));
-    clauses.back().is_unsure |= is_unsure;
+    clauses.back().is_unsure |= is_unsure || is_relative;
   };
   const std::size_t before = clauses.size();
   std::size_t start = 0;
@@ -199,14 +223,14 @@ void read_sentence(Terms sentence, std::vector<Clause>& clauses) {
 
 }  // namespace
 
-Terms Clause::after(std::string_view prepositions) const {
+Terms FactClause::after(std::string_view prepositions) const {
   for (const Adjunct& adjunct : adjuncts) {
     if (is_among(adjunct.preposition, prepositions)) return adjunct.terms;
   }
   return {};
 }
 
-Phrase Clause::conditions(std::string_view except) const {
+Phrase FactClause::conditions(std::string_view except) const {
   Phrase terms;
   for (const Adjunct& adjunct : adjuncts) {
     if (!is_among(adjunct.preposition, except))
@@ -215,8 +239,8 @@ Phrase Clause::conditions(std::string_view except) const {
   return terms;
 }
 
-std::vector<Clause> clauses_of(Terms terms) {
-  std::vector<Clause> clauses;
+std::vector<FactClause> clauses_of(Terms terms) {
+  std::vector<FactClause> clauses;
   std::size_t start = 0;
   for (std::size_t i = 1; i <= terms.size(); ++i) {
     if (i < terms.size() && terms[i].after != '.') continue;

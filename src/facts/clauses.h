@@ -16,7 +16,7 @@ struct Adjunct {
 
 /// One thing that a fact says, in a plain form. "I've stopped smoking" is "I", "smoke", negated,
 /// and "Priya is my manager" is "my manager", "be", "Priya".
-struct Clause {
+struct FactClause {
   Phrase subject;
   /// As in a dictionary, or else a stem. Empty if none was found.
   std::string verb;
@@ -48,6 +48,6 @@ struct Clause {
 };
 
 /// By word lists and word order. What it cannot read comes out as a clause with no verb.
-[[nodiscard]] std::vector<Clause> clauses_of(Terms terms);
+[[nodiscard]] std::vector<FactClause> clauses_of(Terms terms);
 
 }  // namespace keepstone

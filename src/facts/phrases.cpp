@@ -9,7 +9,7 @@
 namespace keepstone {
 namespace {
 
-using Kind = Term::Kind;
+using Kind = FactTerm::Kind;
 
 constexpr std::string_view kFillers =
     "really actually still currently just oh yeah yes yep hey btw anyway honestly officially "
@@ -46,8 +46,8 @@ std::optional<Kind> kind_as_a_whole(std::string_view chunk) {
   return std::nullopt;
 }
 
-Term term_for(const Value& value, const Word& word) {
-  Term term{.text = value.text, .kind = Kind::period};
+FactTerm term_for(const Value& value, const Word& word) {
+  FactTerm term{.text = value.text, .kind = Kind::period};
   if (value.kind == Value::Kind::month) term.kind = Kind::month;
   if (value.kind == Value::Kind::weekday) {
     term.kind = Kind::weekday;
@@ -64,14 +64,15 @@ Term term_for(const Value& value, const Word& word) {
   return term;
 }
 
-Term term_for(std::span<const Word> words, std::size_t i, const std::string& speaker, std::string_view owner) {
+FactTerm term_for(std::span<const Word> words, std::size_t i, const std::string& speaker,
+                  std::string_view owner) {
   const Word& word = words[i];
   const auto self = [&](std::string_view name) {
-    return Term{.text = std::string(name),
-                .stem = std::string(name),
-                .kind = Kind::self,
-                .owns = is_among(word.text, "my our"),
-                .is_plural = is_among(word.text, "we us our")};
+    return FactTerm{.text = std::string(name),
+                    .stem = std::string(name),
+                    .kind = Kind::self,
+                    .owns = is_among(word.text, "my our"),
+                    .is_plural = is_among(word.text, "we us our")};
   };
   if (word.text == "user" && (i == 0 || words[i - 1].text == "the")) return self(kOwner);
   if (word.text == owner && word.is_capitalised) return self(kOwner);
@@ -79,8 +80,14 @@ Term term_for(std::span<const Word> words, std::size_t i, const std::string& spe
     return self(speaker);
   // Two speakers do not mean the same person by "you".
   if (is_among(word.text, "you your")) return {.text = word.text, .stem = "you " + speaker};
+  if (is_among(word.text, "first second") && i + 1 < words.size() &&
+      is_among(words[i + 1].text, "floor year grade")) {
+    const std::string number = word.text == "first" ? "1" : "2";
+    return {.text = number, .stem = number, .kind = Kind::number};
+  }
   if (word.is_name || word.text == speaker || word.text == "a")
     return {.text = word.text, .stem = word.text, .kind = Kind::name};
+  if (word.text == "named") return {.text = "called", .stem = "call"};
   if (word.text == "for" && i > 0 && words[i - 1].stem == "work")
     return {.text = "at", .stem = "at", .kind = Kind::preposition};
   return {.text = word.text,
@@ -95,22 +102,27 @@ bool is_article(std::span<const Word> words, std::size_t i) {
 
 }  // namespace
 
-bool Term::is(std::string_view list) const {
-  return is_among(text, list) || (text.size() > 3 && text.ends_with('s') &&
-                                  is_among(std::string_view(text).substr(0, text.size() - 1), list));
+bool FactTerm::is(std::string_view list) const {
+  return is_among(text, list) ||
+         (text.size() > 3 && text.ends_with('s') &&
+          is_among(std::string_view(text).substr(0, text.size() - 1), list));
 }
 
 Phrase terms_of(const Claim& claim, std::string_view owner) {
   const std::string owners_name = fold_accents(owner);
-  const std::string speaker = claim.speaker.empty() || claim.speaker == owner ? std::string(kOwner) : fold_accents(claim.speaker);
-  const std::vector<Word> words = words_of(claim.text);
+  const std::string speaker = claim.speaker.empty() || claim.speaker == owner
+                                  ? std::string(kOwner)
+                                  : fold_accents(claim.speaker);
+  std::vector<Word> words = words_of(claim.text);
+  // A stray accent folds to nothing.
+  std::erase_if(words, [](const Word& word) { return word.text.empty(); });
   const std::vector<Value> values = values_in(words);
   auto value = values.begin();
   Phrase terms;
   terms.reserve(words.size());
-  Term pending;
-  const auto add = [&](Term term) {
-    term.article = std::exchange(pending.article, Term::Article::none);
+  FactTerm pending;
+  const auto add = [&](FactTerm term) {
+    term.article = std::exchange(pending.article, FactTerm::Article::none);
     term.after = std::exchange(pending.after, 0);
     terms.push_back(std::move(term));
   };
@@ -140,8 +152,17 @@ Phrase terms_of(const Claim& claim, std::string_view owner) {
       terms.back().stem = stem_of(terms.back().text);
       if (terms.back().kind == Kind::preposition) terms.back().kind = Kind::word;
       pending.after = 0;
+    } else if (is_among(word.text, "every each per") && i + 1 < words.size() &&
+               is_among(words[i + 1].text, "second minute hour day week month year")) {
+      pending.article = FactTerm::Article::a;
+    } else if (word.text == "daily" && i + 1 == words.size()) {
+      pending.article = FactTerm::Article::a;
+      add({.text = "day", .stem = "day"});
+    } else if (word.text == "got" && i > 0 && words[i - 1].stem == "have" && i + 1 < words.size() &&
+               is_article(words, i + 1) && !std::ranges::contains(words, "job", &Word::text)) {
+      continue;
     } else if (is_article(words, i)) {
-      pending.article = word.text == "the" ? Term::Article::the : Term::Article::a;
+      pending.article = word.text == "the" ? FactTerm::Article::the : FactTerm::Article::a;
     } else if (word.is_name || !is_among(word.text, kFillers)) {
       add(term_for(words, i, speaker, owners_name));
     }
@@ -150,14 +171,14 @@ Phrase terms_of(const Claim& claim, std::string_view owner) {
 }
 
 bool mentions(Terms terms, std::string_view list) {
-  return std::ranges::any_of(terms, [&](const Term& term) { return term.is(list); });
+  return std::ranges::any_of(terms, [&](const FactTerm& term) { return term.is(list); });
 }
 
 bool ends_in(Terms terms, std::string_view list) { return !terms.empty() && terms.back().is(list); }
 
 bool covers(Terms whole, Terms part) {
-  return std::ranges::all_of(part, [&](const Term& term) {
-    return term.kind == Kind::preposition || std::ranges::any_of(whole, [&](const Term& other) {
+  return std::ranges::all_of(part, [&](const FactTerm& term) {
+    return term.kind == Kind::preposition || std::ranges::any_of(whole, [&](const FactTerm& other) {
              return other.stem == term.stem || other.text == term.text;
            });
   });
@@ -167,7 +188,7 @@ bool have_same_words(Terms a, Terms b) { return covers(a, b) && covers(b, a); }
 
 Phrase without(Terms terms, std::string_view list) {
   Phrase rest;
-  for (const Term& term : terms) {
+  for (const FactTerm& term : terms) {
     if (!term.is(list)) rest.push_back(term);
   }
   return rest;

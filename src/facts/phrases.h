@@ -11,7 +11,7 @@
 namespace keepstone {
 
 /// A word as facts are compared by. Articles, "'s" and fillers are not terms.
-struct Term {
+struct FactTerm {
   enum class Kind : std::uint8_t {
     word,
     preposition,
@@ -45,8 +45,8 @@ struct Term {
   [[nodiscard]] bool is_value() const { return kind >= Kind::number; }
 };
 
-using Phrase = std::vector<Term>;
-using Terms = std::span<const Term>;
+using Phrase = std::vector<FactTerm>;
+using Terms = std::span<const FactTerm>;
 
 /// What `Term::text` is for the person whose facts are compared.
 inline constexpr std::string_view kOwner = "@";

@@ -16,8 +16,9 @@ enum class Relation : std::uint8_t {
   updates,
 };
 
-/// `similarity` is the cosine of their centred embeddings, if there are any. The model is loaded
-/// only when the words leave it open; without it, a notice says so. Fails only when interrupted.
+/// `similarity` is the cosine of their centred embeddings, if there are any. The rest goes by
+/// English words and their order. The model is not asked, as it finds a contradiction between most
+/// facts that are both true. Never fails.
 [[nodiscard]] Result<Relation> relate(const Claim& earlier, const Claim& later,
                                       std::optional<float> similarity, EntailmentModel& model,
                                       Task& task);

@@ -29,34 +29,38 @@ const TextMap<std::string_view>& verbs_by_stem() {
     TextMap<std::string_view> found;
     for (const auto verb : std::views::split(kVerbs, ' '))
       found.emplace(stem_of(std::string_view(verb)), std::string_view(verb));
+    found.emplace("rewrot", "rewrite");
+    found.emplace("repaid", "repay");
     return found;
   }();
   return verbs;
 }
 
-bool is_known_verb(const Term& term) {
+bool is_known_verb(const FactTerm& term) {
   return verbs_by_stem().contains(stem_of(term.text)) || is_common_verb(term.text);
 }
 
 bool is_gerund(Terms terms) {
-  return !terms.empty() && terms[0].kind == Term::Kind::word && terms[0].text.ends_with("ing") &&
-         terms[0].article == Term::Article::none && !terms[0].text.ends_with("thing");
+  return !terms.empty() && terms[0].kind == FactTerm::Kind::word &&
+         terms[0].text.ends_with("ing") && terms[0].article == FactTerm::Article::none &&
+         !terms[0].text.ends_with("thing");
 }
 
-bool is_past(const Term& term) {
-  return is_past_form(term.text) || is_among(term.text, "split cut set put shut");
+bool is_past(const FactTerm& term) {
+  return is_past_form(term.text) ||
+         is_among(term.text, "split cut set put shut rewrote rewritten repaid");
 }
 
 bool is_participle(Terms terms) {
-  return !terms.empty() && terms[0].kind == Term::Kind::word &&
-         terms[0].article == Term::Article::none && is_past(terms[0]);
+  return !terms.empty() && terms[0].kind == FactTerm::Kind::word &&
+         terms[0].article == FactTerm::Article::none && is_past(terms[0]);
 }
 
 }  // namespace
 
-std::string lemma_of(const Term& term) {
+std::string lemma_of(const FactTerm& term) {
   // A sentence's first word may have been taken for a name, which is not stemmed.
-  const std::string stem = term.kind == Term::Kind::name ? stem_of(term.text) : term.stem;
+  const std::string stem = term.kind == FactTerm::Kind::name ? stem_of(term.text) : term.stem;
   const auto found = verbs_by_stem().find(stem);
   return found == verbs_by_stem().end() ? stem : std::string(found->second);
 }
@@ -64,26 +68,27 @@ std::string lemma_of(const Term& term) {
 std::size_t find_verb(Terms terms) {
   std::size_t likely = terms.size();
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    const Term& term = terms[i];
+    const FactTerm& term = terms[i];
     if (i > 0 && term.is("that i we") && likely < i) break;
-    if (term.kind == Term::Kind::self && !term.owns && likely < i) break;
-    if (term.article != Term::Article::none || term.owns || term.is_value()) continue;
+    if (term.kind == FactTerm::Kind::self && !term.owns && likely < i) break;
+    if (term.article != FactTerm::Article::none || term.owns || term.is_value()) continue;
     if (i == 0) {
       const bool is_inflected = term.text.ends_with('s') || is_past(term);
-      const bool has_own_verb = terms.size() > 1 && terms[1].kind == Term::Kind::word &&
+      const bool has_own_verb = terms.size() > 1 && terms[1].kind == FactTerm::Kind::word &&
                                 is_among(terms[1].text, "run start expire use go cost");
       if (is_auxiliary(term.text) && !term.is_name()) return 0;
       if (is_inflected && is_known_verb(term) && !has_own_verb) likely = 0;
       continue;
     }
-    const Term& before = terms[i - 1];
-    if (term.kind != Term::Kind::word || before.owns || before.kind == Term::Kind::preposition)
+    const FactTerm& before = terms[i - 1];
+    if (term.kind != FactTerm::Kind::word || before.owns ||
+        before.kind == FactTerm::Kind::preposition)
       continue;
     // "3 am" is no verb.
     if (is_auxiliary(term.text) && (term.text != "am" || before.is_name())) return i;
     if ((is_function_word(term.text) && term.text != "own") || term.text.ends_with("ing")) continue;
-    if (before.kind == Term::Kind::self && is_known_verb(term)) return i;
-    if (before.kind == Term::Kind::self && before.article == Term::Article::none &&
+    if (before.kind == FactTerm::Kind::self && is_known_verb(term)) return i;
+    if (before.kind == FactTerm::Kind::self && before.article == FactTerm::Article::none &&
         !is_adverb(term.text))
       return i;
     const bool agrees = term.text.ends_with('s') || is_past(term) || before.text.ends_with('s');
@@ -92,7 +97,7 @@ std::size_t find_verb(Terms terms) {
   return likely;
 }
 
-Terms read_verbs(Terms terms, Clause& clause) {
+Terms read_verbs(Terms terms, FactClause& clause) {
   const auto next_is = [&](std::string_view list) { return !terms.empty() && terms[0].is(list); };
   const auto take = [&] {
     clause.verb = lemma_of(terms[0]);
@@ -107,7 +112,8 @@ Terms read_verbs(Terms terms, Clause& clause) {
   if (clause.verb == "will" && next_is("be") && !clause.subject.empty() &&
       !clause.subject[0].is_name())
     take();
-  if (is_among(clause.verb, "will would shall should could may might must")) clause.is_unsure = true;
+  if (is_among(clause.verb, "will would shall should could may might must"))
+    clause.is_unsure = true;
   if (clause.verb == "do" && clause.is_negated && !terms.empty()) take();
   if (clause.verb == "have" && is_participle(terms)) {
     clause.is_past = true;
@@ -118,6 +124,11 @@ Terms read_verbs(Terms terms, Clause& clause) {
       !mentions(clause.subject, "favourite favorite hobby")) {
     clause.is_ongoing = true;
     take();
+  }
+  if (clause.is_past && clause.is_negated && is_among(clause.verb, "smoke vape drink") &&
+      mentions(terms, "since")) {
+    clause.is_past = false;
+    clause.states_change = true;
   }
   if (!clause.is_past || clause.is_negated || clause.is_ongoing) return terms;
 
