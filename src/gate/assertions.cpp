@@ -62,7 +62,8 @@ std::optional<std::size_t> start_of_pasted(std::string_view sentence) {
       R"((?i)\b(?:translate|summari[sz]e|proofread|rewrite|rephrase|paraphrase) (?:this|these|the following)\b.*|)"
       R"(\b(?:here(?:'s| is)|below is|pasting|forwarding) (?:an?|the|this) (?:\S+ )?(?:{})\b.*)",
       kDocuments));
-  static const Regex own_note(R"((?i)^\W*(?:\w+ )?(?:note|correction|update)(?: to self| for you)?:)");
+  static const Regex own_note(
+      R"((?i)^\W*(?:\w+ )?(?:note|correction|update)(?: to self| for you)?:)");
   if (own_note.find(sentence)) return std::nullopt;
   if (const auto found = before_colon.find(sentence)) return found->end;
   return whole.find(sentence).transform([](ByteRange range) { return range.end; });

@@ -10,7 +10,16 @@
 namespace keepstone {
 
 /// What a speaker does with a sentence. Only a statement is a fact as it stands.
-enum class Stance : std::uint8_t { statement, question, request, wish, supposition, fiction, pasted, retracted };
+enum class Stance : std::uint8_t {
+  statement,
+  question,
+  request,
+  wish,
+  supposition,
+  fiction,
+  pasted,
+  retracted
+};
 
 inline constexpr std::array<std::string_view, 8> kStanceNames = {
     "statement", "question", "request", "wish", "supposition", "fiction", "pasted", "retracted"};

@@ -22,8 +22,9 @@ std::vector<Place> places_where(const Evidence& evidence,
 }
 
 bool source_has(const Evidence& evidence, std::string_view words) {
-  return !places_where(evidence, [&](const Term& term) { return is_among(term.word.text, words); })
-              .empty();
+  return !places_where(evidence, [&](const Term& term) {
+            return is_among(term.word.text, words);
+          }).empty();
 }
 
 bool claim_has(const Evidence& evidence, std::string_view meaning) {
@@ -39,7 +40,8 @@ bool are_forms_of_name(const Term& a, const Term& b) {
     return (people.ends_with("ian") || people.ends_with("ese") || people.ends_with("ish")) &&
            people.substr(0, 3) == place.substr(0, 3);
   };
-  return is_people(x, y) || is_people(y, x) || (x.size() > 2 && y.size() > x.size() + 2 && y.starts_with(x));
+  return is_people(x, y) || is_people(y, x) ||
+         (x.size() > 2 && y.size() > x.size() + 2 && y.starts_with(x));
 }
 
 /// How many of the claim's other words stand in the same phrase as `place`.
@@ -47,7 +49,8 @@ int company_of(Place place, std::size_t own, const Evidence& evidence, const Mat
   const std::vector<Term>& terms = evidence.claim.terms;
   int company = 0;
   for (std::size_t i = 0; i < matches.size(); ++i) {
-    if (i == own || terms[i].phrase != terms[own].phrase || is_of_cast(terms[i], evidence)) continue;
+    if (i == own || terms[i].phrase != terms[own].phrase || is_of_cast(terms[i], evidence))
+      continue;
     const auto is_beside = [&](Place other) {
       return other.line == place.line && other.term().phrase == place.term().phrase;
     };
@@ -57,24 +60,31 @@ int company_of(Place place, std::size_t own, const Evidence& evidence, const Mat
   return company;
 }
 
-/// A rival of term `own` that goes with the rest of the claim better than it does itself: in "my cat
-/// is Miso and my dog is Rex", Rex is no cat.
+/// A rival of term `own` that goes with the rest of the claim better than it does itself: in "my
+/// cat is Miso and my dog is Rex", Rex is no cat.
 const Line* better_rival(std::size_t own, std::span<const Place> rivals, const Evidence& evidence,
                          const Matches& matches) {
   int best = 0;
   for (const Place place : matches[own]) {
     const int company = company_of(place, own, evidence, matches);
     const auto in_phrase = [&](const Term& term) {
-      return term.phrase == place.term().phrase && term.is_content && !term.is_value && !term.word.is_name;
+      return term.phrase == place.term().phrase && term.is_content && !term.is_value &&
+             !term.word.is_name;
     };
     // A bare member of a list, or a bare answer, shares the words before it.
     if (std::ranges::none_of(place.line->reading.terms, in_phrase)) return nullptr;
+    // "40 euros for the ticket and 15 for parking" leaves out what it would repeat.
+    if (company > 0 && place.term().is_value &&
+        place.line->reading.text_at(place.index - 1) == "and" &&
+        is_function_word(place.line->reading.text_at(place.index + 1)))
+      return nullptr;
     best = std::max(best, company);
   }
   for (const Place rival : rivals) {
-    const bool is_near = matches[own].empty() || std::ranges::any_of(matches[own], [&](Place place) {
-      return place.line->turn == rival.line->turn;
-    });
+    const bool is_near =
+        matches[own].empty() || std::ranges::any_of(matches[own], [&](Place place) {
+          return place.line->turn == rival.line->turn;
+        });
     if (is_near && !claim_has(evidence, rival.term().meaning) &&
         company_of(rival, own, evidence, matches) > best)
       return rival.line;
@@ -89,9 +99,10 @@ bool is_implied(const Value& value, const Evidence& evidence) {
   if (value.text == "tonight") return source_has(evidence, "today evening");
   if (value.text == "yesterday") return source_has(evidence, "night");
   const auto hour = parse_integer(value.text).value_or(0);
-  return hour > 0 && hour < 24 && !places_where(evidence, [&](const Term& term) {
-                                     return term.word.text == fmt("{}:00", hour + 12);
-                                   }).empty();
+  return hour > 0 && hour < 24 &&
+         !places_where(
+              evidence, [&](const Term& term) { return term.word.text == fmt("{}:00", hour + 12); })
+              .empty();
 }
 
 std::optional<Objection> check_values(const Evidence& evidence, const Matches& matches) {
@@ -108,7 +119,8 @@ std::optional<Objection> check_values(const Evidence& evidence, const Matches& m
     if (!is_there && is_implied(value, evidence)) continue;
     const Line* rival = better_rival(value.first, rivals, evidence, matches);
     if (rival != nullptr && (!is_there || !matches[value.first].empty()))
-      return Objection{Verdict::contradicted, "The source gives another number or date.", .08F, rival};
+      return Objection{Verdict::contradicted, "The source gives another number or date.", .08F,
+                       rival};
     if (!is_there)
       return Objection{Verdict::unsupported, "A number or date is not in the source.", .1F};
   }
@@ -139,13 +151,15 @@ std::optional<Objection> check_rivals(const Evidence& evidence, const Matches& m
       return are_rivals(term.meaning, other.meaning) && (other.moods & mood::kNegated) == 0;
     });
     if (const Line* rival = better_rival(i, rivals, evidence, matches))
-      return Objection{Verdict::contradicted, "The source has another word in that place.", .1F, rival};
+      return Objection{
+          is_common_verb(term.word.text) ? Verdict::unsupported : Verdict::contradicted,
+          "The source has another word in that place.", .1F, rival};
   }
   return std::nullopt;
 }
 
 /// The small word before a term, past any article.
-std::string_view lead_of(const Reading& reading, std::size_t i) {
+std::string_view lead_of(const Parse& reading, std::size_t i) {
   while (is_among(reading.text_at(i - 1), "the a an my her his than")) --i;
   return reading.text_at(i - 1);
 }
@@ -153,7 +167,8 @@ std::string_view lead_of(const Reading& reading, std::size_t i) {
 bool are_opposed(std::string_view a, std::string_view b) {
   constexpr auto kPairs = std::to_array<std::string_view>(
       {"from to", "before after", "over under", "more less", "above below", "since until"});
-  return a != b && std::ranges::any_of(kPairs, [&](auto pair) { return is_among(a, pair) && is_among(b, pair); });
+  return a != b && std::ranges::any_of(
+                       kPairs, [&](auto pair) { return is_among(a, pair) && is_among(b, pair); });
 }
 
 std::optional<Objection> check_directions(const Evidence& evidence, const Matches& matches) {
@@ -168,7 +183,8 @@ std::optional<Objection> check_directions(const Evidence& evidence, const Matche
              (term.is_value && is_among(half, "am a pm p") && is_among(other, "am pm") &&
               half.front() != other.front());
     };
-    if (!matches[i].empty() && !is_of_cast(term, evidence) && std::ranges::all_of(matches[i], is_opposed)) {
+    if (!matches[i].empty() && !is_of_cast(term, evidence) &&
+        std::ranges::all_of(matches[i], is_opposed)) {
       return Objection{Verdict::contradicted, "The source has it the other way round.", .1F,
                        matches[i].front().line};
     }
@@ -182,7 +198,8 @@ std::optional<Objection> check_strength(const Evidence& evidence, const Matches&
     if (!enough.empty() && !source_has(evidence, enough))
       return Objection{Verdict::unsupported, "The claim is stronger than the source.", .15F};
     if (term.word.text == "because" &&
-        !source_has(evidence, "because cause cos coz cuz so since as due why thanks reason therefore"))
+        !source_has(evidence,
+                    "because cause cos coz cuz so since as due why thanks reason therefore"))
       return Objection{Verdict::unsupported, "The source gives no such cause.", .3F};
   }
   return std::nullopt;
@@ -193,7 +210,8 @@ std::optional<Objection> check_strength(const Evidence& evidence, const Matches&
 bool is_of_cast(const Term& term, const Evidence& evidence) {
   if (std::ranges::contains(evidence.cast, term.meaning)) return true;
   return term.word.is_name && std::ranges::any_of(evidence.lines, [&](const Line& line) {
-           return line.speaker.contains(' ') && is_among(term.word.text, fold_accents(line.speaker));
+           return line.speaker.contains(' ') &&
+                  is_among(term.word.text, fold_accents(line.speaker));
          });
 }
 
@@ -203,7 +221,7 @@ Matches match_terms(const Evidence& evidence) {
     matches.push_back(places_where(evidence, [&](const Term& other) {
       if (!term.is_content || (!other.is_content && !term.word.is_name)) return false;
       if (term.word.is_name && other.word.is_name)
-        return term.word.text == other.word.text || are_forms_of_name(term, other);
+        return term.meaning == other.meaning || are_forms_of_name(term, other);
       return term.meaning == other.meaning ||
              (!term.is_value && are_alike(term.meaning, other.meaning));
     }));
@@ -212,7 +230,8 @@ Matches match_terms(const Evidence& evidence) {
 }
 
 std::optional<Objection> object_to_details(const Evidence& evidence, const Matches& matches) {
-  for (const auto check : {check_values, check_names, check_rivals, check_directions, check_strength}) {
+  for (const auto check :
+       {check_values, check_names, check_rivals, check_directions, check_strength}) {
     if (auto objection = check(evidence, matches)) return objection;
   }
   return std::nullopt;

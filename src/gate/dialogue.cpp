@@ -17,9 +17,10 @@ std::string_view label_of(std::string_view line) {
   const auto found = label.find(line.substr(0, character_start(line, kLongest)));
   if (!found) return {};
   const std::string_view name = found->of(line);
-  const bool is_heading = is_among(fold_case(name),
-                                   "note ps p.s. update edit correction reminder subject from to cc "
-                                   "date re todo warning error example summary fyi btw");
+  const bool is_heading =
+      is_among(fold_case(name),
+               "note ps p.s. update edit correction reminder subject from to cc "
+               "date re todo warning error example summary fyi btw");
   return is_heading ? std::string_view() : name;
 }
 

@@ -126,8 +126,9 @@ void link_reply(std::vector<Line>& lines, std::size_t asked) {
   const bool is_no = no.find(lines[next].text).has_value();
   if (!is_no && (lines[next].stance != Stance::statement || !yes.find(lines[next].text))) return;
   line.is_settled = true;
-  const bool is_favour =
-      !is_question || is_among(line.reading.text_at(0), "can could would will shall");
+  const bool is_favour = !is_question ||
+                         is_among(line.reading.text_at(0), "can could would will shall want") ||
+                         line.reading.text_at(2) == "want";
   change_moods(line, (is_no ? mood::kNegated : 0) | (is_favour ? mood::kPlanned : 0),
                mood::kAsked | mood::kFromAssistant | (is_favour ? mood::kDesired : 0));
 }
@@ -166,7 +167,8 @@ Evidence gather_evidence(const Claim& claim, std::span<const Line> lines) {
   }
   for (std::size_t i = 0; i < evidence.lines.size(); ++i) link_reply(evidence.lines, i);
 
-  evidence.claim_text = in_third_person(with_name(claim.text, the_user, owner), named(claim.speaker));
+  evidence.claim_text =
+      in_third_person(with_name(claim.text, the_user, owner), named(claim.speaker));
   Scene of_claim{.cast = evidence.cast};
   evidence.claim = read_sentence(evidence.claim_text, Stance::statement, of_claim);
   return evidence;

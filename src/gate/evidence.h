@@ -20,7 +20,7 @@ struct Line {
   Stance stance = Stance::statement;
   /// As it was said, but with a correction put in.
   std::string text;
-  Reading reading;
+  Parse reading;
   /// The line that answers it, for a question or for the assistant's last words.
   std::optional<std::size_t> reply;
   /// The reply is a plain yes or no, which the moods now show.
@@ -28,13 +28,13 @@ struct Line {
 };
 
 /// Every sentence of a source with its stance, in the light of the turns around it, but not read.
-[[nodiscard]] std::vector<Line> lines_of(std::span<const Utterance> source);
+[[nodiscard]] std::vector<Line> source_lines(std::span<const Utterance> source);
 
 /// A claim's sentence, and the part of a source that may bear on it.
 struct Evidence {
   /// With names for "I" and "the user".
   std::string claim_text;
-  Reading claim;
+  Parse claim;
   std::vector<Line> lines;
   /// The meanings of the speakers' names.
   std::vector<std::string> cast;

@@ -15,32 +15,48 @@ constexpr float kPassMark = .5F;
 /// Without case, spacing, the closing stop, or an opening "Oh, and".
 std::string wording_of(std::string_view sentence) {
   static const Regex wording(
-      R"((?s)^(?:(?:oh|well|so|and|also|but|btw|by the way|anyway|actually|hey|hi|fyi)[,!]? )*(.*?)(?:[.!, ]|。)*$)");
+      R"((?s)^(?:(?:oh|well|so|and|also|but|btw|by the way|anyway|actually|fyi|yes|yeah|yep|yup|plus|wow|haha)[,!]? |)"
+      R"((?:hey|hi|hello|thanks|wow|yeah|yes)(?: \w+)?(?:[,!]| -) )*(.*?)(?:[.!, ]|。)*$)");
   const std::string folded = collapse_space(straighten_punctuation(fold_case(sentence)));
   return std::string(wording.find(folded).value_or(ByteRange{}).of(folded));
+}
+
+/// All of it, or what comes before "and I" if nothing later can take that back.
+bool says_just(std::string_view sentence, std::string_view wording) {
+  static const Regex goes_on(R"(^,? and i\b)");
+  static const Regex undoing(R"(\b(?:if|unless|but|dream|dreamt|woke|kidding|joking|lie|lied)\b)");
+  const std::string said = wording_of(sentence);
+  if (!said.starts_with(wording)) return false;
+  const std::string_view rest = std::string_view(said).substr(wording.size());
+  return rest.empty() || (wording.contains(' ') && goes_on.find(rest) && !undoing.find(rest));
 }
 
 /// The turn in which the claimant says just this. Anybody may say what names nobody by a pronoun.
 std::optional<std::size_t> turn_quoted(const Claim& claim, std::span<const Line> lines) {
   const std::string wording = wording_of(claim.text);
   const std::vector<Word> words = words_of(claim.text);
-  const bool is_anybodys = may_be_english(claim.text) && std::ranges::none_of(words, [](const Word& word) {
-    return is_among(word.text, "i me my mine myself we us our ours you your yours");
-  });
+  const bool is_anybodys =
+      may_be_english(claim.text) && std::ranges::none_of(words, [](const Word& word) {
+        return is_among(word.text, "i me my mine myself we us our ours you your yours");
+      });
   for (const Line& line : lines) {
     if (line.stance != Stance::statement || line.is_assistant || words.empty() ||
-        line.text.size() > (3 * claim.text.size()) + 40 || wording_of(line.text) != wording)
+        !says_just(line.text, wording))
       continue;
     if (is_anybodys || fold_case(line.speaker) == fold_case(claim.speaker)) return line.turn;
   }
   return std::nullopt;
 }
 
-/// The model's odds, lowered for each word that the claim adds.
-float chance_of_support(const Entailment& answer, const Premise& premise) {
+/// The model's odds, lowered for each word that the claim adds, and where it takes several lines,
+/// among which the model mixes things up. The weights are a logistic fit to labelled claims, in
+/// which a false claim counted twice.
+float chance_of_support(const Entailment& answer, const Premise& premise, bool is_wide) {
   const float entailed = std::clamp(answer.entailed, .001F, .999F);
   const float odds = std::log(entailed / (1 - entailed));
-  const float weighed = .9F + (.55F * odds) - (.8F * static_cast<float>(premise.lacking));
+  const float weighed = -.1F + (.4F * odds) - (.4F * static_cast<float>(premise.lacking)) +
+                        (.5F * std::log1p(static_cast<float>(premise.shared))) -
+                        (is_wide ? 1.6F : 0);
   return 1 / (1 + std::exp(-weighed));
 }
 
@@ -48,7 +64,7 @@ Judgement weigh(std::span<const Premise> premises, std::span<const Entailment> a
   constexpr float kSureContradiction = .9F;
   Judgement best{.reason = "The source does not say that."};
   for (std::size_t i = 0; i < premises.size(); ++i) {
-    const float score = chance_of_support(answers[i], premises[i]);
+    const float score = chance_of_support(answers[i], premises[i], i > 0);
     if (score <= best.score) continue;
     best.score = score;
     best.turns = premises[i].turns;
@@ -91,13 +107,19 @@ Result<Judgement> judge_sentence(const Claim& claim, std::span<const Line> lines
   if (!may_be_english(claim.text)) return cannot_read(task);
 
   const Evidence evidence = gather_evidence(claim, lines);
+  const auto says_something = [&](const Term& term) {
+    return term.is_content && !is_of_cast(term, evidence);
+  };
+  if (std::ranges::none_of(evidence.claim.terms, says_something))
+    return Judgement{.reason = "The claim says nothing that could be checked."};
   const Matches matches = match_terms(evidence);
   const std::vector<Premise> premises = premises_for(evidence, matches);
   const auto is_foreign = [&](const Line& line) {
     return std::ranges::contains(premises.front().turns, line.turn) && !may_be_english(line.text) &&
            !may_be_english(premises.back().text);
   };
-  if (!premises.empty() && std::ranges::any_of(evidence.lines, is_foreign)) return cannot_read(task);
+  if (!premises.empty() && std::ranges::any_of(evidence.lines, is_foreign))
+    return cannot_read(task);
   if (const auto found = object_to_details(evidence, matches).or_else([&] {
         return object_to_sense(evidence, matches);
       })) {
@@ -120,7 +142,7 @@ Result<Judgement> judge_sentence(const Claim& claim, std::span<const Line> lines
 
 Result<Judgement> judge_claim(const Claim& claim, std::span<const Utterance> source,
                               EntailmentModel& model, Task& task) {
-  const std::vector<Line> lines = lines_of(source);
+  const std::vector<Line> lines = source_lines(source);
   std::optional<Judgement> weakest;
   std::vector<std::size_t> turns;
   for (const ByteRange range : split_sentences(claim.text)) {

@@ -1,4 +1,4 @@
-// `lines_of` of gate/evidence.h.
+// `source_lines` of gate/evidence.h.
 
 #include <algorithm>
 
@@ -41,7 +41,7 @@ void retract_earlier(std::vector<Line>& lines, const Utterance& turn, std::size_
 
 }  // namespace
 
-std::vector<Line> lines_of(std::span<const Utterance> source) {
+std::vector<Line> source_lines(std::span<const Utterance> source) {
   constexpr std::size_t kTurnsOfPlay = 8;
   std::vector<Line> lines;
   std::size_t end_of_play = 0;

@@ -31,7 +31,10 @@ constexpr std::string_view kRivals =
     "red blue green yellow black white grey brown pink purple|north south east west|"
     "older younger|oldest youngest|buy rent borrow|win lose|pass fail|accept reject|"
     "increase decrease|early late|cheap expensive|like dislike|boy girl|first second last|"
-    "car bike bus train plane|tea coffee|vegan vegetarian";
+    "car bike bus train plane|tea coffee|vegan vegetarian|live go|live visit|live travel|work "
+    "visit|"
+    "leave land|leave arrive|gain lose|start finish|open close|hire fire|go cancel|go miss|teach "
+    "study";
 
 constexpr std::string_view kConverses =
     "lend borrow|buy sell|give get|send get|teach learn|win lose|beat lose|pay get";
@@ -51,6 +54,8 @@ constexpr std::string_view kStrengths =
     "all everyone everybody everything:every both whole entire each always|"
     "favorite favourite:best most fave fav nothing|"
     "expert professional professionally:pro living career job specialist|"
+    "terrified phobia:scared afraid fear petrified|obsessed addicted passionate:love adore crazy "
+    "hooked passion|"
     "fluent fluently:native bilingual|definitely certainly:sure certain absolutely|"
     "severe severely seriously extremely:very really terribly so badly bad serious deathly super";
 

@@ -24,35 +24,45 @@ constexpr auto kMarkers = std::to_array<Marker>({
     {kEnded, "used", "to"},
     {kEnded, "gave given", "up it"},
     {kEnded, "quit quits stopped former formerly previously ex retired ceased"},
-    {kNegated, "fail failed forgot forget forgotten refuse refuses refused declined unable yet", "to"},
+    {kNegated, "fail failed forgot forget forgotten refuse refuses refused declined unable yet",
+     "to"},
     {kNegated, "deny denies denied"},
     {kNegated, "decided", "against"},
     {kNegated, "instead", "of"},
     {kNegated, "rather", "than"},
     {kNegated, "except"},
     {kPlanned, "will shall must should"},
-    {kPlanned, "going about supposed have has decided agreed agrees promised promises offered due", "to"},
-    {kPlanned | kWilling, "need needs plan plans planning planned intend intends scheduled", "to on"},
-    {kWilling, "prefer prefers need needs interested looking seeking seeks plans planning planned"},
-    {kDesired, "want wants wanted wish wishes wished hope hopes hoped hoping hopefully would "
-               "considering considered considers aspires goal ambition tempted someday"},
-    {kDesired, "try tries trying aim aims aiming meaning meant saving applied applying", "to for"},
+    {kPlanned, "going about supposed have has decided agreed agrees promised promises offered due",
+     "to"},
+    {kPlanned | kWilling, "need needs plan plans planning planned intend intends scheduled",
+     "to on"},
+    {kWilling, "prefer prefers need needs interested seeks plans planning planned"},
+    {kDesired,
+     "want wants wanted wish wishes wished hope hopes hoped hoping hopefully would "
+     "considering considered considers aspires goal ambition tempted someday"},
+    {kDesired, "try tries trying aim aims aiming meaning meant", "to for"},
+    {kPlanned, "saving applied applying interviewing interviewed waiting", "to for at"},
+    {kHedged | kReported, "thinks believes reckons"},
+    {kDesired, "looking searching hunting seeking", "for a an"},
     {kDesired, "think thinks thinking thought dream dreams dreaming", "of about"},
-    {kHedged, "might may maybe perhaps probably possibly likely unsure suspect suspects seems "
-              "guess doubt doubts wonder wonders wondering wondered whether"},
+    {kHedged,
+     "might may maybe perhaps probably possibly likely unsure suspect suspects seems "
+     "guess doubt doubts wonder wonders wondering wondered whether"},
     {kHedged, "could", "be have"},
-    {kHedged, "think thinks thought believe believes believed reckon reckons assumed"},
+    {kHedged, "think thought believe believed reckon assumed"},
     {kHedged, "worried worries afraid fears", "that i she he it they"},
-    {kReported, "say says said tell tells told claim claims claimed heard according apparently "
-                "allegedly supposedly reportedly rumour rumor insists mentioned mentions"},
-    {kAsked, "ask asks asked asking request requests requested inquired enquired suggest suggests "
-             "suggested recommend recommends recommended advise advises advised proposed invited "
-             "invites urged offers"},
+    {kReported,
+     "say says said tell tells told claim claims claimed hear heard according apparently "
+     "allegedly supposedly reportedly rumour rumor insists mentioned mentions"},
+    {kAsked,
+     "ask asks asked asking request requests requested inquired enquired suggest suggests "
+     "suggested recommend recommends recommended advise advises advised proposed invited "
+     "invites urged offers"},
     {kUnreal | kFramed, "pretend pretends pretended pretending imagine imagines imagined joked"},
     {kUnreal | kFramed, "dreamt dreamed dream", "that i she he"},
 });
 
-const Marker* marker_at(const Reading& reading, std::size_t i) {
+const Marker* marker_at(const Parse& reading, std::size_t i) {
   static const auto markers = [] {
     TextMap<std::vector<const Marker*>> by_word;
     for (const Marker& marker : kMarkers) {
@@ -74,7 +84,7 @@ const Marker* marker_at(const Reading& reading, std::size_t i) {
   return nullptr;
 }
 
-bool negates(const Reading& reading, std::size_t i) {
+bool negates(const Parse& reading, std::size_t i) {
   const std::string_view word = reading.text_at(i);
   const std::string_view next = reading.text_at(i + 1);
   if (is_among(word, "almost nearly")) return is_past_form(next) && next != "finished";
@@ -84,29 +94,32 @@ bool negates(const Reading& reading, std::size_t i) {
 }
 
 /// What holds for the whole clause, wherever the word that says so stands.
-Moods moods_of_whole(const Reading& reading, const Clause& clause) {
+Moods moods_of_whole(const Parse& reading, const Clause& clause) {
   Moods moods = 0;
   std::size_t verb = clause.predicate;
   while (is_adverb(reading.text_at(verb))) ++verb;
   std::size_t second = verb + 1;
   while (is_adverb(reading.text_at(second))) ++second;
-  if (is_past_form(reading.text_at(verb))) moods |= kPast;
+  if (is_past_form(reading.text_at(verb)) && reading.text_at(verb) != "been") moods |= kPast;
   if (is_among(reading.text_at(verb), "am is are") && reading.text_at(second).ends_with("ing"))
     moods |= kOngoing;
+  // "I have an exam tomorrow" is so already.
+  const bool is_state = moods == 0 && is_among(reading.text_at(verb), "is are have has");
   for (std::size_t i = clause.begin; i < clause.end; ++i) {
     const std::string_view word = reading.text_at(i);
     const bool is_ahead = is_among(word, "tomorrow soon") ||
                           (word == "next" && !is_among(reading.text_at(i + 1), "to door"));
-    if (is_ahead && (moods & kPast) == 0) moods |= kPlanned;
+    if (is_ahead && (moods & kPast) == 0 && !is_state) moods |= kPlanned;
     if (word == "anymore" || (word == "longer" && reading.text_at(i - 1) == "no")) moods |= kEnded;
-    if (is_among(word, "story novel poem fiction fictional character role roleplay email letter "
-                       "message text pasted article hypothetical translate translation"))
+    if (is_among(word,
+                 "story novel poem fiction fictional character role roleplay email letter "
+                 "message text pasted article hypothetical translate translation"))
       moods |= kFramed;
   }
   return moods;
 }
 
-bool opens_condition(const Reading& reading, std::size_t i) {
+bool opens_condition(const Parse& reading, std::size_t i) {
   return is_among(reading.text_at(i), "if unless") &&
          !is_among(stem_of(reading.text_at(i - 1)), "ask wonder know see check even sure") &&
          !is_among(reading.text_at(i + 1), "possible needed necessary") &&
@@ -114,7 +127,7 @@ bool opens_condition(const Reading& reading, std::size_t i) {
 }
 
 /// A condition holds for its own clause and for the one that depends on it.
-void mark_conditions(Reading& reading) {
+void mark_conditions(Parse& reading) {
   for (std::size_t i = 0; i + 1 < reading.terms.size(); ++i) {
     if (!opens_condition(reading, i)) continue;
     const std::size_t own = reading.terms[i + 1].clause;
@@ -131,7 +144,7 @@ void mark_conditions(Reading& reading) {
 }
 
 /// "I'm vegan, so what can I cook?" states its first clause.
-bool is_aside(const Reading& reading, const Clause& clause) {
+bool is_aside(const Parse& reading, const Clause& clause) {
   if (clause.predicate == clause.begin || clause.subject.names.empty()) return false;
   if (is_among(reading.text_at(clause.begin), "you who")) return false;
   const std::string_view before = reading.text_at(clause.begin - 1);
@@ -151,7 +164,7 @@ Moods moods_of_stance(Stance stance) {
 }
 
 /// What a clause takes over from the one before, whose moods were `running` at its end.
-Moods inherited(const Reading& reading, const Clause& clause, Moods running, std::size_t marker) {
+Moods inherited(const Parse& reading, const Clause& clause, Moods running, std::size_t marker) {
   const std::string_view before = reading.text_at(clause.begin - 1);
   if (clause.predicate == clause.begin) {
     const std::string_view verb = reading.text_at(clause.begin);
@@ -163,25 +176,27 @@ Moods inherited(const Reading& reading, const Clause& clause, Moods running, std
   constexpr std::size_t kReach = 3;
   const bool is_apart = is_among(before, "and but so because since although when while") ||
                         is_among(reading.text_at(clause.begin), "who which");
-  return !is_apart && clause.begin - marker <= kReach ? static_cast<Moods>(running & ~kEnded)
-                                                      : Moods{0};
+  if (is_apart) return 0;
+  const bool is_near = clause.begin - marker <= kReach;
+  return static_cast<Moods>(running & (is_near ? ~kEnded : kAsked | kUnreal | kFramed));
 }
 
-void find_head(Reading& reading, Clause& clause) {
+void find_head(Parse& reading, Clause& clause) {
   for (std::size_t i = clause.predicate; i < clause.end; ++i) {
     const Term& term = reading.terms[i];
     clause.moods |= term.moods;
     if (clause.head || !term.is_content || term.is_marker || term.is_value) continue;
     if (term.word.text == "got" && is_among(reading.text_at(i - 1), "have has")) continue;
     clause.head = i;
-    const std::string_view before = reading.text_at(is_adverb(reading.text_at(i - 1)) ? i - 2 : i - 1);
+    const std::string_view before =
+        reading.text_at(is_adverb(reading.text_at(i - 1)) ? i - 2 : i - 1);
     clause.is_passive = is_past_form(term.word.text) && base_form(before) == "be";
   }
 }
 
 }  // namespace
 
-void mark_moods(Reading& reading, Stance stance) {
+void mark_moods(Parse& reading, Stance stance) {
   mark_conditions(reading);
   const bool has_condition =
       std::ranges::any_of(reading.terms, [](const Term& term) { return term.moods != 0; });
@@ -197,6 +212,10 @@ void mark_moods(Reading& reading, Stance stance) {
       if (term.word.after == ',' && i > clause.predicate) running &= static_cast<Moods>(~kNegated);
       term.moods |= static_cast<Moods>(whole | running);
       if (negates(reading, i)) running ^= kNegated;
+      if (is_among(term.word.text, "sold lost")) running |= kEnded;
+      if (is_among(term.word.text, "be become") && reading.text_at(i - 1) == "to" &&
+          (running & (kEnded | kDesired)) == 0 && reading.text_at(i - 2).ends_with("ing"))
+        running |= kPlanned;
       if (const Marker* marker = marker_at(reading, i)) {
         term.is_marker = true;
         running |= marker->moods;

@@ -20,7 +20,8 @@ std::string as_answered(const Line& line) {
     const std::string& verb = terms[i].word.text;
     std::string rest = line.text.substr(terms[i + 2].word.range.begin);
     std::ranges::replace(rest, '?', '.');
-    return fmt("You {}{}{}", verb == "do" && !is_no ? "" : (is_among(verb, "can could") ? "will " : verb + ' '),
+    return fmt("You {}{}{}",
+               verb == "do" && !is_no ? "" : (is_among(verb, "can could") ? "will " : verb + ' '),
                is_no ? "not " : "", rest);
   }
   return {};
@@ -31,7 +32,8 @@ std::string retold(const Line& line, bool names_speaker) {
     return in_third_person(answer, line.speaker, line.listener);
   std::string text = in_third_person(line.text, line.speaker, line.listener);
   if (!text.empty() && !std::string_view(".!?\"").contains(text.back())) text += '.';
-  if (line.stance == Stance::question) return fmt("{} asked {}: {}", line.speaker, line.listener, text);
+  if (line.stance == Stance::question)
+    return fmt("{} asked {}: {}", line.speaker, line.listener, text);
   if (is_command(line.text) && !line.is_assistant)
     return fmt("{} asked {}: {}", line.speaker, line.listener, text);
   if (line.stance == Stance::pasted) return fmt("{} pasted a text: {}", line.speaker, line.text);

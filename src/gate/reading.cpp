@@ -9,7 +9,8 @@ namespace keepstone {
 namespace {
 
 constexpr std::string_view kPossessives = "my our your his her their its 's";
-constexpr std::string_view kArticles = "the a an this that these those some both all";
+constexpr std::string_view kArticles =
+    "the a an this that these those some both all most many one about neither none";
 constexpr std::string_view kConjunctions =
     "and but so or because cause since as if unless when while although though after before until "
     "that whether then where once";
@@ -21,8 +22,8 @@ std::vector<Term> terms_of(std::vector<Word> words, const Scene& scene) {
   for (Word& word : words) {
     Term term{.meaning = meaning_of(word)};
     if (word.is_capitalised && std::ranges::contains(scene.cast, term.meaning) &&
-        (!is_function_word(word.text) || word.is_name || words.size() > 1))
-      word.is_name = word.is_name || !is_among(word.text, "a i the");
+        !is_among(word.text, "a i the"))
+      word.is_name = true;
     term.is_content = word.is_name || (!is_function_word(word.text) && !is_adverb(word.text));
     if (!word.is_name && is_among(word.text, "i me my mine myself we us our ours"))
       term.meaning = speaker;
@@ -36,7 +37,7 @@ std::vector<Term> terms_of(std::vector<Word> words, const Scene& scene) {
 /// Finds where clauses start and who each is about.
 class ClauseFinder {
  public:
-  ClauseFinder(Reading& reading, Scene& scene)
+  ClauseFinder(Parse& reading, Scene& scene)
       : reading_(reading), terms_(reading.terms), scene_(scene) {}
 
   void find() {
@@ -79,7 +80,8 @@ class ClauseFinder {
   [[nodiscard]] std::optional<std::size_t> end_of_subject(std::size_t begin) const {
     constexpr std::size_t kLongest = 9;
     const bool is_first = reading_.clauses.empty();
-    if (is_among(at(begin), "it that this there you") && looks_like_verb(begin + 1)) return begin + 1;
+    if (is_among(at(begin), "it that this there you") && looks_like_verb(begin + 1))
+      return begin + 1;
     if (!is_name(begin) && !is_among(at(begin), kPossessives) && !is_among(at(begin), kArticles) &&
         !is_person_word(at(begin)) &&
         (!is_first || !terms_[begin].is_content || looks_like_verb(begin)))
@@ -90,7 +92,8 @@ class ClauseFinder {
                                is_among(at(i + 1), "is was are were has will");
       if (looks_like_verb(i) && !may_be_noun) return i;
       if (at(i) == "i" && at(i - 1) == "and") return is_first ? std::optional(i + 1) : std::nullopt;
-      if (!terms_[i].is_content && !is_among(at(i), "'s and of my the her his at from in for to"))
+      if (!terms_[i].is_content &&
+          !is_among(at(i), "'s and of my mine our the her his at from in for to"))
         break;
       if (!is_first && is_among(at(i), "at from in for to")) break;
     }
@@ -110,7 +113,8 @@ class ClauseFinder {
     if (end == begin + 1 && !terms_[begin].is_content) return pronoun_subject(begin);
     Subject subject;
     std::size_t conjunct = 0;
-    for (std::size_t i = begin; i < end && !is_preposition(at(i)); ++i) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (is_preposition(at(i)) && !subject.names.empty()) break;
       if (at(i) == "and") conjunct = subject.names.size();
       if (at(i) == "'s") subject.names.resize(conjunct);
       if (!terms_[i].is_content && at(i) != "i") continue;
@@ -131,38 +135,44 @@ class ClauseFinder {
         is_among(stem_of(at(i - 1)), "say think know hear hope wish guess believ claim") ||
         (is_among(at(i - 1), "me us") && is_among(at(i - 2), "told tells"));
     if (is_joined || is_embedded || at(i) == "you") {
-      if (const auto end = end_of_subject(i); end && !is_preposition(at(i - 1)))
-        return open(*end, subject_between(i, *end));
-      if (const auto end = end_of_subject(i); end && is_among(at(i - 1), kConjunctions))
+      const auto end = end_of_subject(i);
+      if (end && (!is_preposition(at(i - 1)) || is_among(at(i - 1), kConjunctions)))
         return open(*end, subject_between(i, *end));
     }
     if (i == 0) {
       const bool is_diary = is_past_form(at(is_adverb(at(0)) ? 1 : 0)) && !scene_.speaker.empty();
       return open(0, is_diary ? Subject{{meaning_of_name(scene_.speaker)}, true} : Subject{});
     }
-    if (is_among(at(i - 1), "but because although") ||
+    if ((is_among(at(i - 1), "but because although") && at(i) != "of") ||
         (is_joined && at(i - 1) != "that" && looks_like_verb(i)))
       open(i, clauses.back().subject);
   }
 
   void note_owner(std::size_t i, const Clause& clause) {
     Term& term = terms_[i];
-    if (follows_mark(i) || (!term.is_content && !is_among(at(i), "'s a an")) || i == clause.predicate) {
+    if (follows_mark(i) || (!term.is_content && !is_among(at(i), "'s a an")) ||
+        i == clause.predicate) {
       owner_.clear();
       is_given_ = is_given_ && !follows_mark(i) && i != clause.predicate &&
                   is_among(at(i), "at in of to the");
     }
+    if (is_among(at(i), "named called")) owner_.clear();
     if (term.is_content) {
       term.owner = owner_;
       term.is_given = is_given_;
     }
     if (is_among(at(i), kPossessives)) {
       is_given_ = true;
-      owner_ = at(i) == "'s" && i > 0 ? terms_[i - 1].meaning : "";
+      const std::size_t first = is_name(i - 1) && is_name(i - 2) ? i - 2 : i - 1;
+      owner_ = at(i) == "'s" && i > 0 ? terms_[first].meaning : "";
       if (is_among(at(i), "my your")) owner_ = term.meaning;
-    } else if (is_among(at(i), "has have owns own") && clause.subject.names.size() == 1 &&
+      if (is_among(at(i), "his her") && has_mention_ && !scene_.speaker.empty() &&
+          scene_.last_mentioned.names.size() == 1)
+        owner_ = scene_.last_mentioned.names.front();
+    } else if (is_among(at(i), "has have having owns own") && clause.subject.names.size() == 1 &&
                !clause.subject.is_group &&
-               (is_among(at(i + 1), "a an") || (i + 1 < terms_.size() && terms_[i + 1].is_value))) {
+               (is_among(at(i + 1), "a an") ||
+                (i + 1 < terms_.size() && terms_[i + 1].is_content && !is_past_form(at(i + 1))))) {
       owner_ = clause.subject.names.front();
     }
   }
@@ -178,7 +188,7 @@ class ClauseFinder {
       scene_.last_mentioned.names.push_back(terms_[i].meaning);
   }
 
-  Reading& reading_;
+  Parse& reading_;
   std::vector<Term>& terms_;
   Scene& scene_;
   std::size_t phrase_ = 0;
@@ -189,10 +199,14 @@ class ClauseFinder {
 
 }  // namespace
 
-Reading read_sentence(std::string_view text, Stance stance, Scene& scene) {
+Parse read_sentence(std::string_view text, Stance stance, Scene& scene) {
   std::vector<Word> words = words_of(text);
-  Reading reading{.values = values_in(words)};
+  Parse reading{.values = values_in(words)};
   reading.terms = terms_of(std::move(words), scene);
+  std::erase_if(reading.values, [&](const Value& value) {
+    return reading.terms[value.first].word.is_name &&
+           std::ranges::contains(scene.cast, reading.terms[value.first].meaning);
+  });
   for (const Value& value : reading.values) {
     for (std::size_t i = value.first; i < value.end; ++i) reading.terms[i].is_value = true;
     if (value.end == value.first + 1 || value.kind == Value::Kind::number)

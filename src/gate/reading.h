@@ -36,6 +36,8 @@ inline constexpr Moods kFromAssistant = 1U << 11U;
 inline constexpr Moods kWilling = 1U << 12U;
 /// It says that some words are a story or a letter, and so may repeat them.
 inline constexpr Moods kFramed = 1U << 13U;
+
+[[nodiscard]] constexpr bool has(Moods moods, Moods any) { return (moods & any) != 0; }
 }  // namespace mood
 
 /// Who or what a clause is about.
@@ -82,7 +84,7 @@ struct Clause {
   Moods moods = 0;
 };
 
-struct Reading {
+struct Parse {
   std::vector<Term> terms;
   std::vector<Clause> clauses;
   std::vector<Value> values;
@@ -100,14 +102,14 @@ struct Scene {
   std::string listener;
   /// The meanings of the names of all who speak.
   std::span<const std::string> cast;
-  /// Whom "he" or "she" would mean. Reading a sentence moves it on.
+  /// Whom "he" or "she" would mean. Parse a sentence moves it on.
   Subject last_mentioned;
 };
 
-[[nodiscard]] Reading read_sentence(std::string_view text, Stance stance, Scene& scene);
+[[nodiscard]] Parse read_sentence(std::string_view text, Stance stance, Scene& scene);
 
 /// The part of `read_sentence` that sets moods and heads.
-void mark_moods(Reading& reading, Stance stance);
+void mark_moods(Parse& reading, Stance stance);
 
 /// The meaning of a name's first word.
 [[nodiscard]] std::string meaning_of_name(std::string_view name);

@@ -34,7 +34,8 @@ bool only_shortens(std::string_view text, std::size_t begin, std::size_t stop, s
   if (parse_integer(word)) return start == begin && word.size() < 3;
   const std::string folded = fold_case(word);
   if (is_abbreviation(folded) || is_among(folded, "e.g i.e")) return true;
-  if (word.size() == 1) return word != "I" && word[0] >= 'A' && word[0] <= 'Z' && !goes_on && start == begin;
+  if (word.size() == 1)
+    return word != "I" && word[0] >= 'A' && word[0] <= 'Z' && !goes_on && start == begin;
   return goes_on && (word.contains('.') || is_among(folded, "etc inc ltd jr"));
 }
 
@@ -42,8 +43,9 @@ bool only_shortens(std::string_view text, std::size_t begin, std::size_t stop, s
 
 std::vector<ByteRange> split_sentences(std::string_view text) {
   static const Regex ends(R"([.!?]+(?:["')\]]|”|’)*(?:[ \t\r]|$|\n)|\n|(?:。|！|？|؟|।)+)");
-  static const Regex breaks(fmt(R"((?i)(?:,|;| -|—|–|\.\.\.) ?({}|{}|sorry,|i mean,? (?:at |on |in )?(?-i:[0-9A-HJ-Z])))",
-                                kCorrection, kTakingBack));
+  static const Regex breaks(
+      fmt(R"((?i)(?:,|;| -|—|–|\.\.\.) ?({}|{}|sorry,|i mean,? (?:at |on |in )?(?-i:[0-9A-HJ-Z])))",
+          kCorrection, kTakingBack));
   constexpr std::size_t kWrappedLine = 60;
   std::vector<ByteRange> sentences;
   std::size_t begin = 0;
@@ -59,7 +61,8 @@ std::vector<ByteRange> split_sentences(std::string_view text) {
     constexpr std::size_t kShortestClaim = 10;
     if (const auto cue = breaks.find(sentence); cue && cue->begin >= kShortestClaim) {
       const std::string_view rest = sentence.substr(cue->begin);
-      if (correction_length(rest) > 0 || takes_back(rest)) add(start + cue->begin);
+      const bool is_cue = correction_length(rest) > 0 || takes_back(rest);
+      if (is_cue && correction_length(trim(sentence)) == 0) add(start + cue->begin);
     }
     add(end);
   };

@@ -41,7 +41,7 @@ bool is_subject(std::span<const Word> words, std::size_t i) {
   if (i == 0 || words[i].after != 0) return true;
   const std::string& before = words[i - 1].text;
   if (is_auxiliary(before)) return false;
-  if (words[i].text == "i") return before != "and" || i < 2 || !(words[i - 2].is_name || is_person_word(words[i - 2].text));
+  if (words[i].text == "i") return before != "and" || i < 2 || i > 3;
   return (is_function_word(before) && !is_preposition(before)) ||
          is_among(before, "think know hope guess said glad sure");
 }

@@ -92,7 +92,9 @@ class ValueReader {
   }
 
   [[nodiscard]] bool is_beside_digits(std::size_t i) const {
-    const auto is_digits = [&](std::size_t k) { return !at(k).empty() && in_digits(words_[k].text); };
+    const auto is_digits = [&](std::size_t k) {
+      return !at(k).empty() && in_digits(words_[k].text);
+    };
     return is_digits(i - 1) || is_digits(i + 1);
   }
 
@@ -103,7 +105,8 @@ class ValueReader {
 
   bool read_calendar(std::size_t i) {
     std::string_view word = at(i);
-    const bool follows_preposition = is_among(at(i - 1), "in of since until by last next this from");
+    const bool follows_preposition =
+        is_among(at(i - 1), "in of since until by last next this from");
     if (is_among(word, "may march") && !follows_preposition && !is_beside_digits(i) &&
         (!words_[i].is_capitalised || words_[i].after == '.'))
       return false;
@@ -115,7 +118,8 @@ class ValueReader {
     if (is_among(word, "summer winter autumn spring")) return add(Kind::season, word, i);
     if (word == "fall" && (follows_preposition || at(i - 1) == "the"))
       return add(Kind::season, "autumn", i);
-    if (is_among(word, "yesterday today tomorrow tonight")) return add(Kind::relative_time, word, i);
+    if (is_among(word, "yesterday today tomorrow tonight"))
+      return add(Kind::relative_time, word, i);
     if (is_among(word, "last next this") && is_among(at(i + 1), "week weekend month year night"))
       return add(Kind::relative_time, fmt("{} {}", word, at(i + 1)), i, 2);
     if (word.size() != 10 || word[4] != '-' || word[7] != '-') return false;

@@ -40,8 +40,10 @@ constexpr std::string_view kVerbs =
     "accept add adopt adore agree allow answer apply arrive ask attend avoid bake beat become "
     "begin believe book borrow break bring build buy call cancel care carry catch change check "
     "choose clean climb close coach collect come commute compose consider cook cost create cut "
-    "cycle dance decide describe design die dislike draft draw dream drink drive drop earn eat edit "
-    "employ end enjoy expect explain fail fall feed feel find finish fix fly follow forget get give "
+    "cycle dance decide describe design die dislike draft draw dream drink drive drop earn eat "
+    "edit "
+    "employ end enjoy expect explain fail fall feed feel find finish fix fly follow forget get "
+    "give "
     "go graduate grow guess hate hear help hire hit hold hope hurt imagine intend invite join keep "
     "know learn leave lend let like list listen live look lose love make manage marry mean meet "
     "mention miss move need offer open order owe own paint pass pay pick plan play practise "
@@ -49,7 +51,8 @@ constexpr std::string_view kVerbs =
     "rent reply retire return review rewrite ride run save say see seem sell send set share show "
     "sing sit skip sleep smoke speak spend stand start stay stop study suggest summarize summarise "
     "suppose swim switch take talk teach tell thank think train translate travel try turn "
-    "understand use visit volunteer wait wake walk want watch wear win wish wonder work worry write";
+    "understand use visit volunteer wait wake walk want watch wear win wish wonder work worry "
+    "write";
 
 constexpr std::string_view kPeople =
     "mother mom mommy father dad daddy parent sister brother sibling son daughter child kid baby "
@@ -109,9 +112,10 @@ bool is_past_form(std::string_view word) {
     return !is_among(word, "hundred shed sacred naked wicked");
   if (is_among(word, "agreed freed quit")) return true;
   return base_form(word) != word && !word.ends_with("ing") &&
-         !is_among(word,
-                   "am is are has does goes children feet knives men mice shelves teeth wives women "
-                   "people favourite colour neighbour neighbours mum bit");
+         !is_among(
+             word,
+             "am is are has does goes children feet knives men mice shelves teeth wives women "
+             "people favourite colour neighbour neighbours mum bit");
 }
 
 bool is_common_word(std::string_view word) {
@@ -154,24 +158,32 @@ bool is_person_word(std::string_view word) {
 bool may_be_english(std::string_view text) {
   constexpr std::size_t kEnough = 1500;
   static const WordSet foreign = set_of(
-      {"der das und ist nicht ich ein eine einen mit fur auf wir sie den zu habe meine mein bin von "
+      {"der das und ist nicht ich ein eine einen mit fur auf wir sie den zu habe meine mein bin "
+       "von "
        "seit sind kein keine wohne wohnt hat le les est et une je pas pour dans avec des du nous "
        "vous que qui suis elle mon au ne el los las una es por para con del esta pero mi la de en "
        "tengo tiene soy vivo vive yo un il che di sono della gli nao uma com voce em eu het een "
-       "niet ik zijn och att jag inte det og jeg ikke nie sie jest ze bir icin bu yang tidak saya"});
+       "niet ik zijn och att jag inte det og jeg ikke nie sie jest ze bir icin bu yang tidak "
+       "saya"});
   int english = 0;
   int other = 0;
+  int unknown = 0;
   for (const Word& word : words_of(text.substr(0, character_start(text, kEnough)))) {
-    if (word.is_name && word.after != '.') continue;
+    if (word.is_name && !is_among(word.text, "ich je yo ik eu jag jeg mein meine nie")) continue;
     if (std::size_t at = 0; next_character(word.text, at) >= 0x370) {
       other += 2;
     } else if (foreign.contains(word.text)) {
       ++other;
     } else if (is_function_word(word.text) || is_common_word(word.text)) {
       english += is_among(word.text, "a in an am was so no me on as will also die do") ? 0 : 1;
+    } else if (word.text.ends_with("ed") || word.text.ends_with("ing")) {
+      ++english;
+    } else if (word.text.front() > '9') {
+      unknown += is_ascii(word.range.of(text)) ? 1 : 3;
     }
   }
-  return other <= english;
+  constexpr int kTooManyUnknown = 5;
+  return other <= english && (english > 0 || unknown < kTooManyUnknown);
 }
 
 }  // namespace keepstone

@@ -33,9 +33,8 @@ std::size_t end_of_number(std::string_view text, std::size_t at) {
   const auto digit = [&](std::size_t i) { return is_digit(character_at(text, i)); };
   const std::size_t begin = at;
   const bool is_iso_date = text.size() >= at + 10 && text[at + 4] == '-' && text[at + 7] == '-';
-  while (digit(at) ||
-         (digit(at + 1) && (std::string_view(",.:/").contains(text[at]) ||
-                            (is_iso_date && text[at] == '-' && at < begin + 8))))
+  while (digit(at) || (digit(at + 1) && (std::string_view(",.:/").contains(text[at]) ||
+                                         (is_iso_date && text[at] == '-' && at < begin + 8))))
     ++at;
   const std::size_t end = end_of_letters(text, at);
   return is_among(text.substr(at, end - at), "st nd rd th") ? end : at;
@@ -65,12 +64,24 @@ char mark_for(char32_t c, std::string_view text, std::size_t next, bool touches_
 }
 
 constexpr auto kRunTogether = std::to_array<std::array<std::string_view, 3>>({
-    {"cannot", "can", "not"}, {"cant", "can", "not"},       {"dont", "do", "not"},
-    {"doesnt", "does", "not"}, {"didnt", "did", "not"},     {"isnt", "is", "not"},
-    {"arent", "are", "not"},  {"wasnt", "was", "not"},      {"wont", "will", "not"},
-    {"havent", "have", "not"}, {"hasnt", "has", "not"},     {"couldnt", "could", "not"},
-    {"wouldnt", "would", "not"}, {"im", "i", "am"},         {"ive", "i", "have"},
-    {"gonna", "going", "to"}, {"wanna", "want", "to"},      {"gotta", "have", "to"},
+    {"cannot", "can", "not"},
+    {"cant", "can", "not"},
+    {"dont", "do", "not"},
+    {"doesnt", "does", "not"},
+    {"didnt", "did", "not"},
+    {"isnt", "is", "not"},
+    {"arent", "are", "not"},
+    {"wasnt", "was", "not"},
+    {"wont", "will", "not"},
+    {"havent", "have", "not"},
+    {"hasnt", "has", "not"},
+    {"couldnt", "could", "not"},
+    {"wouldnt", "would", "not"},
+    {"im", "i", "am"},
+    {"ive", "i", "have"},
+    {"gonna", "going", "to"},
+    {"wanna", "want", "to"},
+    {"gotta", "have", "to"},
 });
 
 /// Adds the word at `range`, with the contraction that follows it. Returns where they end.
@@ -137,6 +148,7 @@ bool looks_like_name(std::span<const Word> words, std::size_t i) {
   if (word.after != '.' && word.after != ':' && word.after != '"')
     return !is_function_word(word.text) || is_among(word.text, "will may us");
   if (is_function_word(word.text) || is_common_word(word.text)) return false;
+  if (i + 1 < words.size() && words[i + 1].text == "of") return false;
   if (word.text.size() > 6 && (word.text.ends_with("ing") || word.text.ends_with("ly")))
     return i + 1 < words.size() && words[i + 1].text == "'s";
   return word.text.size() < 6 || !word.text.ends_with("ed") || word.text.ends_with("med");
@@ -204,9 +216,8 @@ bool is_negated(std::span<const Word> words) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (!is_negation(words[i].text)) continue;
     const Word* next = i + 1 < words.size() ? &words[i + 1] : nullptr;
-    if (words[i].text == "no" &&
-        (next == nullptr || (next->after != 0 && next->after != '-') ||
-         is_among(next->text, "i we he she it they my wait sorry")))
+    if (words[i].text == "no" && (next == nullptr || (next->after != 0 && next->after != '-') ||
+                                  is_among(next->text, "i we he she it they my wait sorry")))
       continue;
     if (next != nullptr && words[i].text == "not" && is_among(next->text, "only wait")) continue;
     negated = !negated;

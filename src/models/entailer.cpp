@@ -32,8 +32,9 @@ Result<std::array<std::size_t, kLabels>> read_label_order(const ModelFolder& mod
     std::size_t& output = order[label];
     while (!fold_case(labels[std::to_string(output)].string()).starts_with(kStarts[label])) {
       if (++output < kLabels) continue;
-      return fail(Errc::model_unavailable,
-                  "Its config.json does not name the labels entailment, neutral and contradiction.");
+      return fail(
+          Errc::model_unavailable,
+          "Its config.json does not name the labels entailment, neutral and contradiction.");
     }
   }
   return order;
@@ -94,8 +95,8 @@ Result<Entailer> Entailer::load(const ModelFolder& model, std::size_t threads) {
   const Safetensors file = TRY(Safetensors::open(model.weights));
   const std::size_t width = model.shape.width;
   auto tokenizer = std::async(std::launch::async, Tokenizer::load, model.tokenizer);
-  parts.pooler = TRY(
-      read_dense<Dense>(file, parts.is_roberta ? "classifier.dense" : "pooler.dense", width, width));
+  parts.pooler = TRY(read_dense<Dense>(file, parts.is_roberta ? "classifier.dense" : "pooler.dense",
+                                       width, width));
   parts.classifier = TRY(read_dense<Dense>(
       file, parts.is_roberta ? "classifier.out_proj" : "classifier", kLabels, width));
   parts.encoder = TRY(load_bert_encoder(model));
