@@ -167,7 +167,8 @@ void add_described(const FactClause& clause, std::vector<Attribute>& found) {
 }
 
 bool is_new_value(const Attribute& old, const Attribute& now, bool states_change) {
-  const Phrase before = without(old.value, "new"), after = without(now.value, "new");
+  const Phrase before = without(old.value, "new");
+  const Phrase after = without(now.value, "new");
   if (before.empty() || after.empty() || is_vague(after) || is_vague(before)) return false;
   if (now.name == "job" || now.name == "calling") {
     const bool is_sure = states_change || (old.name == "job" && now.name == "job");

@@ -178,7 +178,7 @@ bool denies(const FactClause& denial, const FactClause& assertion) {
     const auto last = std::ranges::find_if(assertion.object, [&](const FactTerm& term) {
       return covers({&term, 1}, {&denial.object.back(), 1});
     });
-    return covers(assertion.object, denial.object) &&
+    return last != assertion.object.end() && covers(assertion.object, denial.object) &&
            mentions(assertion.object, kSubstitutes) == mentions(denial.object, kSubstitutes) &&
            (last + 1 == assertion.object.end() || last[1].is_value() ||
             last[1].is("daily regularly twice") || last[1].article == FactTerm::Article::a ||

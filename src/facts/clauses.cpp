@@ -32,7 +32,9 @@ Phrase read_adverbs(Terms terms, FactClause& clause) {
     };
     if (term.kind == Kind::name && term.after != '.') {
       rest.push_back(term);
-    } else if (is_pair("no", "longer")) {
+      continue;
+    }
+    if (is_pair("no", "longer")) {
       clause.is_negated = clause.states_change = true;
     } else if (is_pair("for", "now") || is_pair("right", "now")) {
       clause.is_unsure = true;

@@ -84,10 +84,10 @@ bool is_about(const FactClause& fact, const FactClause& event, Terms thing) {
   if (thing.empty() || thing[0].article == FactTerm::Article::a || thing[0].is_value() ||
       mentions(thing, "it this that them one some"))
     return false;
+  // "I am reading Emma", then "I finished reading Emma".
+  const bool repeats_verb = thing[0].stem == stem_of(fact.verb);
   const auto is_thing = [&](Terms terms) {
-    return !terms.empty() &&
-           covers(joined(terms, {&thing[0], thing[0].stem == stem_of(fact.verb) ? 1U : 0U}),
-                  thing) &&
+    return !terms.empty() && covers(joined(terms, thing.first(repeats_verb ? 1 : 0)), thing) &&
            (thing.back().is_name() || covers(thing, terms.last(1)) ||
             ends_in(terms, "membership subscription account") || terms.back().is_value());
   };
@@ -120,27 +120,26 @@ bool is_about(const FactClause& fact, const FactClause& event, Terms thing) {
 
 bool gives_up(const FactClause& fact, const FactClause& event) {
   if (covers(fact.predicate(), event.after("to")) && !event.after("to").empty()) return false;
-  for (const Ending& ending : kEndings) {
-    if (!is_among(event.verb, ending.verbs) || !is_among(fact.verb, ending.ended)) continue;
-    if (!ending.companions.empty() && !mentions(event.object, ending.companions)) continue;
-    if (is_among(event.verb, "graduate") && !is_student(fact) && fact.verb != "go") continue;
-    if (is_among(event.verb, "finish complete") && !fact.is_ongoing) continue;
+  return std::ranges::any_of(kEndings, [&](const Ending& ending) {
+    if (!is_among(event.verb, ending.verbs) || !is_among(fact.verb, ending.ended)) return false;
+    if (!ending.companions.empty() && !mentions(event.object, ending.companions)) return false;
+    if (is_among(event.verb, "graduate") && !is_student(fact) && fact.verb != "go") return false;
+    if (is_among(event.verb, "finish complete") && !fact.is_ongoing) return false;
     // "I left Siemens at six", "I gave up coffee on weekdays".
     const Phrase limits =
         event.conditions(fmt("up off of from to with for by and , after {}", ending.prepositions));
-    if (!covers(fact.predicate(), limits) && !is_among(event.verb, "graduate sell")) continue;
-    if (ending.needs_name && (event.object.empty() || !event.object.back().is_name())) continue;
-    if (ending.needs_name && fact.verb == "have" && event.after("with for").empty()) continue;
+    if (!covers(fact.predicate(), limits) && !is_among(event.verb, "graduate sell")) return false;
+    if (ending.needs_name && (event.object.empty() || !event.object.back().is_name())) return false;
+    if (ending.needs_name && fact.verb == "have" && event.after("with for").empty()) return false;
     if (is_among(event.verb, kSwitching) && fact.verb == "work" && !event.after("for").empty())
-      continue;
+      return false;
     if (!ending.prepositions.empty() && is_among(event.verb, kSwitching) && !event.object.empty() &&
         event.object[0].kind != Kind::self && !event.object[0].is("away over"))
-      continue;
+      return false;
     const Terms named =
         ending.prepositions.empty() ? Terms(event.object) : event.after(ending.prepositions);
-    if (is_about(fact, event, thing_in(named, event))) return true;
-  }
-  return false;
+    return is_about(fact, event, thing_in(named, event));
+  });
 }
 
 bool ends_work_or_study(const FactClause& fact, const FactClause& event) {
@@ -209,7 +208,7 @@ bool ends_existence(const FactClause& fact, const FactClause& event) {
       (event.verb == "shut" && event.object.empty()) ||
       (event.verb == "close" && event.object.empty() && !event.adjuncts.empty() &&
        event.adjuncts[0].preposition == "down");
-  if ((!dies && !is_called_off) ||
+  if ((!dies && !is_called_off) || event.subject.empty() ||
       (dies && event.subject.size() == 1 && event.subject[0].kind == Kind::self))
     return false;
   if (is_called_off && !event.conditions("because by due off down").empty()) return false;
@@ -222,7 +221,7 @@ bool ends_existence(const FactClause& fact, const FactClause& event) {
                           : !fact.object.empty() &&
                                 (fact.object[0].is_value() || fact.object[0].is("alive ill sick")));
   }
-  if (!dies || !is_among(fact.verb, "have own") || event.subject.empty()) return false;
+  if (!dies || !is_among(fact.verb, "have own")) return false;
   const Phrase said = joined(fact.subject, fact.predicate());
   return covers(said, event.subject) && !fact.object.empty() && !fact.object[0].is_value() &&
          (event.subject.back().is_name()

@@ -82,6 +82,10 @@ rc::Gen<std::string> jumbled_sentence() {
                     "use ",  "from ", "married ", "pm "}));
 }
 
+TEST(Relation, AnEventWithNoSubjectEndsNothing) {
+  EXPECT_EQ(relation_of({"Lives in Graz."}, {"Died in March."}), Relation::coexists);
+}
+
 PROPERTY(Relation, AnyTextRepeatsItself) {
   const Claim claim{*rc::gen::oneOf(awkward_text(), jumbled_sentence())};
   RC_ASSERT(relation_of(claim, claim) == Relation::duplicate);
