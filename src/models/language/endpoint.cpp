@@ -18,27 +18,27 @@ constexpr Time kOutage = 5 * kMinute;
 constexpr long kMostSeconds = 600;
 constexpr std::size_t kMostAnswerBytes = 32'000'000;
 
-bool is_out_of_credit(const HttpAnswer& answer) {
+bool is_out_of_credit(const ServerAnswer& answer) {
   return answer.status == 402 ||
          (answer.status == 429 && answer.body.contains("insufficient_quota"));
 }
 
-bool refuses_key(const HttpAnswer& answer) {
+bool refuses_key(const ServerAnswer& answer) {
   return answer.status == 401 || answer.status == 403 || is_out_of_credit(answer);
 }
 
 /// Ollama's queue is full at 503, and Anthropic is overloaded at 529.
-bool is_rate_limit(const HttpAnswer& answer) {
+bool is_rate_limit(const ServerAnswer& answer) {
   return answer.status == 429 || answer.status == 503 || answer.status == 529;
 }
 
-bool may_pass(const HttpAnswer& answer) {
+bool may_pass(const ServerAnswer& answer) {
   return answer.status == 408 || answer.status == 409 || answer.status >= 500;
 }
 
 }  // namespace
 
-bool HttpAnswer::says_too_long() const {
+bool ServerAnswer::says_too_long() const {
   constexpr auto kSigns =
       std::to_array<std::string_view>({"context length", "context_length", "context size",
                                        "context window", "too long", "too large to process"});
@@ -47,13 +47,13 @@ bool HttpAnswer::says_too_long() const {
           std::ranges::any_of(kSigns, [&](std::string_view sign) { return body.contains(sign); }));
 }
 
-Endpoint::Endpoint(ModelChoice choice, Network network, Effects effects)
+ModelEndpoint::ModelEndpoint(ModelChoice choice, Network network, Effects effects)
     : choice_(std::move(choice)), network_(std::move(network)), effects_(std::move(effects)) {
   for (std::string& secret : choice_.keys()) keys_.push_back({std::move(secret)});
   if (keys_.empty()) keys_.emplace_back();
 }
 
-Result<HttpAnswer> Endpoint::post(std::string_view path, std::string_view json, Task& task) {
+Result<ServerAnswer> ModelEndpoint::post(std::string_view path, std::string_view json, Task& task) {
   if (outage_ && effects_.now() < outage_ends_) return std::unexpected(*outage_);
   for (int limited = 0, failed = 0;;) {
     const Time now = effects_.now();
@@ -64,7 +64,7 @@ Result<HttpAnswer> Endpoint::post(std::string_view path, std::string_view json, 
     if (key.rests_until - now > kLongestWait) return std::unexpected(error_for({.status = 429}));
     TRY(wait(key.rests_until - now, task));
 
-    Result<HttpAnswer> answer = send(path, json, key.secret, task);
+    Result<ServerAnswer> answer = send(path, json, key.secret, task);
     if (!answer && answer.error().code != Errc::unreachable) return answer;
     if (answer && refuses_key(*answer)) {
       if (keys_.size() == 1) return go_down(error_for(*answer));
@@ -88,13 +88,13 @@ Result<HttpAnswer> Endpoint::post(std::string_view path, std::string_view json, 
   }
 }
 
-Result<HttpAnswer> Endpoint::post_once(std::string_view path, std::string_view json,
-                                       const Task& task) const {
+Result<ServerAnswer> ModelEndpoint::post_once(std::string_view path, std::string_view json,
+                                              const Task& task) const {
   return send(path, json, keys_.front().secret, task);
 }
 
-Result<HttpAnswer> Endpoint::send(std::string_view path, std::string_view json,
-                                  const std::string& key, const Task& task) const {
+Result<ServerAnswer> ModelEndpoint::send(std::string_view path, std::string_view json,
+                                         const std::string& key, const Task& task) const {
   const std::string host = host_of(choice_.url);
   if (key.empty() && choice_.is_makers_own()) {
     return fail(Errc::model_unavailable, "{} needs a key. Set {}.", choice_.name(),
@@ -105,7 +105,7 @@ Result<HttpAnswer> Endpoint::send(std::string_view path, std::string_view json,
                 "A key is not sent to {} without encryption. Use https://, or unset {}.", host,
                 choice_.key_variable());
   }
-  HttpAnswer answer;
+  ServerAnswer answer;
   Download request{.url = choice_.url + std::string(path),
                    .most_seconds = kMostSeconds,
                    .most_idle_seconds = kMostSeconds,
@@ -132,7 +132,7 @@ Result<HttpAnswer> Endpoint::send(std::string_view path, std::string_view json,
   return answer;
 }
 
-Error Endpoint::error_for(const HttpAnswer& answer) const {
+Error ModelEndpoint::error_for(const ServerAnswer& answer) const {
   const auto said = [&](Errc code, std::string_view advice) {
     return Error{code, fmt("{} answered HTTP {} for {}. {}", host_of(choice_.url), answer.status,
                            choice_.name(), advice)};
@@ -152,12 +152,12 @@ Error Endpoint::error_for(const HttpAnswer& answer) const {
 }
 
 /// From half to all of a second that doubles with each try, so that clients spread out.
-Time Endpoint::back_off(int tries) const {
+Time ModelEndpoint::back_off(int tries) const {
   const Time longest = std::min(kSecond << std::min(tries, 10), kLongestBackOff);
   return (longest / 2) + (longest / 2 * effects_.random<1>()[0] / 255);
 }
 
-Result<void> Endpoint::wait(Time span, const Task& task) const {
+Result<void> ModelEndpoint::wait(Time span, const Task& task) const {
   constexpr Time kSlice = 20;
   const Time end = effects_.now() + span;
   // Counting slices too keeps the wait short if the clock is set back.
@@ -166,7 +166,7 @@ Result<void> Endpoint::wait(Time span, const Task& task) const {
   return task.keep_going();
 }
 
-std::unexpected<Error> Endpoint::go_down(Error cause) {
+std::unexpected<Error> ModelEndpoint::go_down(Error cause) {
   outage_ = cause;
   outage_ends_ = effects_.now() + kOutage;
   return std::unexpected(std::move(cause));

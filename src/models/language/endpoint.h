@@ -12,7 +12,7 @@
 
 namespace keepstone {
 
-struct HttpAnswer {
+struct ServerAnswer {
   int status = 0;
   /// It may echo the prompt or a key, so it is never shown.
   std::string body;
@@ -25,20 +25,20 @@ struct HttpAnswer {
 
 /// A model's server, and the pool of keys for it. Redirects are not followed, so a key goes nowhere
 /// else.
-class Endpoint {
+class ModelEndpoint {
  public:
-  Endpoint(ModelChoice choice, Network network, Effects effects);
+  ModelEndpoint(ModelChoice choice, Network network, Effects effects);
 
   /// Takes the keys in turn, and waits out rate limits and brief faults. A refusal of this one
   /// request is an answer. After an outage it fails at once for some minutes.
-  [[nodiscard]] Result<HttpAnswer> post(std::string_view path, std::string_view json, Task& task);
+  [[nodiscard]] Result<ServerAnswer> post(std::string_view path, std::string_view json, Task& task);
 
   /// The same without a second try, for when somebody is waiting.
-  [[nodiscard]] Result<HttpAnswer> post_once(std::string_view path, std::string_view json,
-                                             const Task& task) const;
+  [[nodiscard]] Result<ServerAnswer> post_once(std::string_view path, std::string_view json,
+                                               const Task& task) const;
 
   /// The cause and next step for an answer that is not `is_ok`.
-  [[nodiscard]] Error error_for(const HttpAnswer& answer) const;
+  [[nodiscard]] Error error_for(const ServerAnswer& answer) const;
 
  private:
   struct Key {
@@ -48,8 +48,8 @@ class Endpoint {
     Time rests_until = 0;
   };
 
-  [[nodiscard]] Result<HttpAnswer> send(std::string_view path, std::string_view json,
-                                        const std::string& key, const Task& task) const;
+  [[nodiscard]] Result<ServerAnswer> send(std::string_view path, std::string_view json,
+                                          const std::string& key, const Task& task) const;
   [[nodiscard]] Time back_off(int tries) const;
   [[nodiscard]] Result<void> wait(Time span, const Task& task) const;
   [[nodiscard]] std::unexpected<Error> go_down(Error cause);

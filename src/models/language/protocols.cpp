@@ -108,37 +108,37 @@ std::optional<Usage> usage_of(std::int64_t input, std::int64_t output) {
   return input + output > 0 ? std::optional(Usage{input, output}) : std::nullopt;
 }
 
-ChatAnswer::End end_named(std::string_view reason) {
+ModelAnswer::End end_named(std::string_view reason) {
   if (reason == "length" || reason == "max_tokens" || reason == "model_context_window_exceeded")
-    return ChatAnswer::End::cut_off;
-  return reason == "refusal" || reason == "content_filter" ? ChatAnswer::End::declined
-                                                           : ChatAnswer::End::complete;
+    return ModelAnswer::End::cut_off;
+  return reason == "refusal" || reason == "content_filter" ? ModelAnswer::End::declined
+                                                           : ModelAnswer::End::complete;
 }
 
-std::optional<ChatAnswer> ollama_answer(JsonValue root) {
+std::optional<ModelAnswer> ollama_answer(JsonValue root) {
   if (!root["message"].is_object()) return std::nullopt;
-  return ChatAnswer{
+  return ModelAnswer{
       std::string(root["message"]["content"].string()),
-      root["done"].is_true() ? end_named(root["done_reason"].string()) : ChatAnswer::End::cut_off,
+      root["done"].is_true() ? end_named(root["done_reason"].string()) : ModelAnswer::End::cut_off,
       usage_of(count_in(root["prompt_eval_count"]), count_in(root["eval_count"]))};
 }
 
-std::optional<ChatAnswer> openai_answer(JsonValue root) {
+std::optional<ModelAnswer> openai_answer(JsonValue root) {
   const std::vector<JsonValue> choices = root["choices"].elements();
   if (choices.empty() || !choices[0]["message"].is_object()) return std::nullopt;
   const JsonValue message = choices[0]["message"];
   const JsonValue usage = root["usage"];
-  return ChatAnswer{
+  return ModelAnswer{
       std::string(message["content"].string()),
       end_named(message["refusal"].string().empty() ? choices[0]["finish_reason"].string()
                                                     : "refusal"),
       usage_of(count_in(usage["prompt_tokens"]), count_in(usage["completion_tokens"]))};
 }
 
-std::optional<ChatAnswer> anthropic_answer(JsonValue root) {
+std::optional<ModelAnswer> anthropic_answer(JsonValue root) {
   if (!root["stop_reason"].is_string()) return std::nullopt;
   const JsonValue usage = root["usage"];
-  ChatAnswer answer{
+  ModelAnswer answer{
       "", end_named(root["stop_reason"].string()),
       usage_of(count_in(usage["input_tokens"]) + count_in(usage["cache_creation_input_tokens"]) +
                    count_in(usage["cache_read_input_tokens"]),
@@ -164,12 +164,12 @@ bool carries_the_schema(std::string_view field) {
   return field == "response_format" || field == "output_config";
 }
 
-Result<HttpRequest> chat_request(const ModelChoice& choice, const Prompt& prompt,
-                                 std::span<const std::string_view> left_out) {
+Result<ProviderRequest> chat_request(const ModelChoice& choice, const Prompt& prompt,
+                                     std::span<const std::string_view> left_out) {
   Json schema = prompt.schema.empty() ? Json() : Json::parse(prompt.schema, nullptr, false);
   if (schema.is_discarded())
     return fail(Errc::internal, "A prompt's schema is not JSON. Please report this.");
-  HttpRequest request;
+  ProviderRequest request;
   Json body;
   if (choice.protocol == Protocol::ollama) {
     request.path = "/api/chat";
@@ -192,7 +192,7 @@ Result<HttpRequest> chat_request(const ModelChoice& choice, const Prompt& prompt
   return request;
 }
 
-std::optional<ChatAnswer> read_chat_answer(Protocol protocol, std::string_view body) {
+std::optional<ModelAnswer> read_chat_answer(Protocol protocol, std::string_view body) {
   JsonReader reader;
   const JsonValue root = reader.parse(body).value_or(JsonValue());
   if (!root["error"].is_missing()) return std::nullopt;
@@ -200,7 +200,7 @@ std::optional<ChatAnswer> read_chat_answer(Protocol protocol, std::string_view b
   return protocol == Protocol::openai ? openai_answer(root) : anthropic_answer(root);
 }
 
-HttpRequest embedding_request(const ModelChoice& choice, std::span<const std::string> texts) {
+ProviderRequest embedding_request(const ModelChoice& choice, std::span<const std::string> texts) {
   Json body = {{"model", choice.model}, {"input", std::vector(texts.begin(), texts.end())}};
   if (choice.protocol != Protocol::ollama) return {"/embeddings", to_text(body)};
   body["truncate"] = false;

@@ -12,7 +12,7 @@
 
 namespace keepstone {
 
-struct HttpRequest {
+struct ProviderRequest {
   /// After the model's URL.
   std::string_view path;
   std::string body;
@@ -20,13 +20,13 @@ struct HttpRequest {
   std::vector<std::string_view> optional_fields;
 };
 
-[[nodiscard]] Result<HttpRequest> chat_request(const ModelChoice& choice, const Prompt& prompt,
-                                               std::span<const std::string_view> left_out);
+[[nodiscard]] Result<ProviderRequest> chat_request(const ModelChoice& choice, const Prompt& prompt,
+                                                   std::span<const std::string_view> left_out);
 
 /// Whether this optional field is the one that holds an answer to its schema.
 [[nodiscard]] bool carries_the_schema(std::string_view field);
 
-struct ChatAnswer {
+struct ModelAnswer {
   enum class End : std::uint8_t { complete, cut_off, declined };
 
   std::string text;
@@ -36,10 +36,10 @@ struct ChatAnswer {
 };
 
 /// Nothing if it is not an answer in this protocol.
-[[nodiscard]] std::optional<ChatAnswer> read_chat_answer(Protocol protocol, std::string_view body);
+[[nodiscard]] std::optional<ModelAnswer> read_chat_answer(Protocol protocol, std::string_view body);
 
-[[nodiscard]] HttpRequest embedding_request(const ModelChoice& choice,
-                                            std::span<const std::string> texts);
+[[nodiscard]] ProviderRequest embedding_request(const ModelChoice& choice,
+                                                std::span<const std::string> texts);
 
 /// In the order of the texts. Empty if it is not an answer in this protocol.
 [[nodiscard]] std::vector<std::vector<float>> read_embeddings(Protocol protocol,

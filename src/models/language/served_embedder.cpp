@@ -56,11 +56,11 @@ Result<ModelFolder> describe_served_embedder(std::string_view choice) {
 
 Result<Embedder> open_served_embedder(std::string_view choice, Network network) {
   const ModelChoice served = TRY(local_choice(choice));
-  const auto ask = [served, endpoint = Endpoint(served, std::move(network), Effects::real())](
+  const auto ask = [served, endpoint = ModelEndpoint(served, std::move(network), Effects::real())](
                        std::span<const std::string> texts,
                        const Task& task) -> Result<std::vector<Embedding>> {
-    const HttpRequest request = embedding_request(served, texts);
-    const HttpAnswer answer = TRY(endpoint.post_once(request.path, request.body, task));
+    const ProviderRequest request = embedding_request(served, texts);
+    const ServerAnswer answer = TRY(endpoint.post_once(request.path, request.body, task));
     if (!answer.is_ok()) return std::unexpected(endpoint.error_for(answer));
     return read_embeddings(served.protocol, answer.body);
   };

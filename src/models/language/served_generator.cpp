@@ -12,7 +12,7 @@ class ServedGenerator final : public Generator {
 
   Result<std::string> generate(const Prompt& prompt, Usage& usage, Task& task) override {
     const std::string body = TRY(ask(prompt, task));
-    std::optional<ChatAnswer> answer = read_chat_answer(choice_.protocol, body);
+    std::optional<ModelAnswer> answer = read_chat_answer(choice_.protocol, body);
     usage = {guess_tokens(prompt), answer ? guess_tokens(answer->text) : 0};
     if (!answer) {
       return fail(Errc::model_unavailable,
@@ -20,10 +20,10 @@ class ServedGenerator final : public Generator {
                   choice_.url, choice_.name());
     }
     usage = answer->usage.value_or(usage);
-    if (answer->end == ChatAnswer::End::cut_off)
+    if (answer->end == ModelAnswer::End::cut_off)
       return std::unexpected(answer_was_cut_off(choice_));
-    if (answer->end == ChatAnswer::End::declined) {
-      return fail(Errc::model_unavailable, "{} declined a prompt. Another model may take it.",
+    if (answer->end == ModelAnswer::End::declined) {
+      return fail(Errc::invalid_input, "{} declined a prompt. Another model may take it.",
                   choice_.name());
     }
     return std::move(answer->text);
@@ -40,8 +40,8 @@ class ServedGenerator final : public Generator {
   /// Models differ in the fields that they take, and say which they refuse.
   Result<std::string> ask(const Prompt& prompt, Task& task) {
     while (true) {
-      const HttpRequest request = TRY(chat_request(choice_, prompt, refused_fields_));
-      HttpAnswer answer = TRY(endpoint_.post(request.path, request.body, task));
+      const ProviderRequest request = TRY(chat_request(choice_, prompt, refused_fields_));
+      ServerAnswer answer = TRY(endpoint_.post(request.path, request.body, task));
       if (answer.is_ok()) return std::move(answer.body);
       const auto refused =
           std::ranges::find_if(request.optional_fields,
@@ -59,7 +59,7 @@ class ServedGenerator final : public Generator {
   }
 
   ModelChoice choice_;
-  Endpoint endpoint_;
+  ModelEndpoint endpoint_;
   std::vector<std::string_view> refused_fields_;
 };
 
