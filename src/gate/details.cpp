@@ -192,10 +192,27 @@ std::optional<Objection> check_directions(const Evidence& evidence, const Matche
   return std::nullopt;
 }
 
+/// To have surfed is not to be a surfer.
+bool makes_habit_of_deed(const Term& term, const Evidence& evidence) {
+  const std::string& noun = term.word.text;
+  if (noun.size() < 6 || !noun.ends_with("er") ||
+      (term.moods & (mood::kPast | mood::kEnded)) != 0 || term.is_given ||
+      source_has(evidence, noun))
+    return false;
+  const std::string verb = stem_of(noun.substr(0, noun.size() - 2) + "ing");
+  const auto uses =
+      places_where(evidence, [&](const Term& other) { return other.word.stem == verb; });
+  return !uses.empty() && std::ranges::all_of(uses, [](Place use) {
+    return is_past_form(use.term().word.text) || (use.term().moods & mood::kPast) != 0;
+  });
+}
+
 std::optional<Objection> check_strength(const Evidence& evidence, const Matches& /*matches*/) {
   for (const Term& term : evidence.claim.terms) {
     const std::string_view enough = words_as_strong_as(term.word.text);
     if (!enough.empty() && !source_has(evidence, enough))
+      return Objection{Verdict::unsupported, "The claim is stronger than the source.", .15F};
+    if (makes_habit_of_deed(term, evidence))
       return Objection{Verdict::unsupported, "The claim is stronger than the source.", .15F};
     if (term.word.text == "because" &&
         !source_has(evidence,
@@ -225,6 +242,9 @@ Matches match_terms(const Evidence& evidence) {
       return term.meaning == other.meaning ||
              (!term.is_value && are_alike(term.meaning, other.meaning));
     }));
+    // The checks compare uses in pairs.
+    constexpr std::size_t kMostUses = 100;
+    if (matches.back().size() > kMostUses) matches.back().resize(kMostUses);
   }
   return matches;
 }

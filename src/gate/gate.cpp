@@ -51,20 +51,21 @@ std::optional<std::size_t> turn_quoted(const Claim& claim, std::span<const Line>
 /// The model's odds, lowered for each word that the claim adds, and where it takes several lines,
 /// among which the model mixes things up. The weights are a logistic fit to labelled claims, in
 /// which a false claim counted twice.
-float chance_of_support(const Entailment& answer, const Premise& premise, bool is_wide) {
+float chance_of_support(const Entailment& answer, const Premise& premise) {
   const float entailed = std::clamp(answer.entailed, .001F, .999F);
   const float odds = std::log(entailed / (1 - entailed));
   const float weighed = -.1F + (.4F * odds) - (.4F * static_cast<float>(premise.lacking)) +
                         (.5F * std::log1p(static_cast<float>(premise.shared))) -
-                        (is_wide ? 1.6F : 0);
-  return 1 / (1 + std::exp(-weighed));
+                        (premise.is_wide ? 1.6F : 0);
+  // Whatever the words share, the model itself must give four to one.
+  return 1 / (1 + std::exp(-std::min(weighed, odds - std::log(4.F))));
 }
 
 Judgement weigh(std::span<const Premise> premises, std::span<const Entailment> answers) {
   constexpr float kSureContradiction = .9F;
   Judgement best{.reason = "The source does not say that."};
   for (std::size_t i = 0; i < premises.size(); ++i) {
-    const float score = chance_of_support(answers[i], premises[i], i > 0);
+    const float score = chance_of_support(answers[i], premises[i]);
     if (score <= best.score) continue;
     best.score = score;
     best.turns = premises[i].turns;

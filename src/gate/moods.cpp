@@ -174,8 +174,9 @@ Moods inherited(const Parse& reading, const Clause& clause, Moods running, std::
     return is_bare ? static_cast<Moods>(running & ~(kNegated | kEnded)) : Moods{0};
   }
   constexpr std::size_t kReach = 3;
-  const bool is_apart = is_among(before, "and but so because since although when while") ||
-                        is_among(reading.text_at(clause.begin), "who which");
+  const bool is_apart =
+      is_among(before, "and but so because since although when while") ||
+      (is_among(reading.text_at(clause.begin), "who which") && (running & kAsked) == 0);
   if (is_apart) return 0;
   const bool is_near = clause.begin - marker <= kReach;
   return static_cast<Moods>(running & (is_near ? ~kEnded : kAsked | kUnreal | kFramed));
@@ -213,6 +214,7 @@ void mark_moods(Parse& reading, Stance stance) {
       term.moods |= static_cast<Moods>(whole | running);
       if (negates(reading, i)) running ^= kNegated;
       if (is_among(term.word.text, "sold lost")) running |= kEnded;
+      if (term.word.text == "getting" && is_past_form(reading.text_at(i + 1))) running |= kPlanned;
       if (is_among(term.word.text, "be become") && reading.text_at(i - 1) == "to" &&
           (running & (kEnded | kDesired)) == 0 && reading.text_at(i - 2).ends_with("ing"))
         running |= kPlanned;

@@ -116,7 +116,9 @@ class PremiseChooser {
   }
 
   void add(const Choice& choice) {
-    Premise premise;
+    const bool is_exchange =
+        choice.size() == 2 && evidence_.lines[*choice.begin()].reply == *choice.rbegin();
+    Premise premise{.is_wide = choice.size() > 1 && !is_exchange};
     for (const std::size_t i : choice) {
       const Line& line = evidence_.lines[i];
       if (!premise.text.empty()) premise.text += ' ';

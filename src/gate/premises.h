@@ -14,6 +14,8 @@ struct Premise {
   /// How many of the claim's content words it lacks, and has.
   int lacking = 0;
   int shared = 0;
+  /// More than one sentence, unless they are a question and its answer.
+  bool is_wide = false;
 };
 
 /// At most three, from the narrowest to the widest. None if nothing was said that could bear.

@@ -88,7 +88,9 @@ struct RoleCheck : WordComparison {
     }
     if (!said.subject.is_person) return std::nullopt;
     if (claimed_term.is_marker)
-      return said_term.is_marker && takes_part() ? std::optional(other) : std::nullopt;
+      return said_term.is_marker && (takes_part() || !is_among(said_term.meaning, "say tell think"))
+                 ? std::optional(other)
+                 : std::nullopt;
     if (takes_part()) return std::nullopt;
     return is_head() || !claimed_clause.head || has_head_in(said) ? std::optional(other)
                                                                   : std::nullopt;

@@ -89,7 +89,7 @@ struct SenseCheck : WordComparison {
     Moods claimed = claimed_clause.moods | claimed_term.moods;
     // A question may show what the asker wants, but not what anybody else does.
     if (has(moods, kAsked) && claimed_clause.subject.is_person &&
-        (use.line->reading.text_at(0) == "want" ||
+        (use.line->reading.text_at(0) == "want" || claimed_term.is_marker ||
          !std::ranges::contains(claimed_clause.subject.names, meaning_of_name(use.line->speaker))))
       claimed &= static_cast<Moods>(~(kDesired | kWilling));
     for (const Guard& guard : kGuards) {
@@ -113,9 +113,16 @@ struct SenseCheck : WordComparison {
 
   /// For a word that is not the head.
   [[nodiscard]] std::optional<Objection> check_complement() const {
-    if (!claimed_clause.head || has(claimed_clause.moods, kNegated | kEnded)) return std::nullopt;
+    if (has(claimed_clause.moods, kNegated | kEnded)) return std::nullopt;
+    if (!claimed_clause.head) {
+      if (!has(said_term.moods, kNegated)) return std::nullopt;
+      return object(Verdict::contradicted, "The source says the opposite.", .1F);
+    }
+    // Other verbs may hold a negation of their own, as "dislikes" does.
+    const bool affirms = is_among(evidence.claim.terms[*claimed_clause.head].meaning,
+                                  "own buy get live work use like go visit eat drink take play");
     const std::vector<Place> heads = heads_in_line();
-    if (has(said_term.moods, kNegated) && !said_term.is_given && !heads.empty())
+    if (has(said_term.moods, kNegated) && !said_term.is_given && (affirms || !heads.empty()))
       return object(Verdict::contradicted, "The source says the opposite.", .1F);
     if (has(said_term.moods, kEnded) && heads.empty() && !claimed_term.is_given &&
         !has(claimed_clause.moods, kPast | kOpen) &&
@@ -156,8 +163,11 @@ struct SenseCheck : WordComparison {
       return object(Verdict::contradicted, "The source says that this is no longer so.", .1F);
     if (!are_both_heads() || has(said | claimed, kNegated) || has(said, kEnded))
       return std::nullopt;
-    const bool is_present =
-        !has(claimed, kPast | kEnded | kOpen | kReported) && !is_past_form(claimed_term.word.text);
+    const bool was_so = is_among(use.line->reading.text_at(use.index - 1), "was were") &&
+                        evidence.claim.text_at(term_number - 1) == "is" &&
+                        !is_among(said_term.word.text, "named called");
+    const bool is_present = !has(claimed, kPast | kEnded | kOpen | kReported) &&
+                            (was_so || !is_past_form(claimed_term.word.text));
     if ((has(said, kPast) && !has(said, kOpen) && is_present) ||
         (has(claimed, kEnded) && !has(said, kPast)) ||
         (has(said, kOngoing) && has(claimed, kPast) && is_past_form(claimed_term.word.text)))

@@ -82,8 +82,8 @@ std::size_t correction_length(std::string_view sentence) {
   // "Sorry", "actually" and "I mean" correct only when little more than a value follows.
   static const Regex cue(fmt(R"((?i)^{}[,:.! ]*)", kCorrection));
   static const Regex weak_cue(
-      R"((?i)^((?:(?:sorry|oops|actually|wait|i mean)\b[,: ]*)+)(?:(?:it's|it is|it was|at|on|in|the) )*)"
-      R"((?:[0-9]|(?:two|three|four|five|six|seven|eight|nine|ten)\b|(?-i:[A-HJ-Z][a-z]+)(?:[.!,]|$)))");
+      R"((?i)^((?:(?:sorry|oops|actually|wait|well|i mean)\b[,: ]*)+)(?:(?:it's|it is|it was|at|on|in|the) )*)"
+      R"((?:(?:[0-9][0-9,.:]*|two|three|four|five|six|seven|eight|nine|ten)(?: ?\w+)?|(?-i:[A-HJ-Z][a-z]+))(?:[.!]?$|, (?:not|one)\b))");
   static const Regex plain_request(R"((?i)^make (?:it|that) [a-z]+(?:er\b| [a-z]+ [a-z]+))");
   if (plain_request.find(sentence)) return 0;
   if (const auto found = cue.find(sentence)) return found->end;
