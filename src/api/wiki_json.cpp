@@ -48,13 +48,10 @@ Result<Json> page_json(const Wiki& wiki, const WikiPage& page,
   }
   Json notes;
   if (rendered.own) notes = {{"id", rendered.own->id().text()}, {"kind", name_of(Kind::page)}};
-  return Json{{"name", page.name},
-              {"title", page.title},
-              {"sort", sort_of(page)},
-              {"version", number},
-              {"markdown", rendered.markdown},
-              {"claims", std::move(claims)},
-              {"notes", std::move(notes)}};
+  return Json{
+      {"name", page.name},        {"title", page.title},           {"sort", sort_of(page)},
+      {"version", number},        {"markdown", rendered.markdown}, {"claims", std::move(claims)},
+      {"notes", std::move(notes)}};
 }
 
 Result<Json> history_json(const Wiki& wiki, const WikiPage& page) {
@@ -84,23 +81,25 @@ Json health_json(const Wiki& wiki, const WikiHealth& health) {
     if (broken.size() < kMostBrokenLinks) broken.push_back({{"page", page}, {"link", target}});
   }
   const std::int64_t due = health.facts - health.struck;
-  const double share = due == 0 ? 1.0 : static_cast<double>(health.on_a_page) / static_cast<double>(due);
-  return {{"page_count", wiki.pages().size()},
-          {"coverage",
-           {{"facts", health.facts},
-            {"on_a_page", health.on_a_page},
-            {"struck", health.struck},
-            {"share", share}}},
-          {"freshness",
-           {{"rewritten_at", health.rewritten_at ? Json(format_time(*health.rewritten_at)) : Json()},
-            {"read", health.backlog.read},
-            {"unread", health.backlog.unread}}},
-          {"gaps",
-           {{"on_no_page", health.missing},
-            {"contested", health.contested},
-            {"silent_topics", health.silent_topics},
-            {"broken_links", health.broken_links.size()}}},
-          {"broken_links", std::move(broken)}};
+  const double share =
+      due == 0 ? 1.0 : static_cast<double>(health.on_a_page) / static_cast<double>(due);
+  return {
+      {"page_count", wiki.pages().size()},
+      {"coverage",
+       {{"facts", health.facts},
+        {"on_a_page", health.on_a_page},
+        {"struck", health.struck},
+        {"share", share}}},
+      {"freshness",
+       {{"rewritten_at", health.rewritten_at ? Json(format_time(*health.rewritten_at)) : Json()},
+        {"read", health.backlog.read},
+        {"unread", health.backlog.unread}}},
+      {"gaps",
+       {{"on_no_page", health.missing},
+        {"contested", health.contested},
+        {"silent_topics", health.silent_topics},
+        {"broken_links", health.broken_links.size()}}},
+      {"broken_links", std::move(broken)}};
 }
 
 }  // namespace keepstone

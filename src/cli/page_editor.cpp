@@ -61,7 +61,8 @@ Result<Json> edit_by_hand(Json input, const WikiCall& call, const Terminal& term
   for (;;) {
     TRY(run_editor(file));
     const std::string text = TRY(read_file(file));
-    if (trim(text).empty()) return fail(Errc::invalid_input, "The text is empty, so nothing was changed.");
+    if (trim(text).empty())
+      return fail(Errc::invalid_input, "The text is empty, so nothing was changed.");
     input["text"] = text;
     Result<Json> reply = call(input);
     if (reply || reply.error().code != Errc::invalid_input) return reply;

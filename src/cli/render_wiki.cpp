@@ -1,6 +1,5 @@
 #include "cli/render_wiki.h"
 
-
 #include "base/regex.h"
 #include "base/text.h"
 #include "cli/render_item.h"
@@ -13,7 +12,8 @@ namespace {
 
 /// Indexed by `PageSort`.
 constexpr std::array<std::string_view, kPageSortNames.size()> kGroups = {
-    "You", "Patterns", "Months", "Weeks", "Days", "People and things", "Topics", "Other", "Your pages"};
+    "You",    "Patterns", "Months",    "Weeks", "Days", "People and things",
+    "Topics", "Other",    "Your pages"};
 
 std::string listed(const Json& pages, const Terminal& out) {
   std::string text;
@@ -81,7 +81,8 @@ std::string history(const Json& versions, const Terminal& out) {
   std::string text;
   for (const Json& version : versions) {
     const std::vector<std::string> changes = changes_in(version, {"added", "removed"});
-    text += fmt("{}  {}  {:<13}  {}\n", out.paint(fmt("{:>3}", number_at(version, "version")), Tone::id),
+    text += fmt("{}  {}  {:<13}  {}\n",
+                out.paint(fmt("{:>3}", number_at(version, "version")), Tone::id),
                 local_time(text_at(version, "at")),
                 text_at(version, "by") == "owner" ? "you" : "consolidation",
                 changes.empty() ? "rearranged" : join(changes, ", "));
@@ -105,9 +106,12 @@ std::string health(const Json& reply, const Terminal& out) {
           out) +
       row("Struck out", if_any(number_at(coverage, "struck"), "fact", ""), out) +
       row("Rewritten", rewritten.empty() ? "never" : local_time(rewritten), out) +
-      row("Not read yet", if_any(number_at(freshness, "unread"), "item", ". Run `keepstone consolidate`."), out) +
-      row("On no page", if_any(number_at(gaps, "on_no_page"), "fact", ". Run `keepstone consolidate`."), out) +
-      row("Contested", if_any(number_at(gaps, "contested"), "fact", ". See `keepstone review`."), out) +
+      row("Not read yet",
+          if_any(number_at(freshness, "unread"), "item", ". Run `keepstone consolidate`."), out) +
+      row("On no page",
+          if_any(number_at(gaps, "on_no_page"), "fact", ". Run `keepstone consolidate`."), out) +
+      row("Contested", if_any(number_at(gaps, "contested"), "fact", ". See `keepstone review`."),
+          out) +
       row("Nothing on", join(gaps.value("silent_topics", std::vector<std::string>()), ", "), out) +
       row("Broken links", with_commas(number_at(gaps, "broken_links")), out);
   for (const Json& link : reply["broken_links"])
@@ -124,21 +128,25 @@ std::string render_wiki(const Json& reply, const Terminal& out) {
   if (reply.contains("coverage")) return health(reply, out);
   if (reply.contains("exported")) {
     const std::int64_t removed = number_at(reply, "removed");
-    return paragraph(fmt("Exported {} and {} to {}.{}", counted(number_at(reply, "exported"), "page"),
-                         counted(number_at(reply, "sources"), "source"), text_at(reply, "folder"),
-                         removed == 0 ? "" : fmt(" Removed {} of the export before.", counted(removed, "file"))),
-                     out);
+    return paragraph(
+        fmt("Exported {} and {} to {}.{}", counted(number_at(reply, "exported"), "page"),
+            counted(number_at(reply, "sources"), "source"), text_at(reply, "folder"),
+            removed == 0 ? "" : fmt(" Removed {} of the export before.", counted(removed, "file"))),
+        out);
   }
   if (reply.contains("warnings")) {
     return paragraph(fmt("Adopted {} ({} updated), {} unchanged, {} skipped.",
-                         counted(number_at(reply, "added"), "page"), with_commas(number_at(reply, "updated")),
-                         with_commas(number_at(reply, "unchanged")), with_commas(number_at(reply, "skipped"))),
+                         counted(number_at(reply, "added"), "page"),
+                         with_commas(number_at(reply, "updated")),
+                         with_commas(number_at(reply, "unchanged")),
+                         with_commas(number_at(reply, "skipped"))),
                      out) +
            bullets(reply["warnings"], out);
   }
   const std::vector<std::string> changes = changes_in(reply, {"struck", "restored", "corrected"});
   return paragraph(
-      fmt("{}: {}.", text_at(reply, "name"), changes.empty() ? "no change" : join(changes, ", ")), out);
+      fmt("{}: {}.", text_at(reply, "name"), changes.empty() ? "no change" : join(changes, ", ")),
+      out);
 }
 
 }  // namespace keepstone

@@ -68,7 +68,15 @@ Json label_of(const Json& item) {
     label["who"] = excerpt(text_at(item, key), 0, kNameBytes);
     break;
   }
-  copy_names(item, {"mind"}, label);
+  copy_names(item, {"mind", "trigger"}, label);
+  if (member(item, "outdated") == true) label["outdated"] = true;
+  if (const Json& via = member(item, "via"); via.is_object())
+    label["via"] = excerpt(text_at(via, "name"), 0, kNameBytes);
+  for (const std::string_view key : {"replaced_by", "rivals"}) {
+    for (const Json& other : member(item, key))
+      label[key].push_back({{"id", brief_id(text_at(other, "id"))},
+                            {"text", excerpt(text_at(other, "text"), 0, kExcerptBytes)}});
+  }
   if (text_at(item, "status") != "current") copy_names(item, {"status"}, label);
   return label;
 }
@@ -108,10 +116,13 @@ Result<Json> compact_show(const Json& reply, const Json& arguments) {
       begin + kPartBytes < text.size() ? character_start(text, begin + kPartBytes) : text.size();
 
   Json compact = label_of(reply);
-  copy_names(reply,
-             {"occurred_at", "title", "locator", "project", "source", "privacy", "importance",
-              "trigger", "valid_to"},
-             compact);
+  copy_names(
+      reply,
+      {"occurred_at", "title", "locator", "project", "source", "privacy", "importance", "valid_to"},
+      compact);
+  for (const std::string_view key : {"version", "slots"}) {
+    if (!member(reply, key).empty()) compact[key] = reply[key];
+  }
   if (const Json& ids = member(reply, "supersedes"); !ids.empty())
     compact["supersedes"] = brief_ids(ids);
   compact["text"] = ByteRange{begin, end}.of(text);

@@ -34,7 +34,9 @@ bool says_the_same(const Body& one, const Body& other) {
 class Adopter {
  public:
   Adopter(Mind& mind, const AdoptionOptions& options, Adopted report)
-      : store_(mind.store()), options_(options), run_(Id::generate(mind.effects())),
+      : store_(mind.store()),
+        options_(options),
+        run_(Id::generate(mind.effects())),
         report_(std::move(report)) {}
 
   Result<void> adopt(std::span<const Adoption::Note> notes, Recorder& recorder) {
@@ -77,8 +79,9 @@ class Adopter {
   Result<void> store(Body body, const Origin& origin, const Earlier& earlier, DoorCounts door) {
     if (earlier.erased && !options_.readmit) {
       ++report_.skipped;
-      warn(report_, fmt("{}: held back, because you forgot a page of that name. --readmit lets it in.",
-                        body.source_ref));
+      warn(report_,
+           fmt("{}: held back, because you forgot a page of that name. --readmit lets it in.",
+               body.source_ref));
     } else if (earlier.is_opaque || TRY(is_known(body, origin))) {
       ++report_.unchanged;
     } else {
@@ -131,7 +134,8 @@ void Adoption::add(const Reading& reading, Record record, const Path& root) {
     }
   }
   Path inside = file.lexically_relative(root).replace_extension();
-  if (seal == Seal::own && inside.has_parent_path()) inside = inside.lexically_relative(*inside.begin());
+  if (seal == Seal::own && inside.has_parent_path())
+    inside = inside.lexically_relative(*inside.begin());
   if (inside.has_parent_path() && *inside.begin() != "..") aliases.push_back(inside.string());
 
   Body body{.occurred_at = record.occurred_at, .source_ref = well_formed(reading.file.path)};
@@ -141,14 +145,15 @@ void Adoption::add(const Reading& reading, Record record, const Path& root) {
   body.set(field::kText, std::move(record.text));
   body.set(field::kLocator, file.string());
   body.set(field::kSource, std::string(reading.format.name));
-  notes_.push_back({std::move(body), safe_page_name(file.parent_path().filename().string()),
-                    seal == Seal::own});
+  notes_.push_back(
+      {std::move(body), safe_page_name(file.parent_path().filename().string()), seal == Seal::own});
 }
 
 Result<Adoption> Adoption::read(const std::string& path, Task& task) {
   const Source source = TRY(Source::open(path, task));
   std::error_code ignored;
-  const Path root = std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  const Path root =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
   Adoption adoption;
   Adopted& report = adoption.report_;
   const auto visit = [&](const SourceFile& file, Stream& raw) -> Result<void> {
@@ -164,13 +169,15 @@ Result<Adoption> Adoption::read(const std::string& path, Task& task) {
       ++report.skipped;
       warn(report, fmt("{}: skipped. {}", file.name, done ? "It is empty." : done.error().message));
     }
-    for (const std::string& warning : reading.warnings()) warn(report, fmt("{}: {}", file.name, warning));
+    for (const std::string& warning : reading.warnings())
+      warn(report, fmt("{}: {}", file.name, warning));
     return {};
   };
   TRY(source.walk(visit, "Reading", task));
   if (adoption.notes_.empty() && report.skipped == 0) {
     return fail(Errc::not_found,
-                "{} holds no Markdown. Name a folder of .md files, or use `keepstone import`.", path);
+                "{} holds no Markdown. Name a folder of .md files, or use `keepstone import`.",
+                path);
   }
   // Of two files with one name, a bare link means the one nearer the top.
   std::ranges::stable_sort(adoption.notes_, {}, [](const Note& note) {

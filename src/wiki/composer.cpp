@@ -2,12 +2,20 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace keepstone {
 namespace {
 
 /// Only this many of the weightiest are compared with the page, which keeps planning linear.
-constexpr std::size_t kMostCandidates = 200;
+constexpr std::size_t kMostCandidates = 60;
+constexpr int kCostOfAnOccasionAgain = 2;
+constexpr int kCostOfASubjectAgain = 8;
+/// Less than what importance adds, so that variety never displaces a critical fact.
+constexpr int kMostStaleness = 40;
+/// Among so many facts, one that weighs less than this is left to the page of its day.
+constexpr std::size_t kPlenty = 20;
+constexpr int kLeastTelling = 35;
 constexpr std::size_t kMostDoubts = 6;
 constexpr std::size_t kChiefFacts = 5;
 
@@ -51,10 +59,29 @@ bool PageComposer::is_said_already(FactIndex fact) const {
   });
 }
 
+int PageComposer::staleness(FactIndex index) const {
+  const StockedFact& fact = stock_->facts[index];
+  int cost = 0;
+  for (const FactIndex taken : taken_) {
+    const StockedFact& other = stock_->facts[taken];
+    if (other.speaker() != fact.speaker()) continue;
+    if (other.occasion == fact.occasion) cost += kCostOfAnOccasionAgain;
+    for (const SubjectIndex subject : fact.subjects | std::views::drop(1)) {
+      if (subject != own_subject_ && std::ranges::contains(other.subjects, subject))
+        cost += kCostOfASubjectAgain;
+    }
+  }
+  return std::min(cost, kMostStaleness);
+}
+
 FactList PageComposer::pick(FactList from, std::size_t most) {
   FactList picked;
-  for (const FactIndex fact : by_weight(std::move(from), kMostCandidates)) {
-    if (picked.size() == most) break;
+  FactList left = by_weight(std::move(from), kMostCandidates);
+  while (picked.size() < most && !left.empty()) {
+    const auto best = std::ranges::max_element(
+        left, {}, [&](FactIndex fact) { return stock_->facts[fact].weight - staleness(fact); });
+    const FactIndex fact = *best;
+    left.erase(best);
     if (is_said_already(fact)) continue;
     picked.push_back(fact);
     taken_.push_back(fact);
@@ -116,6 +143,12 @@ FactList facts_where(const FactStock& stock, const FactList& from,
 
 FactList with_status(const FactStock& stock, const FactList& from, Status status) {
   return facts_where(stock, from, [&](const StockedFact& fact) { return fact.status == status; });
+}
+
+FactList most_telling(const FactStock& stock, const FactList& from) {
+  FactList telling = facts_where(
+      stock, from, [](const StockedFact& fact) { return fact.weight >= kLeastTelling; });
+  return from.size() < kPlenty || telling.size() < kPlenty / 2 ? from : telling;
 }
 
 FactList oldest_first(FactList facts) {

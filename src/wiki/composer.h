@@ -24,6 +24,7 @@ struct PlannedPage {
   std::vector<Id> chief;
   std::size_t size = 0;
   std::int64_t part = 0;
+  bool is_plural = false;
 };
 
 /// Fills one page, section by section. A fact goes on it once at most.
@@ -31,9 +32,14 @@ class PageComposer {
  public:
   PageComposer(const FactStock& stock, PageSubject subject, std::size_t size)
       : stock_(&stock), page_{.subject = std::move(subject), .size = size} {}
+  PageComposer(const FactStock& stock, SubjectIndex subject, std::size_t size)
+      : PageComposer(stock, stock.subjects[subject].subject, size) {
+    own_subject_ = subject;
+    page_.is_plural = stock.subjects[subject].is_mostly_plural();
+  }
 
-  /// Takes up to `most` facts, the weightiest first, passing over any that says nearly what the
-  /// page says already.
+  /// Takes up to `most` facts, the weightiest first, for variety too. It passes over any that says
+  /// nearly what the page says already.
   [[nodiscard]] FactList pick(FactList from, std::size_t most);
   /// The same, but nothing unless there are `least`.
   [[nodiscard]] FactList pick_at_least(std::size_t least, FactList from, std::size_t most);
@@ -52,8 +58,11 @@ class PageComposer {
  private:
   [[nodiscard]] FactList by_weight(FactList facts, std::size_t most) const;
   [[nodiscard]] bool is_said_already(FactIndex fact) const;
+  /// What it loses in weight for going over ground that the page has covered.
+  [[nodiscard]] int staleness(FactIndex index) const;
 
   const FactStock* stock_;
+  std::optional<SubjectIndex> own_subject_;
   PlannedPage page_;
   FactList taken_;
 };
@@ -61,6 +70,8 @@ class PageComposer {
 [[nodiscard]] FactList facts_where(const FactStock& stock, const FactList& from,
                                    const std::function<bool(const StockedFact&)>& is_wanted);
 [[nodiscard]] FactList with_status(const FactStock& stock, const FactList& from, Status status);
+/// Without the slight ones, if there are plenty of others.
+[[nodiscard]] FactList most_telling(const FactStock& stock, const FactList& from);
 [[nodiscard]] FactList oldest_first(FactList facts);
 
 /// The largest group first.

@@ -18,7 +18,9 @@ std::optional<ByteRange> citation_in(std::string_view line) {
   return kCitation.find(line);
 }
 
-std::string_view id_in(std::string_view citation) { return citation.substr(1, citation.size() - 2); }
+std::string_view id_in(std::string_view citation) {
+  return citation.substr(1, citation.size() - 2);
+}
 
 Error at_line(std::size_t index, const Error& cause) {
   return cause.during(fmt("Nothing was changed. Line {}", index + 1));
@@ -123,7 +125,9 @@ class Comparer {
     const std::string_view cited = id_in(citation.of(line));
     const std::string_view before = line.substr(0, citation.begin);
     if (trim(line).starts_with(kSummaryLabel)) return read_summary_line(before);
-    const auto is_cited = [&](const PageSentence& sentence) { return sentence.id.brief() == cited; };
+    const auto is_cited = [&](const PageSentence& sentence) {
+      return sentence.id.brief() == cited;
+    };
     if (const auto struck = std::ranges::find_if(page_.struck, is_cited);
         struck != page_.struck.end()) {
       if (kept_.insert(struck->id).second) result_.restored.push_back(*struck);
@@ -157,8 +161,8 @@ class Comparer {
   }
 
   Result<void> note_rewording(const PageSentence& sentence, std::string words) {
-    if (words == words_in(fmt("- {}{}{}", sentence.label, sentence.words, sentence.attribution),
-                          sentence)) {
+    if (words ==
+        words_in(fmt("- {}{}{}", sentence.label, sentence.words, sentence.attribution), sentence)) {
       return {};
     }
     if (words.empty()) {

@@ -37,12 +37,14 @@ class Editor {
     result_.name = page == nullptr ? safe_page_name(edit_.name) : page->name;
     if (page != nullptr && page->own && page->own->body.privacy == Privacy::restricted &&
         !edit_.with_restricted) {
-      return fail(Errc::forbidden, "Your text on that page is restricted. Add --restricted to edit it.");
+      return fail(Errc::forbidden,
+                  "Your text on that page is restricted. Add --restricted to edit it.");
     }
     if (edit_.version &&
         *edit_.version != (page == nullptr ? 0 : std::ssize(TRY(wiki.versions_of(*page))))) {
-      return fail(Errc::busy,
-                  "The page has changed since that version, so nothing was changed. Edit it again.");
+      return fail(
+          Errc::busy,
+          "The page has changed since that version, so nothing was changed. Edit it again.");
     }
     const std::string text = join(lines_of(well_formed(edit_.text)), "\n");
     if (page == nullptr || page->layout == 0) {

@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 /// Indexed by `PageSort`.
 constexpr std::array<std::string_view, kPageSortNames.size()> kFolders = {
-    "Overview", "Overview", "Months", "Weeks", "Days", "People and things", "Topics", "Other", "Notes"};
+    "Overview",          "Overview", "Months", "Weeks", "Days",
+    "People and things", "Topics",   "Other",  "Notes"};
 constexpr std::string_view kSourcesFolder = "Sources";
 constexpr std::size_t kLongestExcerpt = 2000;
 
@@ -35,7 +36,8 @@ Path subfolder_of(const Item& own) {
       !own.body.field(field::kLocator).contains(aliases.back())) {
     return folder;
   }
-  for (const Path& part : Path(aliases.back()).parent_path()) folder /= safe_page_name(part.string());
+  for (const Path& part : Path(aliases.back()).parent_path())
+    folder /= safe_page_name(part.string());
   return folder;
 }
 
@@ -44,11 +46,12 @@ std::string excerpt(const Item& source, const Item& fact) {
   const std::string_view text = source.text();
   if (text.size() <= kLongestExcerpt) return one_line(text);
   const std::string_view cited = fact.body.field(field::kCited);
-  const auto from = std::clamp<std::int64_t>(
-      parse_integer(cited.substr(0, cited.find('-'))).value_or(0) - 200, 0,
-      static_cast<std::int64_t>(text.size() - kLongestExcerpt));
+  const auto from =
+      std::clamp<std::int64_t>(parse_integer(cited.substr(0, cited.find('-'))).value_or(0) - 200, 0,
+                               static_cast<std::int64_t>(text.size() - kLongestExcerpt));
   const auto begin = static_cast<std::size_t>(from);
-  const ByteRange kept{character_start(text, begin), character_start(text, begin + kLongestExcerpt - 1)};
+  const ByteRange kept{character_start(text, begin),
+                       character_start(text, begin + kLongestExcerpt - 1)};
   return fmt("{}{}…", begin > 0 ? "…" : "", one_line(kept.of(text)));
 }
 
@@ -91,8 +94,10 @@ class Exporter {
     for (const Id& cited : TRY(wiki_.facts().sources_of(TRY(wiki_.facts().with_repeats(*fact))))) {
       const std::optional<Item> source = TRY(wiki_.facts().find(cited));
       if (!source) continue;
-      std::vector<std::string> parts = {fmt("{} {}", capitalised(std::string(name_of(source->row.kind))), cited.brief())};
-      for (const std::string_view name : {speaker_of(source->body), std::string_view(source->title)}) {
+      std::vector<std::string> parts = {
+          fmt("{} {}", capitalised(std::string(name_of(source->row.kind))), cited.brief())};
+      for (const std::string_view name :
+           {speaker_of(source->body), std::string_view(source->title)}) {
         if (!name.empty()) parts.push_back(escape_markdown(one_line(name)));
       }
       if (const auto time = source->body.occurred_at) parts.push_back(format_local(*time));
@@ -120,7 +125,8 @@ class Exporter {
     const Path draft = folder / ".keepstone-draft";
     TRY(TRY(File::open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW)).write(content));
     fs::rename(draft, path, fault);
-    if (fault) return fail(Errc::io, "Cannot write a page in {}: {}.", folder_.string(), fault.message());
+    if (fault)
+      return fail(Errc::io, "Cannot write a page in {}: {}.", folder_.string(), fault.message());
     return {};
   }
 

@@ -19,7 +19,8 @@ Result<WikiHealth> examine_wiki(const Wiki& wiki, Scope scope, Task& task) {
     const RenderedPage rendered = TRY(render_page(wiki, page));
     for (const PageSentence& sentence : rendered.sentences) shown.insert(sentence.id);
     for (std::string& target : links_in(rendered.markdown)) {
-      if (wiki.find(target) == nullptr) health.broken_links.push_back({page.name, std::move(target)});
+      if (wiki.find(target) == nullptr)
+        health.broken_links.push_back({page.name, std::move(target)});
     }
   }
   // A page that is struck out whole is not among the pages.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view kSortField = "sort";
 constexpr std::string_view kPartField = "part";
+constexpr std::string_view kPluralField = "plural";
 constexpr std::string_view kRetiredField = "retired";
 constexpr std::string_view kSectionsField = "sections";
 
@@ -73,6 +74,7 @@ Draft draft_of(const PageLayout& layout, std::string_view run) {
   body.set(kSortField, std::string(kPageSortNames[std::to_underlying(layout.sort)]));
   body.set(kSectionsField, join(lines, "\n"));
   if (layout.part > 0) body.set(kPartField, std::to_string(layout.part));
+  if (layout.is_plural) body.set(kPluralField, "1");
   if (layout.is_retired) body.set(kRetiredField, "1");
   return draft;
 }
@@ -89,6 +91,7 @@ Result<std::optional<PageLayout>> read_layout(Store& store, Position position) {
       parse_integer(body.field(field::kPage)).value_or(0),
       static_cast<PageSort>(sort - kPageSortNames.begin()),
       parse_integer(body.field(kPartField)).value_or(0),
+      !body.field(kPluralField).empty(),
       !body.field(kRetiredField).empty(),
       parse_sections(body.field(kSectionsField), event.envelope.targets(RefType::shows)),
       event.envelope.targets(RefType::strikes)};

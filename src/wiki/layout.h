@@ -64,6 +64,8 @@ struct PageLayout {
   PageSort sort = PageSort::profile;
   /// Of an overflow page, from 1.
   std::int64_t part = 0;
+  /// Of a concept: the page is called "Bees" rather than "Bee".
+  bool is_plural = false;
   /// The page is no longer planned. It keeps its entries, so as to be erased with them.
   bool is_retired = false;
   std::vector<PageSection> sections;

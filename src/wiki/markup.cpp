@@ -30,7 +30,8 @@ bool would_be_markup(std::string_view line, std::size_t at) {
   if (c == '&') return !after.empty() && !after.starts_with(' ');
   if (c == ':') return after.starts_with("//");
   if (c == '.' && before.ends_with("www")) return true;
-  if (c == '.' || c == ')') return at > 0 && before.find_first_not_of("0123456789") == std::string_view::npos;
+  if (c == '.' || c == ')')
+    return at > 0 && before.find_first_not_of("0123456789") == std::string_view::npos;
   return at == 0 && (c == '-' || c == '+' || c == '>');
 }
 

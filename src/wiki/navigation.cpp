@@ -17,8 +17,8 @@ std::span<const WikiPage> pages_of(const Wiki& wiki, PageSort sort) {
 std::span<const WikiPage> overlapping(const Wiki& wiki, PageSort sort, const WikiPage& period) {
   const std::span<const WikiPage> all = pages_of(wiki, sort);
   const auto first = std::ranges::lower_bound(all, period.first_day, {}, &WikiPage::last_day);
-  return {first, std::ranges::upper_bound(first, all.end(), period.last_day, {},
-                                          &WikiPage::first_day)};
+  return {first,
+          std::ranges::upper_bound(first, all.end(), period.last_day, {}, &WikiPage::first_day)};
 }
 
 }  // namespace
@@ -39,8 +39,8 @@ std::vector<std::string> navigation_of(const Wiki& wiki, const WikiPage& page) {
   const PageSort sort = page.subject.sort;
   if (sort == PageSort::profile) {
     const std::span<const WikiPage> months = pages_of(wiki, PageSort::month);
-    add("See also",
-        {pages_of(wiki, PageSort::synthesis), months.last(std::min<std::size_t>(months.size(), 3))});
+    add("See also", {pages_of(wiki, PageSort::synthesis),
+                     months.last(std::min<std::size_t>(months.size(), 3))});
   } else if (sort == PageSort::day) {
     add("Part of",
         {overlapping(wiki, PageSort::week, page), overlapping(wiki, PageSort::month, page)});

@@ -8,7 +8,8 @@
 
 namespace keepstone {
 
-/// The lines at the foot of one of `wiki.pages()` that lead to others. Each starts with `kSignpost`.
+/// The lines at the foot of one of `wiki.pages()` that lead to others. Each starts with
+/// `kSignpost`.
 [[nodiscard]] std::vector<std::string> navigation_of(const Wiki& wiki, const WikiPage& page);
 
 inline constexpr std::string_view kSignpost = "→ ";

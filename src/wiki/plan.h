@@ -16,7 +16,4 @@ void plan_calendar_pages(const FactStock& stock, std::vector<PlannedPage>& pages
 /// What changed, what is contested, what people share, and what goes together.
 void plan_synthesis_pages(const FactStock& stock, std::vector<PlannedPage>& pages);
 
-/// Whether a concept comes up often enough, in enough conversations, to be a page or a theme.
-[[nodiscard]] bool is_worth_a_page(const FactStock& stock, SubjectIndex subject);
-
 }  // namespace keepstone

@@ -12,7 +12,7 @@ constexpr std::size_t kSpeakers = 6;
 constexpr std::size_t kThemesOfAWeek = 4;
 constexpr std::size_t kFactsOfATheme = 3;
 constexpr std::size_t kHighlightsOfAWeek = 5;
-constexpr std::size_t kFactsOfAMonth = 16;
+constexpr std::size_t kFactsOfAMonth = 12;
 constexpr std::size_t kFeelings = 3;
 
 struct Stretch {
@@ -25,7 +25,7 @@ bool is_felt(const StockedFact& fact) { return fact.topic == Topic::feeling; }
 
 /// A day has all that was said on it, so that a fact which no other page has room for is here.
 void plan_day(const FactStock& stock, const Stretch& day, PageComposer& page) {
-  const FactList kept = PageComposer(stock, {}, 0).pick_any(day.facts, kMostOfADay);
+  const FactList kept = PageComposer(stock, day.subject, 0).pick_any(day.facts, kMostOfADay);
   const std::vector<FactGroup> speakers =
       by_speaker(stock, facts_where(stock, kept, std::not_fn(is_felt)));
   for (const FactGroup& speaker : speakers) {
@@ -50,7 +50,8 @@ void plan_week(const FactStock& stock, const Stretch& week, PageComposer& page) 
     page.add(SectionRole::subject, picked, subject);
     if (!picked.empty()) ++themes;
   }
-  page.add(SectionRole::highlights, oldest_first(page.pick(told, kHighlightsOfAWeek)));
+  page.add(SectionRole::highlights,
+           oldest_first(page.pick(most_telling(stock, told), kHighlightsOfAWeek)));
   add_feelings(stock, week, page);
 }
 
@@ -65,7 +66,7 @@ void plan_month(const FactStock& stock, const Stretch& month, PageComposer& page
   const std::size_t share = kFactsOfAMonth / std::clamp<std::size_t>(speakers.size(), 1, 4);
   for (const FactGroup& speaker : speakers | std::views::take(kSpeakers)) {
     page.add(speakers.size() == 1 ? SectionRole::plain : SectionRole::subject,
-             oldest_first(page.pick(speaker.facts, share)));
+             oldest_first(page.pick(most_telling(stock, speaker.facts), share)));
   }
   add_feelings(stock, month, page);
 }
@@ -80,9 +81,9 @@ void plan_calendar_pages(const FactStock& stock, std::vector<PlannedPage>& pages
       days[wall_clock - (((wall_clock % kDay) + kDay) % kDay)].push_back(fact);
     }
   }
-  for (const auto& [sort, plan] : {std::pair(PageSort::day, &plan_day),
-                                   std::pair(PageSort::week, &plan_week),
-                                   std::pair(PageSort::month, &plan_month)}) {
+  for (const auto& [sort, plan] :
+       {std::pair(PageSort::day, &plan_day), std::pair(PageSort::week, &plan_week),
+        std::pair(PageSort::month, &plan_month)}) {
     std::map<std::int64_t, Stretch> stretches;
     for (const FactList& facts : std::views::values(days)) {
       CalendarPage period = calendar_page(sort, stock.facts[facts.front()].time.value_or(0));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "wiki/plan.h"
 
@@ -9,7 +10,8 @@ namespace {
 
 constexpr std::size_t kRelations = 8;
 constexpr std::size_t kThemes = 6;
-constexpr std::size_t kFactsOfATopic = 5;
+constexpr std::size_t kFactsOfATopic = 3;
+constexpr std::size_t kFactsOfASpeaker = 5;
 /// The owner's page may say more.
 constexpr std::size_t kFactsOfAProfileTopic = 8;
 constexpr std::size_t kHearsay = 3;
@@ -21,19 +23,22 @@ constexpr std::size_t kSpeakers = 4;
 /// Beyond this many facts, two occasions are chance.
 constexpr std::size_t kSmallMind = 100;
 
-constexpr std::array kTopicOrder = {Topic::identity,  Topic::people, Topic::work,
-                                    Topic::health,    Topic::goal,   Topic::habit,
-                                    Topic::preference, Topic::belonging, Topic::event,
-                                    Topic::feeling,   Topic::other};
+constexpr std::array kTopicOrder = {
+    Topic::identity,   Topic::people,    Topic::work,  Topic::health,  Topic::goal, Topic::habit,
+    Topic::preference, Topic::belonging, Topic::event, Topic::feeling, Topic::other};
 
-bool is_a_being(EntitySort sort) { return sort == EntitySort::person || sort == EntitySort::animal; }
+bool is_a_being(EntitySort sort) {
+  return sort == EntitySort::person || sort == EntitySort::animal;
+}
 
 /// One fact for each of those to whom the speaker has an edge.
 void add_relations(const FactStock& stock, SubjectIndex speaker, const FactList& current,
                    PageComposer& page) {
   const auto edge_in = [&](const StockedFact& fact) {
     return std::ranges::find_if(fact.edges, [&](const StockedEdge& edge) {
-      return edge.from == speaker && edge.to != speaker;
+      // An edge to a common noun says no more than its sentence does.
+      return edge.from == speaker && edge.to != speaker &&
+             std::ranges::contains(fact.subjects, edge.to);
     });
   };
   std::map<SubjectIndex, FactList> ends;
@@ -60,8 +65,14 @@ void add_relations(const FactStock& stock, SubjectIndex speaker, const FactList&
 
 void add_themes(const FactStock& stock, const FactList& current, PageComposer& page) {
   std::vector<PageEntry> entries;
+  std::set<FactIndex> covered;
   for (const auto& [subject, facts] : by_theme(stock, current, 3)) {
     if (entries.size() == kThemes) break;
+    // A theme that mostly comes up with an earlier one is that one again.
+    const auto known =
+        std::ranges::count_if(facts, [&](FactIndex fact) { return covered.contains(fact); });
+    if (known * 2 > std::ssize(facts)) continue;
+    covered.insert_range(facts);
     for (const FactIndex fact : page.pick(facts, 1))
       entries.push_back({stock.facts[fact].id, stock.facts[fact].place_of(subject)});
   }
@@ -76,27 +87,32 @@ void plan_speaker(const FactStock& stock, SubjectIndex index, std::vector<Planne
     return !fact.is_of_a_project || fact.topic != Topic::other;
   });
   const FactList current = with_status(stock, said, Status::current);
-  PageComposer page(stock, speaker.subject, said.size());
+  const FactList telling = most_telling(stock, current);
+  PageComposer page(stock, index, said.size());
   const auto add_topic = [&](Topic topic) {
-    FactList picked = page.pick(
-        facts_where(stock, current, [&](const StockedFact& fact) { return fact.topic == topic; }),
+    const FactList picked = page.pick(
+        facts_where(stock, telling, [&](const StockedFact& fact) { return fact.topic == topic; }),
         is_owner ? kFactsOfAProfileTopic : kFactsOfATopic);
-    page.add(SectionRole::topic, topic == Topic::event ? oldest_first(std::move(picked)) : picked);
+    page.add(SectionRole::topic, topic == Topic::event ? oldest_first(picked) : picked);
   };
   add_topic(kTopicOrder.front());
   add_relations(stock, index, current, page);
   add_themes(stock, current, page);
   for (const Topic topic : kTopicOrder | std::views::drop(1)) add_topic(topic);
-  page.add(SectionRole::hearsay,
-           page.pick(with_status(stock, speaker.named_in, Status::current), kHearsay));
+  // What has no topic mostly just calls them by name.
+  const FactList hearsay = facts_where(stock, speaker.named_in, [&](const StockedFact& fact) {
+    return fact.status == Status::current &&
+           (fact.topic != Topic::other || said.size() < kShortPage);
+  });
+  page.add(SectionRole::hearsay, page.pick(hearsay, kHearsay));
   page.add_doubts(said);
   page.finish(pages);
 }
 
-void plan_subject(const FactStock& stock, const StockedSubject& subject,
-                  std::vector<PlannedPage>& pages) {
+void plan_subject(const FactStock& stock, SubjectIndex index, std::vector<PlannedPage>& pages) {
+  const StockedSubject& subject = stock.subjects[index];
   const FactList current = with_status(stock, subject.named_in, Status::current);
-  PageComposer page(stock, subject.subject, subject.named_in.size());
+  PageComposer page(stock, index, subject.named_in.size());
   const std::vector<FactGroup> speakers = by_speaker(stock, current);
   if (current.size() <= kShortPage) {
     page.add(SectionRole::plain, page.pick(current, kShortPage));
@@ -105,21 +121,36 @@ void plan_subject(const FactStock& stock, const StockedSubject& subject,
     for (const FactGroup& speaker : speakers | std::views::take(kSpeakers)) {
       const bool is_alone = speakers.size() == 1;
       page.add(is_alone ? SectionRole::timeline : SectionRole::subject,
-               oldest_first(page.pick(speaker.facts, is_alone ? kTimeline : kFactsOfATopic)));
+               oldest_first(page.pick(speaker.facts, is_alone ? kTimeline : kFactsOfASpeaker)));
     }
   }
   page.add_doubts(subject.named_in);
   page.finish(pages);
 }
 
-}  // namespace
+/// Whether a few facts all have a commoner subject too, whose page then says the same.
+bool is_overshadowed(const FactStock& stock, SubjectIndex subject) {
+  const FactList& facts = stock.subjects[subject].named_in;
+  if (facts.size() > kShortPage) return false;
+  return std::ranges::any_of(stock.facts[facts.front()].subjects, [&](SubjectIndex other) {
+    const StockedSubject& rival = stock.subjects[other];
+    return rival.said.empty() &&
+           std::pair(rival.named_in.size(), other) > std::pair(facts.size(), subject) &&
+           std::ranges::all_of(facts, [&](FactIndex fact) {
+             return std::ranges::contains(stock.facts[fact].subjects, other);
+           });
+  });
+}
 
 bool is_worth_a_page(const FactStock& stock, SubjectIndex subject) {
   const StockedSubject& known = stock.subjects[subject];
   const FactList& facts = known.named_in;
   if (known.subject.sort == PageSort::concept_) {
-    return facts.size() >= 3 &&
-           stock.count_occasions(facts) >= (stock.facts.size() > kSmallMind ? 3U : 2U);
+    // Two occasions up to 100 facts, and one more for each power of ten.
+    std::size_t occasions = 2;
+    for (std::size_t size = kSmallMind; size < stock.facts.size(); size *= 10) ++occasions;
+    return facts.size() >= 3 && stock.count_occasions(facts) >= occasions &&
+           !is_overshadowed(stock, subject);
   }
   // A sister or a dog is worth a page from the first sentence.
   const bool is_related =
@@ -128,13 +159,15 @@ bool is_worth_a_page(const FactStock& stock, SubjectIndex subject) {
   return facts.size() >= 2 || is_related;
 }
 
+}  // namespace
+
 void plan_subject_pages(const FactStock& stock, std::vector<PlannedPage>& pages) {
   for (SubjectIndex index = 0; index < stock.subjects.size(); ++index) {
     const StockedSubject& subject = stock.subjects[index];
     if (!subject.said.empty() || subject.subject.sort == PageSort::profile) {
       plan_speaker(stock, index, pages);
     } else if (is_worth_a_page(stock, index)) {
-      plan_subject(stock, subject, pages);
+      plan_subject(stock, index, pages);
     }
   }
 }

@@ -15,7 +15,7 @@ constexpr std::size_t kSubjectsPaired = 6;
 constexpr std::size_t kMostPairsTried = 100;
 
 PageComposer synthesis(const FactStock& stock, std::string_view name) {
-  return {stock, {PageSort::synthesis, std::string(name)}, 0};
+  return {stock, PageSubject{PageSort::synthesis, std::string(name)}, 0};
 }
 
 /// One section for each family that has a fact of this status, the latest first.
@@ -76,7 +76,8 @@ std::map<SubjectPair, FactList> pairs_in(const FactStock& stock, const FactList&
       const StockedSubject& known = stock.subjects[subject];
       if (known.said.empty() && known.named_in.size() >= 3 && subjects.size() < kSubjectsPaired &&
           !std::ranges::contains(subjects, subject)) {
-        for (const SubjectIndex other : subjects) pairs[std::minmax(subject, other)].push_back(fact);
+        for (const SubjectIndex other : subjects)
+          pairs[std::minmax(subject, other)].push_back(fact);
         subjects.push_back(subject);
       }
     }

@@ -63,7 +63,8 @@ class Renderer {
   Result<void> add_summary(const PageSection& section) {
     for (const PageEntry& entry : section.entries) {
       const auto summary = TRY(read_summary(wiki_.store(), wiki_.facts(), entry.id));
-      if (!summary || std::ranges::any_of(summary->facts, [&](const Id& id) { return is_struck(id); }))
+      if (!summary ||
+          std::ranges::any_of(summary->facts, [&](const Id& id) { return is_struck(id); }))
         continue;
       PageSentence sentence{.id = entry.id,
                             .is_summary = true,
@@ -168,7 +169,8 @@ class Renderer {
       case SectionRole::dispute: break;
     }
     std::vector<std::string> parts = {subject_at(first, 0)};
-    if (topic != Topic::other && topic != Topic::identity) parts.push_back(fold_case(topic_heading));
+    if (topic != Topic::other && topic != Topic::identity)
+      parts.push_back(fold_case(topic_heading));
     if (const std::optional<Time> time = first.shown.body.occurred_at)
       parts.push_back(calendar_page(PageSort::month, *time).title);
     return join(parts, ", ");

@@ -10,9 +10,7 @@ namespace {
 
 constexpr std::size_t kLongestSentence = 700;
 
-bool is_in_a_word(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '\\';
-}
+bool is_in_a_word(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '\\'; }
 
 /// Unlike `fold_case`, it keeps every byte in its place.
 std::string lower_ascii(std::string_view text) {
@@ -48,7 +46,7 @@ std::string SentenceWriter::name(const PageSubject& subject) {
   const WikiPage* page = wiki_->page_about(subject);
   if (page == nullptr || page == page_) return escape_markdown(label);
   linked_.insert(page);
-  return wiki_link(page->name, label);
+  return wiki_link(page->name, subject.sort == PageSort::concept_ ? page->title : label);
 }
 
 std::string SentenceWriter::first_link(const PageSubject& subject, std::string_view label) {

@@ -54,22 +54,25 @@ class Stocktaker {
   Result<void> add(const Item& item) {
     const FactIndex index = stock_.facts.size();
     const Annotation annotation = annotation_of(item.body);
-    StockedFact fact{
-        .id = item.id(),
-        .time = item.body.occurred_at,
-        .status = item.row.status,
-        .topic = annotation.topic,
-        .weight =
-            annotation.salience + kWeightOfImportance[std::to_underlying(importance_of(item.body))],
-        .occasion = TRY(occasion_of(item)),
-        .is_of_a_project = !item.body.project.empty(),
-        .terms = store_.analyzer.query_terms(item.text())};
+    StockedFact fact{.id = item.id(),
+                     .time = item.body.occurred_at,
+                     .status = item.row.status,
+                     .topic = annotation.topic,
+                     .weight = annotation.salience +
+                               kWeightOfImportance[std::to_underlying(importance_of(item.body))],
+                     .occasion = TRY(occasion_of(item)),
+                     .is_of_a_project = !item.body.project.empty(),
+                     .terms = store_.analyzer.query_terms(item.text())};
+    const std::string words = fold_case(item.text());
     for (PageSubject& named : subjects_of(item, entities_, owner_name_)) {
       const SubjectIndex subject = index_of(std::move(named));
       if (fact.subjects.empty()) {
         stock_.subjects[subject].said.push_back(index);
       } else if (!std::ranges::contains(fact.subjects, subject)) {
-        stock_.subjects[subject].named_in.push_back(index);
+        StockedSubject& known = stock_.subjects[subject];
+        known.named_in.push_back(index);
+        if (known.subject.sort == PageSort::concept_ && words.contains(known.subject.written + "s"))
+          ++known.plurals;
       }
       fact.subjects.push_back(subject);
     }

@@ -50,6 +50,10 @@ struct StockedSubject {
   std::vector<FactIndex> said;
   /// What mentions it, and was not said by it.
   std::vector<FactIndex> named_in;
+  /// How many of those have a concept with an s after it.
+  std::size_t plurals = 0;
+
+  [[nodiscard]] bool is_mostly_plural() const { return plurals * 2 > named_in.size(); }
 };
 
 struct FactStock {

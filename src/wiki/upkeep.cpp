@@ -47,7 +47,8 @@ void plan_overflow_pages(const FactStock& stock, const StoredLayouts& stored,
   }
   for (const auto& [part, facts] : parts) {
     std::map<Topic, FactList> topics;
-    for (const FactIndex fact : oldest_first(facts)) topics[stock.facts[fact].topic].push_back(fact);
+    for (const FactIndex fact : oldest_first(facts))
+      topics[stock.facts[fact].topic].push_back(fact);
     PageComposer page(stock, overflow_page(part), facts.size());
     for (const FactList& alike : std::views::values(topics) | std::views::reverse)
       page.add(SectionRole::topic, alike);
@@ -117,9 +118,11 @@ class Rewriter {
     rewrite.layout = {.page = rewrite.tags.front(),
                       .sort = page.subject.sort,
                       .part = page.part,
+                      .is_plural = page.is_plural,
                       .sections = std::move(page.sections),
                       .struck = before.struck};
-    std::erase_if(page.chief, [&](const Id& id) { return std::ranges::contains(before.struck, id); });
+    std::erase_if(page.chief,
+                  [&](const Id& id) { return std::ranges::contains(before.struck, id); });
     const PageSort sort = page.subject.sort;
     if (TRY(summary_still_serves(before, page.chief))) {
       rewrite.layout.sections.insert(rewrite.layout.sections.begin(), before.sections.front());

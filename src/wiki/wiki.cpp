@@ -13,9 +13,8 @@ bool is_in_the_calendar(PageSort sort) {
 }
 
 void sort_for_listing(std::vector<WikiPage>& pages) {
-  std::ranges::stable_sort(pages, {}, [](const WikiPage& page) {
-    return std::tie(page.subject.sort, page.name);
-  });
+  std::ranges::stable_sort(
+      pages, {}, [](const WikiPage& page) { return std::tie(page.subject.sort, page.name); });
 }
 
 }  // namespace
@@ -47,8 +46,9 @@ Result<std::optional<WikiPage>> Wiki::identify(Position position) const {
     const std::optional<Item> fact = TRY(facts_.find(id));
     std::optional<WikiPage> page = fact ? named_by(*fact, *layout) : std::nullopt;
     if (!page || TRY(is_struck(*layout, *fact)) || !TRY(facts_.spokesman_of(*fact))) continue;
-    page->name = safe_page_name(page->subject.name);
-    if (page->title.empty()) page->title = one_line(page->subject.name);
+    const std::string name = page->subject.name + (layout->is_plural ? "s" : "");
+    page->name = safe_page_name(name);
+    if (page->title.empty()) page->title = one_line(name);
     page->layout = position;
     page->updated_at = TRY(store_->log.read_envelope(position)).recorded_at;
     return page;
@@ -98,10 +98,15 @@ void Wiki::add_generated(WikiPage page) {
 
 void Wiki::add_own(Item item) {
   const std::string name = safe_page_name(item.title);
-  for (const std::string& wanted : {name, safe_page_name(entities_.resolve(name))}) {
-    const auto known = by_name_.find(folded_name(wanted));
-    if (known == by_name_.end() || pages_[known->second].own) continue;
+  // Notes follow an entity that is renamed, and a concept whose name changes its number.
+  const std::array<std::string, 4> names = {
+      name, safe_page_name(entities_.resolve(name)), name + "s",
+      name.ends_with('s') ? name.substr(0, name.size() - 1) : name};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const auto known = by_name_.find(folded_name(names[i]));
+    if (known == by_name_.end()) continue;
     WikiPage& page = pages_[known->second];
+    if (page.own || (i > 1 && page.subject.sort != PageSort::concept_)) continue;
     page.updated_at = std::max(page.updated_at, item.envelope.recorded_at);
     page.own = std::move(item);
     return;
@@ -129,6 +134,7 @@ void Wiki::index() {
   }
   for (std::size_t i = 0; i < pages_.size(); ++i) {
     by_name_.emplace(folded_name(pages_[i].title), i);
+    by_name_.emplace(folded_name(pages_[i].subject.name), i);
     const std::optional<Item>& own = pages_[i].own;
     if (!own) continue;
     by_name_.emplace(folded_name(own->title), i);

@@ -81,6 +81,13 @@ TEST_F(ManyMinds, APageIsShownOnlyToThoseWhoMayReadIt) {
             "A greyhound.");
   EXPECT_TRUE(call("wiki", Json::object(), stranger)["pages"].empty());
   EXPECT_EQ(must(home->audit().items_in_last_hour("a")), 1);
+
+  const Caller admin{{"c", Permission::admin, Privacy::private_, {"personal"}}};
+  for (const char* action : {"edit", "export", "import"}) {
+    const Json input = {{"action", action}, {"name", (home->path() / "out").string()}};
+    EXPECT_TRUE(outcome(invoke(*find_operation("wiki"), input, admin, *home, task))
+                    .starts_with("forbidden"));
+  }
 }
 
 }  // namespace

@@ -36,9 +36,11 @@ class TestWiki : public TestMind {
  public:
   /// A message, and the quote that consolidation would take from it.
   Id tell(const std::string& text, const Told& told = {}) {
-    const Draft said = turn(text, {.conversation = told.on, .speaker = told.speaker, .on = told.on});
+    const Draft said =
+        turn(text, {.conversation = told.on, .speaker = told.speaker, .on = told.on});
     Draft fact{.type = name_of(Kind::fact), .refs = told.refs};
-    fact.body = {.occurred_at = said.body.occurred_at, .actors = said.body.actors, .privacy = told.privacy};
+    fact.body = {
+        .occurred_at = said.body.occurred_at, .actors = said.body.actors, .privacy = told.privacy};
     fact.body.set(field::kText, text);
     fact.body.set(field::kRun, "run");
     set_annotation(fact.body, told.about);
@@ -124,7 +126,8 @@ TEST(Wiki, OnlyAffectedPagesGetANewVersion) {
 TEST(Wiki, ChangesDisputesAndRepeatsAreToldAsSuch) {
   TestWiki w;
   const Id old = w.tell("I live in Lisbon.", {.on = "2023-01-02"});
-  const Id home = w.tell("I moved to Porto.", {.on = "2025-06-01", .refs = {{RefType::supersedes, old}}});
+  const Id home =
+      w.tell("I moved to Porto.", {.on = "2025-06-01", .refs = {{RefType::supersedes, old}}});
   w.tell("My home is Porto.", {.refs = {{RefType::restates, home}}});
   const Id one = w.tell("I was born in May.");
   w.tell("I was born in June.", {.refs = {{RefType::contests, one}}});
@@ -152,8 +155,25 @@ TEST(Wiki, ConceptsAndPatternsNeedMoreThanOneConversation) {
   }
   w.rewrite();
   EXPECT_THAT(w.show("Common ground"), HasSubstr("## [[Pottery]]: [[Mira]] and [[Tom]]"));
-  EXPECT_THAT(w.show("What goes together"), HasSubstr("## [[Pottery]] and [[Kiln]]"));
+  EXPECT_THAT(w.show("What goes together"), HasSubstr("## [[Pottery]] and Kiln"));
+  EXPECT_THAT(w.names(), Not(Contains("Kiln")));
   EXPECT_THAT(w.show("2026-W10"), HasSubstr("## [[Pottery]]"));
+}
+
+TEST(Wiki, AFullSectionPrefersVarietyAndAPluralNamesItsPage) {
+  TestWiki w;
+  const auto habit = [&](const char* text, const char* on, const char* noun, int salience) {
+    w.tell(text, {on, "Mira", {.topic = Topic::habit, .salience = salience, .concepts = {noun}}});
+  };
+  habit("I keep bees.", "2026-03-01", "bee", 60);
+  habit("My bees swarm in May.", "2026-03-02", "bee", 60);
+  habit("I feed sugar to the bees.", "2026-03-03", "bee", 60);
+  habit("Wild bees visit daily.", "2026-03-04", "bee", 60);
+  habit("I count bees at dawn.", "2026-03-05", "bee", 60);
+  habit("I row on Sundays.", "2026-03-06", "rowing", 55);
+  w.rewrite();
+  EXPECT_THAT(w.names(), Contains("Bees"));
+  EXPECT_THAT(w.show("Mira"), AllOf(HasSubstr("**[[Bees]]:**"), HasSubstr("I row")));
 }
 
 TEST(Wiki, ForgettingAMessageTakesItFromEveryVersionAndEveryName) {
@@ -189,8 +209,9 @@ TEST(Wiki, AStruckSentenceStaysOffThroughRewritingRenamingAndRebuilding) {
   w.rebuild();
 
   EXPECT_THAT(w.names(), AllOf(Contains("Sir Biscuit"), Not(Contains("Biscuit"))));
-  EXPECT_THAT(w.show("Sir Biscuit"),
-              AllOf(HasSubstr("sleeps"), HasSubstr("## Notes\n\nNeeds a coat."), Not(HasSubstr("vet"))));
+  EXPECT_THAT(
+      w.show("Sir Biscuit"),
+      AllOf(HasSubstr("sleeps"), HasSubstr("## Notes\n\nNeeds a coat."), Not(HasSubstr("vet"))));
   EXPECT_THAT(w.versions("Sir Biscuit").front(), HasSubstr("vet"));
   EXPECT_THAT(w.show("Profile"), HasSubstr("vet"));
   EXPECT_EQ(must(edit_page(w.mind(), {"Sir Biscuit", original}, w.task)).restored, 1);
@@ -256,8 +277,9 @@ TEST(Calendar, AWeekBelongsToTheYearOfItsThursday) {
 
 std::string hostile_text() {
   const std::vector<std::string> pieces = {
-      "[[", "]]", "\n# ", "\n- ", "<b>", "`", "\\", "|", "[0123456789]", "[a](b)", "http://a", "“",
-      "”",  " — ", "!",   "%%",   "**",  "../", " ", "Ana", "Aná", "Profile", "2026-03-04", "tea"};
+      "[[",           "]]",     "\n# ",     "\n- ", "<b>", "`",       "\\",         "|",
+      "[0123456789]", "[a](b)", "http://a", "“",    "”",   " — ",     "!",          "%%",
+      "**",           "../",    " ",        "Ana",  "Aná", "Profile", "2026-03-04", "tea"};
   return join(*rc::gen::nonEmpty(rc::gen::resize(
                   6, rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces)))),
               "");
@@ -277,7 +299,8 @@ RC_GTEST_PROP(Wiki, WhateverIsRememberedEachCallerHasAWholeWikiOfWhatTheyMaySee,
   TestWiki w;
   for (int n = *rc::gen::inRange(1, 8); n > 0; --n) {
     const std::string name = *rc::gen::element<std::string>("Ana", "Profile", "x" + hostile_text());
-    const Privacy privacy = *rc::gen::element(Privacy::restricted, Privacy::private_, Privacy::public_);
+    const Privacy privacy =
+        *rc::gen::element(Privacy::restricted, Privacy::private_, Privacy::public_);
     w.tell(fmt("{}{} is {}{}", hostile_text(), name, name_of(privacy), n),
            {.on = *rc::gen::element<std::string>("", "2026-03-04", "2026-03-05"),
             .speaker = *rc::gen::element<std::string>("", "Tom", one_line(name)),

@@ -39,7 +39,8 @@ Result<void> check_usage(const Call& call, Action action) {
         std::pair("readmit", action == Action::import), std::pair("keep_secrets", writes),
         std::pair("no_embed", writes)}) {
     if (request.has(option) && !applies)
-      return fail(Errc::usage, "{} does not go with `wiki {}`.", Parameter{.name = option}.spelling(), word);
+      return fail(Errc::usage, "{} does not go with `wiki {}`.",
+                  Parameter{.name = option}.spelling(), word);
   }
   if (action == Action::edit && !request.has("text"))
     return fail(Errc::usage, "Give the page's new text, with --text or on standard input.");
