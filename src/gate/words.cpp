@@ -180,6 +180,8 @@ std::vector<Word> words_of(std::string_view text) {
     }
     after = 0;
   }
+  // A lone accent folds to nothing.
+  std::erase_if(words, [](const Word& word) { return word.text.empty(); });
   for (std::size_t i = 0; i < words.size(); ++i) {
     settle_contraction(words, i, text);
     words[i].stem = stem_of(words[i].text);

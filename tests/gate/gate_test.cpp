@@ -177,9 +177,12 @@ TEST(Gate, AnotherNumberContradicts) {
 }
 
 PROPERTY(Gate, NeverPassesTheAssistantsWordsWhateverTheyAre) {
-  const auto text =
-      text_made_of({"I ", "my ", "Mira", "'s ", "not ", "if ", "and ", ", ", ". ", "? ", "7 ",
-                    "bees ", "is ", "you ", "Sorry, I mean ", "\"", "é", "said "});
+  const auto text = text_made_of({"I ",    "my ",   "Mira",  "'s ",    "not ",
+                                  "if ",   "and ",  ", ",    ". ",     "? ",
+                                  "7 ",    "bees ", "is ",   "you ",   "Sorry, I mean ",
+                                  "\"",    "é",     "said ", "\u0301", "which ",
+                                  "a ",    "1,",    "\n",    "’",      "of ",
+                                  "and I "});
   const std::vector<Utterance> source = {{.text = *text, .is_assistant = true}};
   Task task;
   RC_ASSERT(must(judge_claim({*text}, source, no_model(), task)).verdict != Verdict::supported);
