@@ -87,6 +87,8 @@ def create(url, model, files, **options):
     digests = {name: "sha256:" + hashlib.sha256(data).hexdigest() for name, data in files.items()}
     for name, data in files.items():
         post(f"{url}/api/blobs/{digests[name]}", data)
+    # Threads that spin for each other crawl on a busy machine.
+    options["parameters"] = {"num_thread": 1}
     post(f"{url}/api/create", {"model": model, "files": digests, "stream": False, **options})
 
 
