@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import faithfulness
 import fit
 import labelled
 import quality
@@ -61,14 +62,20 @@ class Bench:
         served.hooks()
         served.load()
 
+    def faithfulness(self) -> None:
+        faithfulness.report(self.data, self.scratch)
+
     def parts(self) -> dict[str, Callable[[], None]]:
         intake = Intake(self.data, self.scratch)
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
-        return {part.__name__: part for part in (*own, *more)}
+        return {part.__name__: part for part in (*own, *more, self.faithfulness)}
 
 
 def main(data: str, *chosen: str) -> None:
+    if chosen == ("own_mind",):
+        faithfulness.report_own(Path(data), os.environ.get("BENCH_MIND", "personal"))
+        return
     # The data sets give no time zone, and are imported as UTC.
     os.environ["TZ"] = "UTC"
     with tempfile.TemporaryDirectory() as scratch:
