@@ -120,7 +120,10 @@ class TurnReader {
 
   void add(ByteRange range, std::string_view text) {
     if (frame_ != Stance::pasted && ends_fiction(text)) frame_ = Stance::statement;
-    if (frame_ != Stance::statement || is_in_quotes_) return add_within_frame(range, text);
+    if (frame_ != Stance::statement || is_in_quotes_) {
+      add_within_frame(range, text);
+      return;
+    }
     if (!sentences_.empty() && (takes_back(text) || correction_length(text) > 0) &&
         sentences_.back().stance == Stance::statement)
       sentences_.back().stance = Stance::retracted;

@@ -133,6 +133,7 @@ Result<Judgement> judge_sentence(const Claim& claim, std::span<const Line> lines
   const auto entailer = model.load(task);
   if (!entailer) return without_model(entailer.error(), task);
   std::vector<Inference> inferences;
+  inferences.reserve(premises.size());
   for (const Premise& premise : premises) inferences.push_back({premise.text, evidence.claim_text});
   const auto answers = (*entailer)->judge(inferences, task);
   if (!answers) return without_model(model.unusable(answers.error()), task);

@@ -1,6 +1,6 @@
 // `source_lines` of gate/evidence.h.
 
-#include <algorithm>
+#include <ranges>
 
 #include "gate/evidence.h"
 #include "gate/sentence_ends.h"
@@ -32,9 +32,10 @@ std::string name_of(const Utterance& turn) {
 void retract_earlier(std::vector<Line>& lines, const Utterance& turn, std::size_t number,
                      std::string_view opening) {
   if (correction_length(opening) == 0 && !takes_back(opening)) return;
-  for (std::size_t i = lines.size(); i-- > 0 && lines[i].turn + 2 >= number;) {
-    if (lines[i].speaker != name_of(turn)) continue;
-    if (lines[i].stance == Stance::statement) lines[i].stance = Stance::retracted;
+  for (Line& line : lines | std::views::reverse) {
+    if (line.turn + 2 < number) return;
+    if (line.speaker != name_of(turn)) continue;
+    if (line.stance == Stance::statement) line.stance = Stance::retracted;
     return;
   }
 }

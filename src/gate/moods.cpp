@@ -1,5 +1,6 @@
 // `mark_moods` of gate/reading.h.
 
+#include <algorithm>
 #include <array>
 #include <ranges>
 

@@ -17,12 +17,12 @@ std::string as_answered(const Line& line) {
   for (std::size_t i = 0; i + 2 < terms.size() && i < 3; ++i) {
     if (!is_auxiliary(terms[i].word.text) || terms[i + 1].word.text != "you") continue;
     const bool is_no = (terms.back().moods & mood::kNegated) != 0;
-    const std::string& verb = terms[i].word.text;
+    std::string verb =
+        is_among(terms[i].word.text, "can could") ? "will " : terms[i].word.text + ' ';
+    if (verb == "do " && !is_no) verb.clear();
     std::string rest = line.text.substr(terms[i + 2].word.range.begin);
     std::ranges::replace(rest, '?', '.');
-    return fmt("You {}{}{}",
-               verb == "do" && !is_no ? "" : (is_among(verb, "can could") ? "will " : verb + ' '),
-               is_no ? "not " : "", rest);
+    return fmt("You {}{}{}", verb, is_no ? "not " : "", rest);
   }
   return {};
 }

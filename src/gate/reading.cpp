@@ -42,7 +42,9 @@ class ClauseFinder {
 
   void find() {
     for (std::size_t i = 0; i < terms_.size(); ++i) {
-      if (reading_.clauses.empty() || i > reading_.clauses.back().predicate) open_clause_at(i);
+      if (reading_.clauses.empty() || i > reading_.clauses.back().predicate) {
+        if (auto opened = clause_starting_at(i)) reading_.clauses.push_back(std::move(*opened));
+      }
       Clause& clause = reading_.clauses.back();
       Term& term = terms_[i];
       term.is_in_subject = i < clause.predicate;
@@ -124,10 +126,9 @@ class ClauseFinder {
     return subject;
   }
 
-  void open_clause_at(std::size_t i) {
-    std::vector<Clause>& clauses = reading_.clauses;
+  [[nodiscard]] std::optional<Clause> clause_starting_at(std::size_t i) const {
     const auto open = [&](std::size_t predicate, Subject subject) {
-      clauses.push_back({.begin = i, .predicate = predicate, .subject = std::move(subject)});
+      return Clause{.begin = i, .predicate = predicate, .subject = std::move(subject)};
     };
     if (is_among(at(i), "i we he she they who which")) return open(i + 1, pronoun_subject(i));
     const bool is_joined = i == 0 || follows_mark(i) || is_among(at(i - 1), kConjunctions);
@@ -145,7 +146,8 @@ class ClauseFinder {
     }
     if ((is_among(at(i - 1), "but because although") && at(i) != "of") ||
         (is_joined && at(i - 1) != "that" && looks_like_verb(i)))
-      open(i, clauses.back().subject);
+      return open(i, reading_.clauses.back().subject);
+    return std::nullopt;
   }
 
   void note_owner(std::size_t i, const Clause& clause) {
