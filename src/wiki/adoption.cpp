@@ -55,9 +55,8 @@ class Adopter {
     const DoorCounts door = prepare_own_page(body, options_.keep_secrets);
     const std::string stem(body.field(field::kTitle));
     for (int attempt = 0;; ++attempt) {
-      const std::string name = attempt == 0   ? stem
-                               : attempt == 1 ? fmt("{} ({})", stem, note.folder)
-                                              : fmt("{} ({})", stem, attempt);
+      const std::string mark = attempt == 1 ? note.folder : std::to_string(attempt);
+      const std::string name = attempt == 0 ? stem : fmt("{} ({})", stem, mark);
       const Origin origin = own_page_origin(store_, name);
       const Earlier earlier = TRY(ledger_.with_origin(origin));
       if (claimed_.contains(origin) || !is_its_page(note, body, earlier)) continue;
@@ -95,7 +94,7 @@ class Adopter {
   }
 
   /// It looks back past the owner's edits, which a file that has not changed must not undo.
-  Result<bool> is_known(const Body& body, const Origin& origin) {
+  [[nodiscard]] Result<bool> is_known(const Body& body, const Origin& origin) const {
     const std::vector<Position> versions = TRY(store_.log.with_origin(origin));
     for (const Position position : std::views::reverse(versions)) {
       const Body version = store_.log.read(position).value_or(Event{}).body.value_or(Body{});

@@ -82,7 +82,7 @@ class Renderer {
   }
 
   /// An earlier version keeps the words that it had, and says that they are no longer true.
-  Result<std::optional<Item>> shown_for(const Item& fact) const {
+  [[nodiscard]] Result<std::optional<Item>> shown_for(const Item& fact) const {
     if (!is_newest_ && TRY(wiki_.facts().fate_of(fact)).fate == Fate::corrected) return fact;
     return wiki_.facts().spokesman_of(fact);
   }

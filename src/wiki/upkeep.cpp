@@ -203,7 +203,7 @@ class Rewriter {
     return {};
   }
 
-  Result<bool> shows_anything(const PageLayout& layout) {
+  [[nodiscard]] Result<bool> shows_anything(const PageLayout& layout) const {
     for (const Id& id : layout.shown()) {
       const std::optional<Position> position = TRY(store_.log.find(id));
       if (position && TRY(store_.log.has_body(*position))) return true;

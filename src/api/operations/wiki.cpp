@@ -28,8 +28,8 @@ Result<void> check_usage(const Call& call, Action action) {
   const std::string_view word = kActions[std::to_underlying(action)];
   const bool takes_a_name = action != Action::list && action != Action::health;
   if (takes_a_name != request.has("name")) {
-    return fail(Errc::usage, "Use `wiki {}{}`.", word,
-                takes_a_path ? " DIR" : (takes_a_name ? " NAME" : ""));
+    const std::string_view argument = takes_a_path ? " DIR" : " NAME";
+    return fail(Errc::usage, "Use `wiki {}{}`.", word, takes_a_name ? argument : "");
   }
   const bool writes = action == Action::edit || action == Action::import;
   for (const auto& [option, applies] :
