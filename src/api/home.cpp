@@ -33,6 +33,7 @@ Home::Home(Path path, Effects effects, Result<Settings> settings, Path models, b
       model_store_(std::move(models), settings_.model_hub, network()),
       model_(model_store_, settings_, offline_),
       reranker_(model_store_, settings_, offline_),
+      entailer_(model_store_, settings_, offline_),
       minds_(static_cast<std::size_t>(settings_.open_minds)) {}
 
 Result<std::unique_ptr<Home>> Home::start(const HomeOptions& options, Effects effects) {

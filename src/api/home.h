@@ -37,6 +37,7 @@ class Home {
   [[nodiscard]] const ModelStore& model_store() const { return model_store_; }
   [[nodiscard]] EmbeddingModel& model() { return model_; }
   [[nodiscard]] RerankingModel& reranker() { return reranker_; }
+  [[nodiscard]] EntailmentModel& entailer() { return entailer_; }
   [[nodiscard]] Registry& registry() { return registry_; }
   [[nodiscard]] Audit& audit() { return audit_; }
   [[nodiscard]] MindCache& minds() { return minds_; }
@@ -61,6 +62,7 @@ class Home {
   ModelStore model_store_;
   EmbeddingModel model_;
   RerankingModel reranker_;
+  EntailmentModel entailer_;
   Registry registry_{path_, effects_};
   Audit audit_{registry_};
   MindCache minds_;

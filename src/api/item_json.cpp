@@ -2,6 +2,10 @@
 
 #include <ranges>
 
+#include "api/procedure_json.h"
+#include "memory/annotation.h"
+#include "memory/succession.h"
+
 namespace keepstone {
 namespace {
 
@@ -32,11 +36,26 @@ void add_document_fields(const Item& item, Json& json) {
 }
 
 void add_fact_fields(const Item& item, Json& json) {
-  json["frame"] = item.envelope.targets(RefType::supersedes).empty() ? "I" : "P";
+  json["frame"] = std::string(1, frame_of(item.envelope));
   json["importance"] = item.body.field(field::kImportance);
   json["confidence"] = static_cast<double>(item.body.confidence) / Body::kCertain;
   json["valid_from"] = or_null(item.body.occurred_at);
   json["valid_to"] = or_null(item.row.valid_to);
+  json["confirmed"] = item.body.interpretation == Interpretation::user_confirmed;
+  if (item.row.kind == Kind::procedure) {
+    add_procedure_fields(item, json);
+    return;
+  }
+  const Annotation annotation = annotation_of(item.body);
+  json["speaker"] = or_null(speaker_of(item.body));
+  json["topic"] = kTopicNames[std::to_underlying(annotation.topic)];
+  Json& entities = json["entities"] = Json::array();
+  for (const Mention& mention : annotation.mentions) entities.push_back(mention.name);
+  json["contests"] = to_json(item.envelope.targets(RefType::contests));
+  json["restates"] = to_json(item.envelope.targets(RefType::restates));
+  json["links"] = to_json(item.envelope.targets(RefType::links));
+  for (const std::string_view name : {field::kModel, field::kRun, field::kCited})
+    json[name] = or_null(item.body.field(name));
 }
 
 }  // namespace

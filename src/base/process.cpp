@@ -44,7 +44,8 @@ Result<pid_t> spawn(std::vector<std::string>& arguments,
 }  // namespace
 
 Result<Finished> run_program(std::vector<std::string> arguments, const File& input,
-                             std::size_t most_output, int most_seconds) {
+                             std::size_t most_output, int most_seconds,
+                             const std::atomic<bool>* cancel) {
   using Clock = std::chrono::steady_clock;
   const File output = TRY(File::temporary());
   const File errors = TRY(File::temporary());
@@ -58,8 +59,10 @@ Result<Finished> run_program(std::vector<std::string> arguments, const File& inp
         std::cmp_greater(output.size().value_or(0) + errors.size().value_or(0), most_output);
     if (has_ended && !is_too_large)
       return Finished{status, TRY(content_of(output)), TRY(content_of(errors))};
-    if (!is_too_large && Clock::now() < deadline) continue;
+    const bool is_cancelled = cancel != nullptr && *cancel;
+    if (!is_too_large && !is_cancelled && Clock::now() < deadline) continue;
     if (!has_ended && kill(child, SIGKILL) == 0) waitpid(child, &status, 0);
+    if (is_cancelled) return fail(Errc::interrupted, "Interrupted.");
     if (is_too_large) return fail(Errc::too_large, "{} wrote too much.", arguments.front());
     return fail(Errc::io, "{} did not finish in {} seconds.", arguments.front(), most_seconds);
   }

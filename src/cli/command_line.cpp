@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include <array>
+#include <ranges>
 
 #include "base/text.h"
 #include "cli/programs.h"
@@ -92,7 +93,8 @@ class Parser {
 
   [[nodiscard]] Result<const Parameter*> find_option(std::string_view spelled) const {
     std::vector<std::string> spellings;
-    for (const Parameter& parameter : known_) {
+    // A command's own option hides a global one of its name, as `wiki show --version` does.
+    for (const Parameter& parameter : std::views::reverse(known_)) {
       if (parameter.place != Place::option) continue;
       spellings.push_back(parameter.spelling());
       if (spellings.back() == spelled ||
@@ -113,8 +115,8 @@ class Parser {
     const bool has_digits = is_short && parse_integer(argument.substr(2)).has_value();
     const std::size_t end = has_digits ? 2 : std::min(argument.find('='), argument.size());
     const Parameter& option = *TRY(find_option(argument.substr(0, end)));
-    const bool is_global = option.name == kBatch.name ||
-                           std::ranges::contains(kGlobalOptions, option.name, &Parameter::name);
+    const bool is_global =
+        option.name == kBatch.name || &option < known_.data() + kGlobalOptions.size();
     Json& slot = (is_global ? globals_ : line_.input)[option.name];
     if (option.type == Type::flag) {
       slot = true;

@@ -5,39 +5,14 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "cli/render_access.h"
+#include "cli/render_facts.h"
 #include "cli/render_item.h"
+#include "cli/render_parts.h"
 #include "cli/render_recall.h"
+#include "cli/render_wiki.h"
 
 namespace keepstone {
 namespace {
-
-std::int64_t number_at(const Json& object, std::string_view key) {
-  return object.value(key, std::int64_t{0});
-}
-
-std::string paragraph(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
-  return wrap(out.paint(text, tone), 0, out.width());
-}
-
-std::string bullets(const Json& lines, const Terminal& out) {
-  std::string text;
-  for (const Json& line : lines) {
-    text += wrap(out.paint(line.get_ref<const std::string&>()), 4, out.width()).replace(2, 1, "-");
-  }
-  return text;
-}
-
-std::string excerpts(const Json& items, const Terminal& out) {
-  std::vector<std::string> blocks;
-  for (const Json& item : items) blocks.push_back(render_excerpt(item, out));
-  return join(blocks, "\n");
-}
-
-std::string row(std::string_view label, std::string_view value, const Terminal& out) {
-  return value.empty()
-             ? ""
-             : fmt("{} {}\n", out.paint(fmt("{:<13}", label), Tone::faint), out.paint(value));
-}
 
 std::string imported(const Json& reply, const Terminal& out) {
   std::string text;
@@ -75,17 +50,6 @@ std::string unflagged(const Json& reply, const Terminal& /*out*/) {
 std::string saved(const Json& reply, const Terminal& out) {
   return paragraph(
       fmt("Wrote {} to {}.", format_size(number_at(reply, "bytes")), text_at(reply, "path")), out);
-}
-
-std::string remembered(const Json& reply, const Terminal& out) {
-  std::vector<std::string_view> related;
-  for (const Json& id : reply["related"])
-    related.push_back(brief_id(id.get_ref<const std::string&>()));
-  const std::string id = out.paint(brief_id(text_at(reply, "id")), Tone::id);
-  if (reply["outcome"] == "duplicate") return fmt("Known already, as {}.\n", id);
-  return fmt("Remembered as {}{}{}{}.\n", id,
-             reply["mind"] == "personal" ? "" : fmt(" in the mind '{}'", text_at(reply, "mind")),
-             related.empty() ? "" : ", replacing ", join(related, ", "));
 }
 
 std::string context(const Json& reply, const Terminal& out) {
@@ -215,13 +179,6 @@ std::string recorded(const Json& reply, const Terminal& /*out*/) {
   return fmt("Recorded {}.\n", counted(number_at(reply, "added"), "message"));
 }
 
-std::string wiki(const Json& reply, const Terminal& out) {
-  if (reply.contains("markdown")) return paragraph(text_at(reply, "markdown"), out);
-  std::string text;
-  for (const Json& page : reply["pages"]) text += out.paint(text_at(page, "name")) + "\n";
-  return text;
-}
-
 std::string classified(const Json& reply, const Terminal& /*out*/) {
   const std::int64_t derived = number_at(reply, "derived");
   return fmt("{} {} {}{}.\n", reply["dry_run"] == true ? "This would make" : "Made",
@@ -258,7 +215,13 @@ struct Renderer {
 };
 
 constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
-                                                     {"remember", remembered},
+                                                     {"remember", render_remembered},
+                                                     {"fact", render_fact},
+                                                     {"check", render_check},
+                                                     {"graph", render_graph},
+                                                     {"entity", render_entity},
+                                                     {"consolidate", render_consolidated},
+                                                     {"review", render_review},
                                                      {"recall", render_recall},
                                                      {"context", context},
                                                      {"show", shown},
@@ -274,7 +237,7 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"config", settings},
                                                      {"upload", imported},
                                                      {"record", recorded},
-                                                     {"wiki", wiki},
+                                                     {"wiki", render_wiki},
                                                      {"classify", classified},
                                                      {"move", moved},
                                                      {"promote", promoted},

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cli/help.h"
+#include "cli/page_editor.h"
 #include "cli/programs.h"
 #include "cli/progress_bar.h"
 #include "cli/questions.h"
@@ -76,7 +77,10 @@ class Runner {
       TRY(ask_for_minds(err_, found["projects"], line_.mind.empty() ? "personal" : line_.mind,
                         input));
     }
-    Result<Json> reply = call(home, input);
+    const bool is_by_hand = line_.operation->name == "wiki" && text_at(input, "action") == "edit" &&
+                            input.contains("name") && !input.contains("text");
+    const auto call_home = [&](const Json& given) { return call(home, given); };
+    Result<Json> reply = is_by_hand ? edit_by_hand(input, call_home, err_) : call_home(input);
     if (!reply && reply.error().code == Errc::needs_confirmation && can_ask)
       reply = call_if_confirmed(home, input);
     const Json answer = TRY(std::move(reply));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "facts/annotate.h"
+#include "facts/placement.h"
 #include "memory/items.h"
 #include "memory/succession.h"
 
@@ -14,6 +16,7 @@ constexpr auto kTrust = std::to_array<std::pair<Interpretation, std::uint16_t>>(
      {Interpretation::observed, 900},
      {Interpretation::inferred, 600}});
 constexpr std::size_t kLongestTrigger = 500;
+constexpr std::string_view kVersion = "version";
 
 Body body_of(const Statement& statement, Time now) {
   // Times are printed to the second, and a printed time must work as --as-of.
@@ -40,18 +43,43 @@ void add_ref(Draft& draft, RefType type, const Id& target) {
   if (!std::ranges::contains(draft.refs, Ref{type, target})) draft.refs.push_back({type, target});
 }
 
-void inherit_privacy(const Item& from, Draft& draft, Task& task) {
-  if (from.body.privacy >= draft.body.privacy) return;
-  draft.body.privacy = from.body.privacy;
-  task.notice(fmt("The fact is {}, because {} is.", name_of(from.body.privacy), from.id().brief()));
+void inherit_privacy(Privacy privacy, Draft& draft, Task& task) {
+  if (privacy >= draft.body.privacy) return;
+  draft.body.privacy = privacy;
+  task.notice(
+      fmt("The fact is {}, because something that it rests on or replaces is.", name_of(privacy)));
+}
+
+Result<void> replace(const Item& old, Draft& draft, Task& task) {
+  if (!may_override(draft.body, old.body)) {
+    if (old.row.kind == Kind::procedure) {
+      return fail(Errc::forbidden,
+                  "{} rests on a firmer word than this, so it stays. Ask the owner to change it.",
+                  old.id().brief());
+    }
+    add_ref(draft, RefType::contests, old.id());
+    return {};
+  }
+  add_ref(draft, RefType::supersedes, old.id());
+  inherit_privacy(old.body.privacy, draft, task);
+  if (old.row.kind == Kind::procedure)
+    draft.body.set(kVersion,
+                   std::to_string(parse_integer(old.body.field(kVersion)).value_or(1) + 1));
+  if (draft.body.occurred_at < old.body.occurred_at) {
+    task.notice(fmt("This starts before {} did, so --as-of will treat that one as never true.",
+                    old.id().brief()));
+  }
+  return {};
 }
 
 Result<void> cite(const Items& items, const Statement& statement, Draft& draft, Task& task) {
   for (const std::string& typed : statement.from) {
     const Item source = TRY(items.get(typed));
     add_ref(draft, RefType::derived_from, source.id());
-    inherit_privacy(source, draft, task);
+    inherit_privacy(source.body.privacy, draft, task);
   }
+  for (const std::string& typed : statement.links)
+    add_ref(draft, RefType::links, TRY(items.get(typed)).id());
   for (const std::string& typed : statement.supersedes) {
     const Item old = TRY(items.get(typed));
     if (old.row.kind != statement.kind) {
@@ -68,28 +96,64 @@ Result<void> cite(const Items& items, const Statement& statement, Draft& draft, 
                   "out --project.",
                   old.id().text());
     }
-    add_ref(draft, RefType::supersedes, old.id());
-    inherit_privacy(old, draft, task);
-    if (draft.body.occurred_at < old.body.occurred_at) {
-      task.notice(fmt("This starts before {} did, so --as-of will treat that one as never true.",
-                      old.id().brief()));
-    }
+    if (statement.trigger.empty())
+      draft.body.set(field::kTrigger, std::string(old.body.field(field::kTrigger)));
+    TRY(replace(old, draft, task));
   }
   return {};
 }
 
-/// A standing fact in the same words, unless the statement is there to replace some other fact.
-Result<std::optional<Item>> find_twin(Store& store, const Items& items, const Draft& draft,
-                                      Task& task) {
-  for (Item& twin : TRY(items.load_all(TRY(items.worded(wording_of(store, draft.body))), task))) {
-    const auto is_new_succession = [&](const Ref& ref) {
-      return ref.type == RefType::supersedes && !std::ranges::contains(twin.envelope.refs, ref);
-    };
-    if (twin.envelope.type == draft.type && twin.body.privacy == draft.body.privacy &&
-        std::ranges::none_of(draft.refs, is_new_succession))
-      return std::move(twin);
+Result<void> replace_same_trigger(const Items& items, Draft& draft, Task& task) {
+  const auto trigger_of = [](const Body& body) {
+    return collapse_space(fold_case(body.field(field::kTrigger)));
+  };
+  if (trigger_of(draft.body).empty()) return {};
+  const Filter standing{
+      .kind = Kind::procedure, .project = draft.body.project, .without_superseded = true};
+  for (const Item& old : TRY(items.load_all(TRY(items.list(standing)), task))) {
+    if (old.body.project == draft.body.project && trigger_of(old.body) == trigger_of(draft.body))
+      TRY(replace(old, draft, task));
   }
-  return std::nullopt;
+  return {};
+}
+
+/// A twin stands in for the statement, unless that is there to replace some other fact.
+const Item* twin_for(const Draft& draft, const Placement& placement) {
+  const auto twin = std::ranges::find_if(placement.twins, [&](const Item& each) {
+    return std::ranges::all_of(draft.refs, [&](const Ref& ref) {
+      return ref.type == RefType::derived_from || std::ranges::contains(each.envelope.refs, ref);
+    });
+  });
+  return twin == placement.twins.end() ? nullptr : &*twin;
+}
+
+void notice_duplicate(const Statement& statement, const Item& twin, Task& task) {
+  if (twin.row.status == Status::contested) {
+    task.notice(
+        fmt("That fact was known, and is contested. `keepstone fact confirm {}` settles that.",
+            twin.id().brief()));
+  } else if (statement.at || !statement.from.empty() ||
+             statement.importance != importance_of(twin.body) ||
+             !twin.envelope.targets(RefType::derived_from).empty()) {
+    task.notice(
+        "That fact was known, and keeps its own date, importance and sources, and is forgotten "
+        "with those sources. To change them, repeat this with --supersedes and its id.");
+  }
+}
+
+void notice_outcome(const Remembered& result, bool is_ahead, Task& task) {
+  if (result.outcome == Outcome::contested) {
+    task.notice(
+        "It conflicts with another fact, and it is not clear which holds, so both are contested. "
+        "The owner settles that with `keepstone review`.");
+  } else if (result.outcome == Outcome::updated && is_ahead) {
+    task.notice(
+        "Recall gives this fact from now on, although its date is ahead. --as-of gives the old "
+        "one until then.");
+  } else if (result.outcome == Outcome::stored && !result.related.empty()) {
+    task.notice(fmt("A later fact, {}, has replaced it, so only --as-of gives it.",
+                    result.related.front().brief()));
+  }
 }
 
 }  // namespace
@@ -111,48 +175,56 @@ Result<void> check_statement(const Statement& statement) {
   return {};
 }
 
+Result<Remembered> record_fact(Store& store, Recorder& recorder, Draft draft) {
+  const Event event = TRY(recorder.record(std::move(draft)));
+  const ItemRow row = TRY(Items(store, Scope::everything()).at(event.position)).value_or(ItemRow{});
+  Remembered result{event.envelope.id,
+                    Outcome::stored,
+                    event.envelope.targets(RefType::supersedes),
+                    {row.first_passage, row.first_passage + row.passages - 1}};
+  if (!result.related.empty() && row.status == Status::current) result.outcome = Outcome::updated;
+  if (row.status == Status::contested) result.outcome = Outcome::contested;
+  result.related.insert_range(result.related.begin(), event.envelope.targets(RefType::precedes));
+  result.related.append_range(event.envelope.targets(RefType::contests));
+  return result;
+}
+
 Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task) {
   TRY(check_statement(statement));
   Store& store = mind.store();
   const Items items(store, statement.scope);
+  const Time now = mind.effects().now();
+  Draft draft{.type = name_of(statement.kind), .body = body_of(statement, now)};
+  const DoorCounts door = scan_at_the_door(draft.body, statement.keep_secrets);
+  const bool is_fact = statement.kind == Kind::fact;
+  if (is_fact) set_annotation(draft.body, annotate({std::string(draft.body.field(field::kText))}));
+  // Whoever names what it replaces has judged that already, and flagged text replaces nothing
+  // unasked.
+  const bool is_judged = statement.judges && statement.supersedes.empty() && door.flagged == 0;
+  std::vector<Likeness> likenesses;
+  if (is_judged && is_fact)
+    likenesses =
+        TRY(compare_facts(mind, statement.scope, {&draft.body, 1}, *statement.judges, task))
+            .front();
+
   Remembered result;
   TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
-    Draft draft{.type = name_of(statement.kind), .body = body_of(statement, mind.effects().now())};
-    const DoorCounts door = scan_at_the_door(draft.body, statement.keep_secrets);
     TRY(cite(items, statement, draft, task));
-    if (const auto twin = TRY(find_twin(store, items, draft, task))) {
+    const Placement placement =
+        TRY(place_fact(store, statement.scope, draft, likenesses, !statement.at, task));
+    if (const Item* twin = twin_for(draft, placement)) {
       result = {twin->id(), Outcome::duplicate, {twin->id()}};
-      if (statement.at || !statement.from.empty() ||
-          statement.importance != importance_of(twin->body) ||
-          !twin->envelope.targets(RefType::derived_from).empty()) {
-        task.notice(
-            "That fact was known, and keeps its own date, importance and sources, and is forgotten "
-            "with those sources. To change them, repeat this with --supersedes and its id.");
-      }
+      notice_duplicate(statement, *twin, task);
       return {};
     }
-    const Event event = TRY(recorder.record(std::move(draft)));
-    const ItemRow row =
-        TRY(Items(store, Scope::everything()).at(event.position)).value_or(ItemRow{});
-    result = {event.envelope.id,
-              Outcome::stored,
-              event.envelope.targets(RefType::supersedes),
-              {row.first_passage, row.first_passage + row.passages - 1},
-              door};
-    if (!result.related.empty()) result.outcome = Outcome::updated;
-    if (!result.related.empty() && event.body->occurred_at > event.envelope.recorded_at) {
-      task.notice(
-          "Recall gives this fact from now on, although its date is ahead. --as-of gives the old "
-          "one until then.");
-    }
-    if (row.status == Status::contested) {
-      result.outcome = Outcome::contested;
-      task.notice(
-          "Another fact replaces the same one, so both are contested. To settle it, "
-          "remember the truth with --supersedes for each.");
-    }
+    if (is_judged && !is_fact) TRY(replace_same_trigger(items, draft, task));
+    draft.refs.append_range(placement.refs);
+    inherit_privacy(placement.privacy, draft, task);
+    result = TRY(record_fact(store, recorder, std::move(draft)));
+    result.door = door;
     return {};
   }));
+  notice_outcome(result, statement.at > now, task);
   return result;
 }
 

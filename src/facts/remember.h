@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "facts/comparison.h"
 #include "memory/door.h"
 #include "memory/mind.h"
 
@@ -40,6 +41,10 @@ struct Statement {
   std::string agent;
   Scope scope = Scope::everything();
   std::vector<std::string> consents;
+  /// The facts that it joins, as a B frame.
+  std::vector<std::string> links;
+  /// Without them it replaces only what `supersedes` names, and repeats only the same words.
+  std::optional<Judges> judges;
 };
 
 enum class Outcome : std::uint8_t { stored, duplicate, updated, contested };
@@ -59,7 +64,11 @@ struct Remembered {
 /// Fails for text that can never be a fact, before any mind is opened or made.
 [[nodiscard]] Result<void> check_statement(const Statement& statement);
 
-/// Stores a fact, live at once, unless a standing fact says the same.
+/// Stores a fact, live at once, unless a standing fact says the same. A procedure replaces the one
+/// with the same trigger.
 [[nodiscard]] Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task);
+
+/// Records a fact or a procedure, and says what became of it.
+[[nodiscard]] Result<Remembered> record_fact(Store& store, Recorder& recorder, Draft draft);
 
 }  // namespace keepstone

@@ -27,7 +27,7 @@ std::string text_of(const Json& message) {
 }
 
 /// Adds a message, or a streamed part of one.
-void extend(Utterance& utterance, const Json& message) {
+void extend(ChatTurn& utterance, const Json& message) {
   utterance.text += text_of(message);
   for (const Json& call : member(message, "tool_calls")) {
     const std::string_view id = text_at(call, "id");
@@ -53,13 +53,13 @@ Result<Chat> Chat::read(const Json& request) {
       if (++chat.turn == 1) chat.first_question = chat.last_question;
     } else if (chat.turn > 0 && !chat.first_answer && text_at(message, "role") == "assistant") {
       // A greeting before the first question is the client's own, and the same in every chat.
-      extend(chat.first_answer.emplace(Utterance{}), message);
+      extend(chat.first_answer.emplace(ChatTurn{}), message);
     }
   }
   return chat;
 }
 
-std::string Chat::conversation(std::string_view key, const Utterance& opening) const {
+std::string Chat::conversation(std::string_view key, const ChatTurn& opening) const {
   const Hash hash =
       hmac(sha256({"keepstone conversation", key}),
            {trim(first_question), trim(opening.text), join(opening.tool_call_ids, " ")});
@@ -79,12 +79,12 @@ void add_to_last_question(Json& request, const std::string& memory) {
   }
 }
 
-void Completion::read_whole(std::string_view body) {
+void RelayedAnswer::read_whole(std::string_view body) {
   read_choice(body, "message");
   is_finished_ = has_choice_;
 }
 
-void Completion::read_events(std::string_view bytes) {
+void RelayedAnswer::read_events(std::string_view bytes) {
   for (const char byte : bytes) {
     if (has_failed_ || is_done_) return;
     const bool ends_pair = std::exchange(follows_return_, byte == '\r') && byte == '\n';
@@ -99,7 +99,7 @@ void Completion::read_events(std::string_view bytes) {
   }
 }
 
-void Completion::read_line() {
+void RelayedAnswer::read_line() {
   constexpr std::string_view kData = "data:";
   if (line_.starts_with(kData)) {
     const std::string_view data = trim(std::string_view(line_).substr(kData.size()));
@@ -112,7 +112,7 @@ void Completion::read_line() {
   }
 }
 
-void Completion::read_choice(std::string_view json, std::string_view key) {
+void RelayedAnswer::read_choice(std::string_view json, std::string_view key) {
   const Json reply = parse_json(json).value_or(Json());
   has_failed_ |= !reply.is_object() || !member(reply, "error").is_null();
   if (model_.empty()) model_ = text_at(reply, "model");

@@ -11,7 +11,7 @@
 namespace keepstone {
 
 /// What an assistant said in one message.
-struct Utterance {
+struct ChatTurn {
   std::string text;
   std::vector<std::string> tool_call_ids;
 };
@@ -22,7 +22,7 @@ struct Chat {
   std::int64_t turn = 0;
   std::string first_question;
   std::string last_question;
-  std::optional<Utterance> first_answer;
+  std::optional<ChatTurn> first_answer;
   std::string model;
 
   /// Fails with `usage` unless there is a list of messages. The rest is the upstream's to judge.
@@ -30,14 +30,14 @@ struct Chat {
 
   /// The same for every request of one conversation, since each repeats its opening. Keyed, so that
   /// the name, which outlives erasure, confirms no guess at the text.
-  [[nodiscard]] std::string conversation(std::string_view key, const Utterance& opening) const;
+  [[nodiscard]] std::string conversation(std::string_view key, const ChatTurn& opening) const;
 };
 
 /// Puts `memory` before the content of the last user message.
 void add_to_last_question(Json& request, const std::string& memory);
 
 /// Gathers the first choice of a reply.
-class Completion {
+class RelayedAnswer {
  public:
   /// A reply that came in one piece.
   void read_whole(std::string_view body);
@@ -48,14 +48,14 @@ class Completion {
   [[nodiscard]] bool is_whole() const { return (is_finished_ || is_done_) && !has_failed_; }
   /// Whether the stream's closing event has come.
   [[nodiscard]] bool is_done() const { return is_done_; }
-  [[nodiscard]] const Utterance& answer() const { return answer_; }
+  [[nodiscard]] const ChatTurn& answer() const { return answer_; }
   [[nodiscard]] const std::string& model() const { return model_; }
 
  private:
   void read_line();
   void read_choice(std::string_view json, std::string_view key);
 
-  Utterance answer_;
+  ChatTurn answer_;
   std::string model_;
   std::string line_;
   std::string event_;

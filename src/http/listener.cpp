@@ -118,7 +118,7 @@ class LibraryListener final : public Listener {
   [[nodiscard]] int port() const override { return port_; }
   [[nodiscard]] bool is_accepting() const override { return server_->is_running(); }
 
-  [[nodiscard]] Result<void> listen(const Endpoint& endpoint) {
+  [[nodiscard]] Result<void> listen(const ListenAddress& endpoint) {
     std::string host = endpoint.host;
     if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
     errno = 0;
@@ -190,7 +190,7 @@ class LibraryListener final : public Listener {
 
 }  // namespace
 
-Result<std::unique_ptr<Listener>> Listener::start(const Endpoint& endpoint, Admit admit) {
+Result<std::unique_ptr<Listener>> Listener::start(const ListenAddress& endpoint, Admit admit) {
   // With a password, even a wrong one, OpenSSL does not stop to ask for it.
   std::unique_ptr<httplib::Server> server =
       endpoint.certificate.empty()

@@ -19,7 +19,7 @@ struct Admission {
   std::function<HttpReply(const Result<std::string>& body)> answer;
 };
 
-struct Endpoint {
+struct ListenAddress {
   /// With an IPv6 address in brackets.
   std::string host;
   int port = 0;
@@ -35,7 +35,7 @@ class Listener {
   using Admit = std::function<Admission(HttpRequest)>;
 
   /// Once this succeeds, requests are being answered.
-  [[nodiscard]] static Result<std::unique_ptr<Listener>> start(const Endpoint& endpoint,
+  [[nodiscard]] static Result<std::unique_ptr<Listener>> start(const ListenAddress& endpoint,
                                                                Admit admit);
 
   /// Closes the port, and waits for the connections to end. A stream not yet begun is cut.

@@ -14,7 +14,7 @@ constexpr long kMostIdleSeconds = 600;
 
 /// Passes the events on as they come. False if the reply was cut.
 bool pass_events(UpstreamCall& call, const Turn& turn, const SendBytes& send, Task task) {
-  Completion completion;
+  RelayedAnswer completion;
   bool is_recorded = false;
   const auto record_once = [&] {
     if (std::exchange(is_recorded, true)) return;
@@ -144,7 +144,7 @@ Result<HttpReply> Proxy::relay(const HttpRequest& request, Caller caller, std::s
                      }};
   }
   HttpReply reply = TRY(whole_reply(*call));
-  Completion completion;
+  RelayedAnswer completion;
   if (is_success) completion.read_whole(reply.body);
   if (const auto kept = turn.record(completion, task); !kept) task.notice(kept.error().message);
   return reply;

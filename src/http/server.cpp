@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "api/hook_server.h"
+#include "api/nightly.h"
 #include "base/text.h"
 #include "http/router.h"
 
@@ -18,7 +19,7 @@ using namespace std::chrono_literals;
 /// How long the requests under way at the end have before they are cancelled.
 constexpr auto kGrace = 5s;
 
-Result<Endpoint> endpoint_for(const ServerOptions& options, bool is_offline) {
+Result<ListenAddress> endpoint_for(const ServerOptions& options, bool is_offline) {
   const std::size_t colon = options.listen.rfind(':');
   const std::string host = host_in(options.listen);
   const auto port = parse_integer(std::string_view(options.listen).substr(colon + 1));
@@ -46,10 +47,10 @@ Result<Endpoint> endpoint_for(const ServerOptions& options, bool is_offline) {
     TRY(File::open(options.tls_certificate, O_RDONLY));
     TRY(File::open(options.tls_key, O_RDONLY));
   }
-  return Endpoint{host, static_cast<int>(*port), options.tls_certificate, options.tls_key};
+  return ListenAddress{host, static_cast<int>(*port), options.tls_certificate, options.tls_key};
 }
 
-std::string address_of(const Endpoint& endpoint, int port) {
+std::string address_of(const ListenAddress& endpoint, int port) {
   // No browser opens the address that stands for all of them.
   std::string_view host = endpoint.host;
   if (host == "0.0.0.0") host = "127.0.0.1";
@@ -108,7 +109,7 @@ Result<void> serve(Home& home, const ServerOptions& options,
                    const std::function<void(const Listening&)>& on_listening,
                    const std::atomic<bool>& stopping) {
   if (const auto& fault = home.settings_fault()) return std::unexpected(*fault);
-  const Endpoint endpoint = TRY(endpoint_for(options, home.is_offline()));
+  const ListenAddress endpoint = TRY(endpoint_for(options, home.is_offline()));
   const std::string upstream = TRY(
       upstream_base(options.upstream.empty() ? home.settings().chat_upstream : options.upstream));
   std::signal(SIGPIPE, SIG_IGN);
@@ -135,6 +136,7 @@ Result<void> serve(Home& home, const ServerOptions& options,
   {
     const Background hooks([&](const auto& ending) { return serve_hooks(home, ending); });
     const Background warming([&](const auto& ending) { return warm_model(home, ending); });
+    const Background nightly([&](const auto& ending) { return consolidate_nightly(home, ending); });
     on_listening(listening);
     for (auto next = Clock::now() + 1s; !stopping && is_accepting;) {
       std::this_thread::sleep_for(50ms);

@@ -11,9 +11,9 @@ constexpr std::size_t kQueryBytes = 1000;
 
 }  // namespace
 
-std::string Turn::conversation(const Utterance* answer) const {
+std::string Turn::conversation(const ChatTurn* answer) const {
   if (!given_conversation.empty()) return given_conversation;
-  const Utterance* opening = chat.first_answer ? &*chat.first_answer : answer;
+  const ChatTurn* opening = chat.first_answer ? &*chat.first_answer : answer;
   return opening != nullptr ? chat.conversation(token, *opening) : "";
 }
 
@@ -50,7 +50,7 @@ void Turn::warn_ahead(Task& task) const {
   });
 }
 
-Result<void> Turn::record(const Completion& completion, Task& task) const {
+Result<void> Turn::record(const RelayedAnswer& completion, Task& task) const {
   if (!may_record() || !completion.is_whole() || chat.turn == 0) return {};
   Json input = {{"conversation", conversation(&completion.answer())}, {"turn", chat.turn}};
   const auto add = [&](const char* key, const std::string& text) {

@@ -17,7 +17,7 @@ struct Turn {
   std::string given_conversation;
 
   /// Empty until there is a first answer to name it by.
-  [[nodiscard]] std::string conversation(const Utterance* answer) const;
+  [[nodiscard]] std::string conversation(const ChatTurn* answer) const;
 
   /// Fails only if the caller may not read the mind. Any other fault is a notice.
   [[nodiscard]] Result<std::string> recall(Task& task) const;
@@ -26,7 +26,7 @@ struct Turn {
   /// A stream's headers leave before it is recorded, so this says now what `record` will refuse.
   void warn_ahead(Task& task) const;
   /// Does nothing unless the reply is whole and the caller may write.
-  [[nodiscard]] Result<void> record(const Completion& completion, Task& task) const;
+  [[nodiscard]] Result<void> record(const RelayedAnswer& completion, Task& task) const;
 };
 
 }  // namespace keepstone

@@ -28,6 +28,17 @@ enum class RefType : std::uint32_t {
   links = 5,
   erases = 6,
   readmitted_by = 7,
+  /// Of a fact that was learned late: the target had replaced it already.
+  precedes = 8,
+  /// The target says the same, and stands for both for as long as it is there.
+  restates = 9,
+  /// Begins a group anew from the target, its last frame.
+  compacts = 10,
+  /// A step of consolidation has read the target.
+  read = 11,
+  /// A version of a page has the target on it; or would, had the owner not struck it out.
+  shows = 12,
+  strikes = 13,
 };
 
 struct Ref {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "memory/remnants.h"
 #include "memory/scrub.h"
 #include "memory/spare.h"
 #include "memory/succession.h"
@@ -18,6 +19,7 @@ class Planner {
 
   Result<void> plan(std::vector<Position> waiting) {
     const std::size_t asked = waiting.size();
+    if (request_.with_same_facts) waiting = TRY(with_same_facts(store_, std::move(waiting)));
     for (std::size_t i = 0; i < waiting.size(); ++i) {
       const Position position = waiting[i];
       if (!seen_.insert(position).second) continue;
@@ -28,6 +30,9 @@ class Planner {
       waiting.append_range(TRY(referrers(store_, envelope.id, RefType::derived_from)));
     }
     for (const auto& [id, conversation] : conversations_) TRY(take_titles(id, conversation));
+    for (const Position position : TRY(remnants_of(store_, seen_))) {
+      if (seen_.insert(position).second) TRY(take(position, TRY(envelope_at(position)), true));
+    }
     std::ranges::copy_if(files_, std::back_inserter(receipt.source_files), path_exists);
     return {};
   }
@@ -51,6 +56,10 @@ class Planner {
     refs.push_back({RefType::erases, envelope.id});
     if (envelope.type == kTitleEvent) {
       receipt.titles.push_back(envelope.id);
+      return {};
+    }
+    if (!kind_of(envelope) && is_understood({envelope.type, envelope.schema_version})) {
+      ++receipt.records;
       return {};
     }
     receipt.items.push_back(envelope.id);

@@ -18,6 +18,8 @@ struct ErasureRequest {
   std::optional<std::int64_t> expected;
   /// If anything would go but the facts and procedures that this agent stored, nothing does.
   std::optional<std::string> only_by;
+  /// Whether a fact takes its repeats and confirmations along.
+  bool with_same_facts = false;
 };
 
 struct Receipt {
@@ -28,6 +30,8 @@ struct Receipt {
   std::int64_t already_erased = 0;
   /// A title goes when it shares a word with an erased message, or its conversation is left empty.
   std::vector<Id> titles;
+  /// Rejected claims, summaries, versions of pages and changes of entities that go along.
+  std::int64_t records = 0;
   /// The minds to which something that comes from these was promoted or moved.
   std::set<std::string> other_minds;
   /// Imported files that still exist, and that Keepstone never changes.

@@ -56,10 +56,11 @@ std::optional<Kind> kind_of(const Envelope& envelope) {
 }
 
 bool is_understood(const EventKind& kind) {
-  constexpr std::array kBookkeeping = {kGenesisEvent,        kWriterEvent,      kTitleEvent,
-                                       kErasureEvent,        kReadmissionEvent, kClearanceEvent,
-                                       kClassificationEvent, kCopyEvent,        kConsentEvent,
-                                       kScopeEvent,          kSightingEvent};
+  constexpr std::array kBookkeeping = {
+      kGenesisEvent,     kWriterEvent,    kTitleEvent,          kErasureEvent,
+      kReadmissionEvent, kClearanceEvent, kClassificationEvent, kCopyEvent,
+      kConsentEvent,     kScopeEvent,     kSightingEvent,       kEntityEvent,
+      kRunEvent,         kRejectionEvent, kLayoutEvent,         kSummaryEvent};
   return kind.schema_version == kSchemaVersion &&
          (kind_held_by(kind.type) || std::ranges::contains(kBookkeeping, kind.type));
 }

@@ -49,6 +49,15 @@ inline constexpr std::string_view kConsentEvent = "consent";
 inline constexpr std::string_view kScopeEvent = "scope";
 /// Says that a forgotten document was found in a new place, so that it stays held back there.
 inline constexpr std::string_view kSightingEvent = "sighting";
+/// Merges, splits or renames an entity.
+inline constexpr std::string_view kEntityEvent = "entity";
+/// One step of a consolidation, and a claim that the gate stopped in it.
+inline constexpr std::string_view kRunEvent = "run";
+inline constexpr std::string_view kRejectionEvent = "rejection";
+/// A version of a generated page. It holds no text, so erasing a fact takes it off every version.
+inline constexpr std::string_view kLayoutEvent = "layout";
+/// A model's sentence about several facts, for a page.
+inline constexpr std::string_view kSummaryEvent = "summary";
 
 /// A document's envelope has two more names for it, in extensions: keyed hashes of its place and
 /// of its content. They outlive erasure, so that a forgotten file is held back under any name.
@@ -82,6 +91,11 @@ inline constexpr std::string_view kLinks = "links";
 inline constexpr std::string_view kData = "data";
 inline constexpr std::string_view kTrigger = "trigger";
 inline constexpr std::string_view kMind = "mind";
+/// Of a distilled fact: the bytes of its first source that it rests on, as "BEGIN-END", and its run.
+inline constexpr std::string_view kCited = "cited";
+inline constexpr std::string_view kRun = "run";
+/// Of a layout: the tag that all versions of its page share, in decimal.
+inline constexpr std::string_view kPage = "page";
 
 /// Those that hold what somebody wrote.
 inline constexpr std::array kWritten = {kText, kTitle,   kLocator, kFrontMatter,
@@ -125,6 +139,13 @@ struct Item {
 [[nodiscard]] std::string_view speaker_of(const Body& body);
 [[nodiscard]] Role role_of(const Body& body);
 [[nodiscard]] Importance importance_of(const Body& body);
+
+/// Whether consolidation found it, rather than somebody stating it.
+[[nodiscard]] inline bool is_distilled(const Body& fact) { return !fact.field(field::kRun).empty(); }
+/// Whether it is its speaker's own words, taken from its source.
+[[nodiscard]] inline bool is_quote(const Body& fact) {
+  return is_distilled(fact) && fact.field(field::kModel).empty();
+}
 
 /// Whether it was stated or distilled, rather than said or found. These are in the spare copy.
 [[nodiscard]] constexpr bool is_knowledge(Kind kind) {

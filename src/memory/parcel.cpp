@@ -16,10 +16,11 @@ Result<std::vector<std::string>> relatives_of(Mind& mind, const std::vector<Id>&
   const std::set<Id> known(ids.begin(), ids.end());
   std::vector<std::string> relatives;
   for (const Id& id : ids) {
-    std::vector<Position> near = TRY(referrers(store, id, RefType::supersedes));
-    const Envelope envelope = TRY(store.log.read_envelope(TRY(store.log.find(id)).value_or(0)));
-    for (const Id& older : envelope.targets(RefType::supersedes))
-      near.push_back(TRY(store.log.find(older)).value_or(0));
+    const Event event = TRY(store.log.read(TRY(store.log.find(id)).value_or(0)));
+    // A distilled fact goes where its source does, and must not drag other sources' facts along.
+    if (event.body && is_distilled(*event.body)) continue;
+    std::vector<Position> near = TRY(successors_of(store, event.envelope));
+    near.append_range(TRY(predecessors_of(store, event.envelope)));
     for (const Position position : near) {
       if (!TRY(Items(store, Scope::everything()).at(position))) continue;
       const Id relative = TRY(store.log.read_envelope(position)).id;
@@ -32,11 +33,15 @@ Result<std::vector<std::string>> relatives_of(Mind& mind, const std::vector<Id>&
 /// As they stand now: with the class that they were given, and without a flag that was lifted.
 Result<std::vector<Event>> events_of(Store& store, const std::vector<Id>& ids) {
   std::vector<Event> events;
+  const std::set<Id> going(ids.begin(), ids.end());
   std::set<Id> replaced;
   for (const Id& id : ids) {
     Event event = TRY(store.log.read(TRY(store.log.find(id)).value_or(0)));
     TRY(apply_class(store, event));
     replaced.insert_range(event.envelope.targets(RefType::supersedes));
+    for (const Id& later : event.envelope.targets(RefType::precedes)) {
+      if (going.contains(later)) replaced.insert(id);
+    }
     if (event.body) events.push_back(std::move(event));
   }
   for (Event& event : events) {
@@ -44,7 +49,8 @@ Result<std::vector<Event>> events_of(Store& store, const std::vector<Id>& ids) {
         TRY(Items(store, Scope::everything()).at(event.position)).value_or(ItemRow{});
     if (!row.is_flagged) event.body->content.erase(std::string(field::kFlag));
     // What replaced it was forgotten, and that must not make it true again.
-    if (row.status == Status::superseded && !replaced.contains(event.envelope.id))
+    if (row.status == Status::superseded && !replaced.contains(event.envelope.id) &&
+        !TRY(successors_of(store, event.envelope)).empty())
       event.body->set(field::kImportance, "deprecated");
   }
   std::ranges::sort(events, {}, &Event::position);

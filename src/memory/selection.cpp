@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "memory/backlog.h"
+
 namespace keepstone {
 namespace {
 
@@ -95,6 +97,16 @@ Result<std::vector<Position>> select_matching(Store& store, const Selection& req
     if (conversations.contains(std::string(body.field(field::kConversation))) &&
         phrase.is_in(body.field(field::kText))) {
       chosen.push_back(title);
+    }
+  }
+  // A stopped claim or a summary may hold words that its source does not.
+  const bool is_unfiltered =
+      request.scope.allows(Privacy::restricted) && std::ssize(rows) == TRY(items.count({}));
+  for (const std::string_view type : {kRejectionEvent, kSummaryEvent, kEntityEvent}) {
+    for (const Position position :
+         is_unfiltered ? TRY(records_of(store, type)) : std::vector<Position>()) {
+      if (phrase.is_in(store.log.read(position).value_or(Event{}).body.value_or(Body{})))
+        chosen.push_back(position);
     }
   }
   if (labelled > 0) {

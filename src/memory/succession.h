@@ -11,13 +11,25 @@ namespace keepstone {
 /// The events whose envelopes point at `target` with a ref of this type, erased ones included.
 [[nodiscard]] Result<std::vector<Position>> referrers(Store& store, const Id& target, RefType type);
 
-/// Works out again the status of every fact joined to `member` by `supersedes` refs. It depends on
-/// the envelopes alone, not on the order of arrival: a fact with a successor is superseded, even
-/// if that successor is erased, and several facts left standing are contested.
+/// Those, and the events that `envelope` points at with it.
+[[nodiscard]] Result<std::vector<Position>> joined_by(Store& store, const Envelope& envelope, RefType type);
+
+/// The facts that took this one's place, and those whose place it took. Erased ones are among them.
+[[nodiscard]] Result<std::vector<Position>> successors_of(Store& store, const Envelope& fact);
+[[nodiscard]] Result<std::vector<Position>> predecessors_of(Store& store, const Envelope& fact);
+
+/// Works out again the status of `member` and of every fact that it bears on. That depends on the
+/// envelopes alone, not on the order of arrival:
+/// - A fact with a successor is superseded, even if that successor is erased.
+/// - So is a repeat, while a fact that it restates is there, or if that one was replaced.
+/// - Several standing successors of one fact are contested, as are two that `contests` joins.
 [[nodiscard]] Result<void> settle_succession(Store& store, const Id& member);
 
-/// The same for facts that say the same thing in one project, whatever their
-/// case, spacing or final full stop.
+/// 'P' updates an earlier fact, 'B' links others, and 'I' stands alone.
+[[nodiscard]] char frame_of(const Envelope& fact);
+
+/// The same for facts that one speaker states in one project in the same words, whatever their
+/// case, spacing, quotes or final full stop.
 [[nodiscard]] Tag wording_of(const Store& store, const Body& fact);
 
 }  // namespace keepstone

@@ -62,9 +62,9 @@ Result<void> check_file(const MindFiles& files, const Effects& effects, Task& ta
 
 }  // namespace
 
-Result<Verdict> verify_mind(const MindFiles& files, const Effects& effects, Task& task) {
+Result<Verification> verify_mind(const MindFiles& files, const Effects& effects, Task& task) {
   Problems problems;
-  Verdict verdict;
+  Verification verdict;
   if (const auto checked = check_file(files, effects, task, problems, verdict.events); !checked) {
     if (checked.error().code != Errc::corrupt) return std::unexpected(checked.error());
     const std::string& message = checked.error().message;

@@ -10,7 +10,7 @@
 
 namespace keepstone {
 
-struct Verdict {
+struct Verification {
   std::int64_t events = 0;
   /// Each names the event that it is about, where there is one. Empty when all is well.
   std::vector<std::string> problems;
@@ -18,7 +18,7 @@ struct Verdict {
 
 /// Checks the log, the file's structure, and that the views list exactly the log's items. Damage
 /// is a problem in the verdict, not an error, even when the mind cannot be opened. Changes nothing.
-[[nodiscard]] Result<Verdict> verify_mind(const MindFiles& files, const Effects& effects,
+[[nodiscard]] Result<Verification> verify_mind(const MindFiles& files, const Effects& effects,
                                           Task& task);
 
 }  // namespace keepstone

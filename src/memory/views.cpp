@@ -1,105 +1,19 @@
 #include "memory/views.h"
 
 #include <algorithm>
-#include <bit>
 
+#include "memory/knowledge_views.h"
 #include "memory/local_state.h"
 #include "memory/spare.h"
 #include "memory/standing.h"
 #include "memory/succession.h"
+#include "memory/view_tables.h"
 
 namespace keepstone {
 namespace {
 
 /// Bounds the memory that one long transaction, such as a rebuild, takes.
 constexpr std::int64_t kMostTermsInMemory = std::int64_t{1} << 20;
-
-Result<void> reset_tables(Store& store) {
-  TRY(store.db.script(R"(
-DROP TABLE IF EXISTS items;
-DROP TABLE IF EXISTS titles;
-DROP TABLE IF EXISTS groups;
-DROP TABLE IF EXISTS refs;
-DROP TABLE IF EXISTS tallies;
-DROP TABLE IF EXISTS decisions;
-DROP TABLE IF EXISTS reclassified;
-
-CREATE TABLE items (
-  first_passage INTEGER PRIMARY KEY,
-  passages INTEGER NOT NULL,
-  position INTEGER NOT NULL UNIQUE,
-  kind INTEGER NOT NULL,
-  status INTEGER NOT NULL,
-  valid_to INTEGER,
-  privacy INTEGER NOT NULL,
-  occurred_at INTEGER,
-  sort_time INTEGER NOT NULL,
-  clock INTEGER NOT NULL,
-  writer INTEGER NOT NULL,
-  conversation INTEGER,
-  import INTEGER,
-  project INTEGER,
-  source INTEGER,
-  wording INTEGER,
-  flagged INTEGER NOT NULL,
-  speaker INTEGER,
-  role INTEGER NOT NULL,
-  importance INTEGER NOT NULL,
-  links INTEGER NOT NULL,
-  traits BLOB NOT NULL);
-CREATE INDEX items_by_time ON items (sort_time, clock);
-CREATE INDEX items_by_conversation ON items (conversation, clock) WHERE conversation IS NOT NULL;
-CREATE INDEX items_by_kind ON items (kind) WHERE kind != 0;
-CREATE INDEX items_by_project ON items (project) WHERE project IS NOT NULL;
-CREATE INDEX items_by_wording ON items (wording) WHERE wording IS NOT NULL;
-
-CREATE TABLE titles (
-  position INTEGER PRIMARY KEY,
-  conversation INTEGER NOT NULL,
-  privacy INTEGER NOT NULL,
-  clock INTEGER NOT NULL);
-CREATE INDEX titles_by_conversation ON titles (conversation, clock);
-
-CREATE TABLE groups (
-  tag INTEGER PRIMARY KEY,
-  sort INTEGER NOT NULL,
-  id TEXT NOT NULL,
-  alias INTEGER,
-  items INTEGER NOT NULL);
-
-CREATE TABLE refs (
-  target BLOB NOT NULL,
-  type INTEGER NOT NULL,
-  position INTEGER NOT NULL,
-  PRIMARY KEY (target, type, position)) WITHOUT ROWID;
-
-CREATE TABLE decisions (position INTEGER PRIMARY KEY, clock INTEGER NOT NULL, writer INTEGER NOT NULL);
-CREATE TABLE reclassified (position INTEGER PRIMARY KEY, privacy INTEGER NOT NULL);
-
--- Not a view: it says how far each agent's log has been captured, and outlives a rebuild.
-CREATE TABLE IF NOT EXISTS cursors (log INTEGER PRIMARY KEY, opening INTEGER, turn INTEGER,
-  bookmark BLOB, unwanted INTEGER, size INTEGER, mark INTEGER);
-
-CREATE TABLE tallies (kind INTEGER PRIMARY KEY, items INTEGER NOT NULL, passages INTEGER NOT NULL);
-)"));
-  TRY(store.keywords.reset());
-  TRY(store.vectors.reset());
-  TRY(store.feed.reset());
-  TRY(create_uses(store.db));
-  TRY(store.db.script(fmt(R"(
-CREATE TRIGGER items_are_restated AFTER UPDATE ON items BEGIN
-  INSERT INTO changes (kind, first, last)
-  VALUES ({}, NEW.first_passage, NEW.first_passage + NEW.passages - 1);
-END)",
-                          std::to_underlying(Change::Kind::restated))));
-  TRY(kLastPassage.set(store.db, 0));
-  return kViewsVersion.set(store.db, kCurrentViewsVersion);
-}
-
-/// Breaks ties between writers the same way on every replica.
-std::int64_t writer_rank(const PublicKey& writer) {
-  return std::bit_cast<std::int64_t>(ByteReader(bytes_of(writer)).fixed<8>());
-}
 
 std::int64_t count_links(const Envelope& envelope, const Body& body) {
   const std::string_view names = body.field(field::kLinks);
@@ -149,6 +63,7 @@ Result<void> ViewWriter::apply(const Event& event, const Analysis* ready) {
     TRY(store_->db.run("INSERT INTO decisions VALUES (?, ?, ?)",
                        {event.position, envelope.clock, writer_rank(envelope.writer)}));
   }
+  if (!kind) TRY(add_record(*store_, event));
   if (kind == Kind::fact) TRY(settle_succession(*store_, envelope.id));
   if (std::ranges::contains(kSpareTypes, envelope.type)) {
     TRY(store_->feed.add({Change::Kind::knowledge, event.position, event.position}));
@@ -160,6 +75,7 @@ Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
   constexpr std::string_view kTarget = "position = (SELECT position FROM envelopes WHERE id = ?1)";
   const Envelope& envelope = event.envelope;
   if (ref.type == RefType::erases && envelope.type == kErasureEvent) return erase(ref.target);
+  if (ref.type == RefType::read) return note_reading(*store_, ref.target);
   if (envelope.type == kClearanceEvent) {
     return store_->db.run(fmt("UPDATE items SET flagged = 0 WHERE {}", kTarget),
                           {ref.target.text()});
@@ -229,6 +145,7 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
   Tally& tally = tallies_[std::to_underlying(kind)];
   ++tally.items;
   tally.passages += std::ssize(passages);
+  TRY(add_names(*store_, event.position, kind, body));
 
   return store_->db.run(
       "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
@@ -263,10 +180,9 @@ Result<void> ViewWriter::erase(const Id& id) {
   TRY(store_->db.run("DELETE FROM titles WHERE position = ?", {*position}));
   TRY(drop_item(*position));
   TRY(erase_uses(store_->db, *position));
-  const Envelope envelope = TRY(store_->log.read_envelope(*position));
-  const bool is_successor =
-      kind_of(envelope) == Kind::fact && !envelope.targets(RefType::supersedes).empty();
-  return is_successor ? settle_succession(*store_, id) : Result<void>();
+  TRY(drop_knowledge(*store_, *position));
+  const bool is_fact = kind_of(TRY(store_->log.read_envelope(*position))) == Kind::fact;
+  return is_fact ? settle_succession(*store_, id) : Result<void>();
 }
 
 Result<void> ViewWriter::drop_item(Position position) {
@@ -323,7 +239,7 @@ Result<void> ViewWriter::flush() {
 }
 
 Result<void> rebuild_views(Store& store, Task& task) {
-  TRY(reset_tables(store));
+  TRY(reset_view_tables(store));
   ViewWriter views = TRY(ViewWriter::open(store));
   const Position last = TRY(store.log.last());
   for (Position position = 0;;) {

@@ -6,9 +6,10 @@
 
 namespace keepstone {
 
-enum class Job : std::uint8_t { embedding, reranking };
+enum class Job : std::uint8_t { embedding, reranking, entailment };
 
 [[nodiscard]] constexpr std::string_view name_of(Job job) {
+  if (job == Job::entailment) return "entailment";
   return job == Job::embedding ? "embedding" : "reranking";
 }
 

@@ -52,7 +52,7 @@ TEST(SignIn, ACodeLastsTenMinutes) {
   EXPECT_FALSE(sign_in.is_session(fresh));
 }
 
-TEST(Completion, IsTheSameWhereverTheStreamIsCut) {
+TEST(RelayedAnswer, IsTheSameWhereverTheStreamIsCut) {
   const std::string_view events =
       ": waiting\r\n\r\n"
       "data: {\"model\":\"m\",\"choices\":[{\"index\":0,\"delta\":{\"content\":\"Caf\"}}]}\r\n\r\n"
@@ -62,7 +62,7 @@ TEST(Completion, IsTheSameWhereverTheStreamIsCut) {
       "data: {\"choices\":[],\"usage\":{}}\n\n"
       "data: [DONE]\n";
   for (std::size_t cut = 0; cut < events.size(); ++cut) {
-    Completion completion;
+    RelayedAnswer completion;
     completion.read_events(events.substr(0, cut));
     EXPECT_FALSE(completion.is_whole());
     completion.read_events(events.substr(cut));
@@ -73,10 +73,10 @@ TEST(Completion, IsTheSameWhereverTheStreamIsCut) {
   }
 }
 
-TEST(Completion, WhatIsNoCompletionIsNotWhole) {
+TEST(RelayedAnswer, WhatIsNoCompletionIsNotWhole) {
   for (const char* body : {"", "[]", "<html>", "{}", R"({"choices":7})", R"({"choices":[7]})",
                            R"({"error":{},"choices":[{"message":{}}]})"}) {
-    Completion completion;
+    RelayedAnswer completion;
     completion.read_whole(body);
     EXPECT_FALSE(completion.is_whole()) << body;
   }

@@ -1,6 +1,8 @@
 """Each folder of src/ includes only from itself and from the rows above it."""
 
 import re
+from collections import Counter
+from pathlib import Path
 
 from program import ROOT
 
@@ -9,6 +11,7 @@ ROWS = [
     {"log", "models", "index"},
     {"memory", "gate"},
     {"recall", "harvest", "facts", "senses"},
+    {"wiki"},
     {"consolidate", "vault", "sync", "access", "setup"},
     {"assistant"},
     {"api"},
@@ -40,6 +43,18 @@ def test_a_violation_would_be_caught(tmp_path):
     includes = ["base/id.h", "log/event.h", "index/terms.h", "api/json.h", "log/../cli/help.h"]
     (tmp_path / "log/a.cpp").write_text("".join(f'#include "{name}"\n' for name in includes))
     assert [line.split()[-1] for line in violations(tmp_path)] == includes[2:]
+
+
+def test_no_two_headers_declare_one_type():
+    """The linker would take one's functions for the other's, without a word."""
+    declared = Counter(
+        (namespace, name)
+        for text in map(Path.read_text, (ROOT / "src").rglob("*.h"))
+        for namespace in re.findall(r"^namespace ([\w:]+)", text, re.M)[:1]
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+) (?:{|:|final)", text, re.M)
+    )
+    assert len(declared) > 100
+    assert [name for name, times in declared.items() if times > 1] == []
 
 
 def test_every_folder_has_a_row_tests_and_a_place_on_the_map():

@@ -42,7 +42,7 @@ class Verify : public testing::Test {
 };
 
 TEST_F(Verify, AnUntouchedMindHasNoProblemAndNoNotice) {
-  const Verdict verdict = must(verify_mind(home.files, home.effects, home.task));
+  const Verification verdict = must(verify_mind(home.files, home.effects, home.task));
   EXPECT_EQ(verdict.events, 5);
   EXPECT_THAT(verdict.problems, IsEmpty());
   EXPECT_THAT(home.task.notices, IsEmpty());

@@ -26,12 +26,13 @@ Result<Json> run(Call& call) {
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   ErasureRequest wanted{TRY(selection_of(call, mind)), request.integer("expect")};
   if (call.caller.grant.permission < Permission::admin) wanted.only_by = call.caller.grant.name;
+  wanted.with_same_facts = request.has("ids") && !wanted.only_by;
   const bool is_dry_run = request.flag("dry_run");
   const bool is_confirmed = request.flag("yes") && !is_dry_run;
   const Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
                                            : preview_erasure(mind, wanted, call.task));
 
-  if (receipt.items.empty() && receipt.titles.empty()) {
+  if (receipt.items.empty() && receipt.titles.empty() && receipt.records == 0) {
     constexpr std::string_view kNothing = "Nothing matches, so nothing was forgotten.";
     if (!is_dry_run && receipt.already_erased == 0) return fail(Errc::not_found, "{}", kNothing);
     if (receipt.already_erased == 0) call.task.notice(std::string(kNothing));

@@ -4,6 +4,7 @@
 #include "api/filters.h"
 #include "api/import_request.h"
 #include "api/item_json.h"
+#include "api/judging.h"
 #include "api/table.h"
 
 namespace keepstone {
@@ -31,11 +32,14 @@ Result<Json> run(Call& call) {
       .keep_secrets = request.flag("keep_secrets"),
       .source = request.choice<Provenance>("source", kProvenanceNames)
                     .value_or(is_owner ? Provenance::user_stated : Provenance::agent_inferred),
-      .kind = request.choice<Kind>("kind", kKindNames).value_or(Kind::fact),
+      .kind = request.choice<Kind>("kind", kKindNames)
+                  .value_or(request.has("trigger") ? Kind::procedure : Kind::fact),
       .trigger = request.text("trigger"),
       .agent = call.caller.grant.name,
       .scope = is_owner ? Scope::everything() : call.scope,
-      .consents = call.consents};
+      .consents = call.consents,
+      .links = request.texts("links")};
+  if (!request.flag("keep_both")) statement.judges = judges_of(call);
   if (const auto at = TRY(request.time("at", call.home.effects().now()))) statement.at = at->first;
   TRY(check_statement(statement));
 
@@ -62,14 +66,21 @@ Operation remember_operation() {
       .name = "remember",
       .summary = "Store a fact or a procedure",
       .details =
-          "A fact is one sentence that stands alone. It is on the disk before the reply comes.",
-      .examples = {{"remember \"I am allergic to walnuts.\"", ""},
-                   {"remember \"I live in Porto.\" --at 2025-06-01 --supersedes 7Q3M9XKD2B",
-                    "Replace a fact; the old one stays in its history"}},
+          "A fact is one sentence that stands alone. It is on the disk before the reply comes. If "
+          "it "
+          "changes an older fact it replaces that one, which stays in its history.",
+      .examples =
+          {{"remember \"I am allergic to walnuts.\"", ""},
+           {"remember \"I live in Porto.\" --at 2025-06-01 --supersedes 7Q3M9XKD2B",
+            "Say which fact it replaces"},
+           {"remember --kind procedure --trigger \"cut a release\" \"1. Tag {version}. 2. Push.\"",
+            "A how-to, which `context` gives when it is called for"}},
       .parameters = {{"text", Type::text, "TEXT", "The fact", Place::sentence, true},
                      {"at", Type::text, "TIME", "When it became true; now unless given"},
                      {"from", Type::texts, "ID", "An item that it rests on, and is forgotten with"},
                      {"supersedes", Type::texts, "ID", "A fact that it replaces"},
+                     {"links", Type::texts, "ID", "A fact that it joins to another"},
+                     {"keep_both", Type::flag, "", "Replace nothing, even if it seems to conflict"},
                      {"project", Type::text, "NAME", "File it under this project"},
                      {.name = "importance",
                       .placeholder = "LEVEL",
@@ -82,7 +93,7 @@ Operation remember_operation() {
                       .choices = kProvenanceNames},
                      {.name = "kind",
                       .placeholder = "KIND",
-                      .about = "A fact unless given",
+                      .about = "A fact unless given, or there is a trigger",
                       .choices = kKinds},
                      {"trigger", Type::text, "PHRASE", "What calls for a procedure"},
                      kPersonal,

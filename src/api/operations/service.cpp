@@ -6,6 +6,7 @@
 #include "api/attention.h"
 #include "api/filters.h"
 #include "api/hooks.h"
+#include "api/nightly.h"
 #include "api/setup_changes.h"
 #include "api/table.h"
 #include "base/local_socket.h"
@@ -16,7 +17,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kActions = {"status", "install", "remove", "run"};
 constexpr auto kJobs = std::to_array<ScheduledJob>({{"import", kHour}});
-constexpr std::array<std::string_view, 1> kJobNames = {"import"};
+constexpr std::array<std::string_view, 2> kJobNames = {"import", kConsolidationJob};
 
 Result<void> run_each(const std::vector<std::vector<std::string>>& commands) {
   const File nothing = TRY(File::open("/dev/null", O_RDONLY));
@@ -74,6 +75,21 @@ Result<void> run_import(Call& call) {
   return went_well ? Result<void>() : std::unexpected(done.error());
 }
 
+/// One mind's fault does not keep the others waiting.
+Result<void> run_consolidation(Call& call) {
+  std::optional<Error> fault;
+  for (const std::string& mind : call.home.mind_names()) {
+    Task task{call.task.on_progress, call.task.cancel};
+    const Result<Json> done = invoke(*find_operation("consolidate"), Json::object(),
+                                     Caller::owner(mind), call.home, task);
+    TRY(call.task.keep_going());
+    if (!done && !fault) fault = done.error().during(fmt("The mind '{}'", mind));
+    for (const std::string& notice : task.notices) call.task.notice(fmt("{}: {}", mind, notice));
+  }
+  TRY(note_run(call.home.registry(), kConsolidationJob, fault ? fault->message : ""));
+  return fault ? std::unexpected(*fault) : Result<void>();
+}
+
 Result<Json> run(Call& call) {
   const std::string action = call.request.has("action") ? call.request.text("action") : "status";
   if ((action == "run") != call.request.has("job") ||
@@ -86,7 +102,8 @@ Result<Json> run(Call& call) {
                 {"dry_run", call.request.flag("dry_run")}};
   if (action == "install") reply["changes"] = TRY(install(call));
   if (action == "remove") reply["changes"] = TRY(remove(call));
-  if (action == "run") TRY(run_import(call));
+  if (action == "run")
+    TRY(call.request.text("job") == "import" ? run_import(call) : run_consolidation(call));
   reply["serving"] = LocalSocket::connect(hook_socket(call.home.path())).has_value();
   if (action == "status") notice_what_needs_attention(call.home, call.task);
   for (const JobRecord& job : TRY(list_jobs(call.home.registry()))) {
@@ -108,7 +125,9 @@ Operation service_operation() {
       .details =
           "It installs user units for systemd, or agents for launchd: `serve`, and `import --auto` "
           "every "
-          "hour for the projects that have a mind. `keepstone status` warns when a job fails or is "
+          "hour for the projects that have a mind. The server consolidates every mind each night; "
+          "without one, have a timer "
+          "call `service run consolidate`. `keepstone status` warns when a job fails or is "
           "overdue.",
       .examples = {{"service install", ""},
                    {"service install --serve=--listen=127.0.0.1:9000", "With an option for serve"},

@@ -8,7 +8,7 @@ namespace {
 
 Result<Json> verify(Call& call) {
   Session& session = call.session;
-  Verdict verdict;
+  Verification verdict;
   // A key with no mind beside it means that one was here.
   if (Mind::exists(session.files()) || path_exists(session.files().key())) {
     verdict = TRY(verify_mind(session.files(), call.home.effects(), call.task));

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "api/json.h"
+#include "consolidate/journal.h"
+
+namespace keepstone {
+
+[[nodiscard]] Json to_json(const Spending& spending);
+[[nodiscard]] Json to_json(const RunRecord& run);
+[[nodiscard]] Json to_json(const Rejection& rejection);
+
+}  // namespace keepstone

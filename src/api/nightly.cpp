@@ -1,0 +1,76 @@
+#include "api/nightly.h"
+
+#include <fcntl.h>
+
+#include <thread>
+
+#include "access/jobs.h"
+#include "base/process.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::size_t kMostOutput = 100'000'000;
+constexpr int kMostSeconds = 23 * 3600;
+
+Error error_in(const Json& reply) {
+  Error error{Errc::internal, std::string(text_at(reply["error"], "message"))};
+  for (auto code = std::to_underlying(Errc::usage); code < std::to_underlying(Errc::internal);
+       ++code) {
+    if (name_of(static_cast<Errc>(code)) == text_at(reply["error"], "code"))
+      error.code = static_cast<Errc>(code);
+  }
+  return error;
+}
+
+/// A home's first server starts the count, so that a machine that is off each night catches up.
+Result<Time> last_consolidation(Home& home) {
+  for (const JobRecord& job : TRY(list_jobs(home.registry()))) {
+    if (job.name == kConsolidationJob) return job.done_at.value_or(job.scheduled_at);
+  }
+  TRY(note_run(home.registry(), kConsolidationJob, ""));
+  return home.effects().now();
+}
+
+}  // namespace
+
+Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments,
+                       const std::atomic<bool>* cancel) {
+  std::vector<std::string> command = {"nice", program_path().string(), "--json", "--home",
+                                      home.path().string()};
+  if (home.is_offline()) command.emplace_back("--offline");
+  command.append_range(arguments);
+  const Finished finished =
+      TRY(run_program(std::move(command), TRY(File::open("/dev/null", O_RDONLY)), kMostOutput,
+                      kMostSeconds, cancel));
+  Result<Json> reply = parse_json(finished.output);
+  if (!reply || !reply->is_object()) {
+    return fail(Errc::io,
+                "Its process ended with no reply, perhaps for lack of memory. What it had done is "
+                "kept; run `keepstone consolidate` to go on.");
+  }
+  if (reply->contains("error")) return std::unexpected(error_in(*reply));
+  return reply;
+}
+
+Time last_strike(std::int64_t hour, Time now) {
+  const Time wall_clock = to_wall_clock(now) - (hour * kHour);
+  return from_wall_clock((wall_clock / kDay * kDay) + (hour * kHour));
+}
+
+Result<void> consolidate_nightly(Home& home, const std::atomic<bool>& stopping) {
+  const std::int64_t hour = home.settings().consolidate_hour;
+  if (hour < 0) return {};
+  for (Time tried_at = TRY(last_consolidation(home)); !stopping;
+       std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    const Time now = home.effects().now();
+    if (last_strike(hour, now) <= tried_at) continue;
+    tried_at = now;
+    const Result<Json> done =
+        run_apart(home, {"service", "run", std::string(kConsolidationJob)}, &stopping);
+    if (!done && !stopping) TRY(note_run(home.registry(), kConsolidationJob, done.error().message));
+  }
+  return {};
+}
+
+}  // namespace keepstone

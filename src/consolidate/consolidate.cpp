@@ -1,0 +1,226 @@
+#include "consolidate/consolidate.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "consolidate/aliases.h"
+#include "consolidate/step.h"
+#include "facts/revision.h"
+#include "memory/backlog.h"
+#include "memory/embedding.h"
+#include "wiki/upkeep.h"
+
+namespace keepstone {
+namespace {
+
+/// A step is what a crash can lose.
+constexpr std::size_t kEpisodesInAStep = 96;
+constexpr std::size_t kEpisodesInAStepWithModel = 8;
+
+Spending spent_by(const LanguageModels& models) {
+  Spending sum{.cost = 0};
+  for (const auto& model : models.for_duty) {
+    if (!model) continue;
+    const Spending spent = model->spent();
+    sum.input_tokens += spent.input_tokens;
+    sum.output_tokens += spent.output_tokens;
+    sum.remote_tokens += spent.remote_tokens;
+    if (sum.cost && spent.remote_tokens > 0)
+      sum.cost = spent.cost.transform([&](double cost) { return cost + *sum.cost; });
+  }
+  return sum;
+}
+
+class Run {
+ public:
+  Run(Mind& mind, const ConsolidationWork& work, Task& task)
+      : mind_(mind),
+        work_(work),
+        task_(task),
+        model_(work.models[Duty::extract]),
+        done_{{.run = Id::generate(mind.effects()).text(),
+               .model = model_ != nullptr ? model_->name() : "",
+               .gate_model = work.judges.entailer->name(),
+               .prompt_version = std::string(kPromptVersion)}},
+        distiller_(work.models, work.judges, done_.record.run, task) {}
+
+  Result<Consolidated> run() && {
+    const std::vector<ItemRow> rows = TRY(episodes_to_read(mind_, work_));
+    for (const auto chunk : std::views::chunk(
+             rows, model_ != nullptr ? kEpisodesInAStepWithModel : kEpisodesInAStep)) {
+      task_.report({"Consolidating", done_.read, std::ssize(rows)});
+      TRY(read(chunk));
+      if (obstacle_) break;
+    }
+    done_.compacted = TRY(compact_groups(mind_, task_));
+    done_.aliases = TRY(infer_aliases(mind_, task_));
+    TRY(write_pages());
+    if (done_.compacted > 0) TRY(embed({}));
+    {
+      const Transaction snapshot = TRY(mind_.read());
+      done_.unread = TRY(measure_backlog(mind_.store(), Scope::automatic())).unread;
+    }
+    if (!obstacle_) return std::move(done_);
+    const std::string state =
+        fmt("{} {} read, and {} left for the next run. `--no-model` quotes them instead.",
+            obstacle_->message, counted(done_.read, "episode"), with_commas(done_.unread));
+    if (obstacle_->code != Errc::over_limit) return fail(obstacle_->code, "{}", state);
+    task_.notice(state);
+    return std::move(done_);
+  }
+
+ private:
+  /// Oldest first, so that within a step a change follows what it changes.
+  Result<std::vector<EpisodeToRead>> load(std::span<const ItemRow> rows) {
+    const Transaction snapshot = TRY(mind_.read());
+    const Items items(mind_.store(), Scope::automatic());
+    std::vector<EpisodeToRead> sources;
+    for (const ItemRow& listed : rows | std::views::reverse) {
+      const auto row = TRY(items.at(listed.position));
+      auto item = row ? TRY(items.load_if_whole(*row, task_)) : std::nullopt;
+      if (!item) continue;
+      EpisodeToRead source{std::move(*item)};
+      distiller_.meet(speaker_of(source.item.body));
+      for (const ItemRow& before :
+           model_ != nullptr ? TRY(items.before(source.item, 1)) : std::vector<ItemRow>())
+        source.before = TRY(items.load_if_whole(before, task_));
+      sources.push_back(std::move(source));
+    }
+    return sources;
+  }
+
+  Result<void> read(std::span<const ItemRow> rows) {
+    std::vector<Distillate> distillates;
+    for (const EpisodeToRead& source : TRY(load(rows))) {
+      // The owner may have forgotten or restricted it while the model read the last one.
+      if (model_ != nullptr && !TRY(is_as_loaded(source))) continue;
+      Result<Distillate> distillate = distiller_.distil(source);
+      TRY(task_.keep_going());
+      if (!distillate) {
+        obstacle_ = std::move(distillate.error());
+        break;
+      }
+      distillates.push_back(std::move(*distillate));
+    }
+    if (distillates.empty()) return {};
+    const StoredStep step =
+        TRY(store_step(mind_, std::move(distillates), next_record(), work_.judges, task_));
+    done_.read += std::ssize(step.record.inputs);
+    done_.record.accepted += step.record.accepted;
+    done_.record.repeated += step.record.repeated;
+    done_.record.rejected += step.record.rejected;
+    done_.updated += step.updated;
+    done_.contested += step.contested;
+    return step.passages ? embed(*step.passages) : Result<void>();
+  }
+
+  Result<bool> is_as_loaded(const EpisodeToRead& source) {
+    const Item& before = source.before ? *source.before : source.item;
+    const Transaction snapshot = TRY(mind_.read());
+    return TRY(class_of_sources(mind_.store(), std::array{source.item.id(), before.id()})) >=
+           std::min(source.item.body.privacy, before.body.privacy);
+  }
+
+  /// With what has been spent since the last.
+  RunRecord next_record() {
+    const RunRecord& sum = done_.record;
+    const Spending before = std::exchange(done_.record.spent, spent_by(work_.models));
+    return {.run = sum.run,
+            .model = sum.model,
+            .gate_model = sum.gate_model,
+            .prompt_version = sum.prompt_version,
+            .spent = {sum.spent.input_tokens - before.input_tokens,
+                      sum.spent.output_tokens - before.output_tokens,
+                      sum.spent.remote_tokens - before.remote_tokens,
+                      sum.spent.cost.transform(
+                          [&](double cost) { return cost - before.cost.value_or(0); })}};
+  }
+
+  Result<void> embed(PassageRange range) {
+    if (work_.judges.embedder == nullptr) return {};
+    const Result<std::int64_t> embedded = work_.judges.embedder->load(task_).and_then(
+        [&](const Embedder* embedder) { return embed_backlog(mind_, *embedder, task_, range); });
+    if (embedded) return {};
+    if (embedded.error().code != Errc::model_unavailable) return std::unexpected(embedded.error());
+    task_.notice(fmt("Facts were compared by their keywords only. {}", embedded.error().message));
+    return {};
+  }
+
+  Result<std::optional<Summary>> summarise(std::string_view title, std::span<const Item> facts) {
+    if (obstacle_ || facts.empty()) return std::nullopt;
+    std::vector<Claim> claims;
+    std::vector<Utterance> turns;
+    Rejection rejection{.privacy = Privacy::public_};
+    for (const Item& fact : facts) {
+      claims.push_back(work_.judges.claim_in(fact.body));
+      turns.push_back({claims.back().speaker, claims.back().text});
+      rejection.sources.push_back(fact.id());
+      rejection.privacy = std::min(rejection.privacy, fact.body.privacy);
+    }
+    const Result<Proposal> proposal =
+        propose_summary(title, claims, rejection.privacy, *model_, task_);
+    TRY(task_.keep_going());
+    if (!proposal) {
+      task_.notice(fmt("Some pages have no summary. {}", proposal.error().message));
+      if (proposal.error().code == Errc::unreachable) obstacle_ = proposal.error();
+      return std::nullopt;
+    }
+    Body body;
+    body.set(field::kText, well_formed(proposal->claim.text));
+    const bool is_flagged = scan_at_the_door(body, false).flagged > 0;
+    rejection.text = body.field(field::kText);
+    const Judgement judgement =
+        TRY(judge_claim(proposal->claim, turns, *work_.judges.entailer, task_));
+    if (judgement.verdict == Verdict::supported && !is_flagged)
+      return Summary{rejection.text, proposal->model, judgement.score, rejection.sources};
+    rejection.reason = is_flagged ? kReadsAsAnOrder : judgement.reason;
+    rejection.model = proposal->model;
+    rejection.score = judgement.score;
+    stopped_summaries_.push_back(std::move(rejection));
+    return std::nullopt;
+  }
+
+  Result<void> write_pages() {
+    WikiWork work{work_.judges.owner_name, done_.record.run};
+    if (model_ != nullptr) work.summarise = std::bind_front(&Run::summarise, this);
+    done_.record.pages = TRY(rewrite_pages(mind_, work, task_));
+    RunRecord step = next_record();
+    step.pages = done_.record.pages;
+    if (step.pages == 0 && step.spent.input_tokens == 0) return {};
+    return mind_.write(task_, [&](Recorder& recorder) -> Result<void> {
+      for (const Rejection& rejection : stopped_summaries_) {
+        if (!TRY(class_of_sources(mind_.store(), rejection.sources))) continue;
+        TRY(record_rejection(recorder, rejection, step.run));
+        ++step.rejected;
+      }
+      done_.record.rejected += step.rejected;
+      return record_step(recorder, step);
+    });
+  }
+
+  Mind& mind_;
+  const ConsolidationWork& work_;
+  Task& task_;
+  LanguageModel* model_;
+  Consolidated done_;
+  Distiller distiller_;
+  /// Why the model can do no more in this run.
+  std::optional<Error> obstacle_;
+  std::vector<Rejection> stopped_summaries_;
+};
+
+}  // namespace
+
+Result<std::vector<ItemRow>> episodes_to_read(Mind& mind, const ConsolidationWork& work) {
+  const Transaction snapshot = TRY(mind.read());
+  std::vector<ItemRow> rows = TRY(unread_episodes(mind.store(), Scope::automatic()));
+  if (work.most_episodes && std::ssize(rows) > *work.most_episodes)
+    rows.resize(static_cast<std::size_t>(*work.most_episodes));
+  return rows;
+}
+
+Result<Consolidated> consolidate(Mind& mind, const ConsolidationWork& work, Task& task) {
+  return Run(mind, work, task).run();
+}
+
+}  // namespace keepstone
