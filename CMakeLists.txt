@@ -24,11 +24,19 @@ list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 list(FILTER library_sources EXCLUDE REGEX "/src/api/library/[^/]*$")
 # cmake/llama builds these into a module of their own.
 list(FILTER library_sources EXCLUDE REGEX "/src/models/llama/[^/]*$")
-add_library(keepstone-core STATIC ${library_sources})
-target_include_directories(keepstone-core PUBLIC src)
-target_compile_definitions(keepstone-core PUBLIC KEEPSTONE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(keepstone-core PUBLIC keepstone-bridge keepstone-dependencies)
+# The upper folders are compiled apart, so that they alone share a parse of the JSON library.
+set(upper_sources ${library_sources})
+list(FILTER upper_sources INCLUDE REGEX "/src/(api|mcp|http)/")
+list(REMOVE_ITEM library_sources ${upper_sources})
+add_library(keepstone-upper OBJECT ${upper_sources})
+add_library(keepstone-core STATIC ${library_sources} $<TARGET_OBJECTS:keepstone-upper>)
+foreach(target IN ITEMS keepstone-core keepstone-upper)
+  target_include_directories(${target} PUBLIC src)
+  target_compile_definitions(${target} PUBLIC KEEPSTONE_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${target} PUBLIC keepstone-bridge keepstone-dependencies)
+endforeach()
 target_precompile_headers(keepstone-core PRIVATE cmake/precompiled.h)
+target_precompile_headers(keepstone-upper PRIVATE cmake/precompiled.h <nlohmann/json.hpp>)
 set_source_files_properties(src/index/vector_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 set_source_files_properties(src/harvest/readers/pdf.cpp PROPERTIES
@@ -44,7 +52,7 @@ keepstone_program(keepstone ${cli_sources})
 if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   # A precompiled header fits only code that is compiled as the library is.
   target_compile_options(keepstone PRIVATE -fPIC)
-  target_precompile_headers(keepstone REUSE_FROM keepstone-core)
+  target_precompile_headers(keepstone REUSE_FROM keepstone-upper)
 endif()
 
 include(cmake/library.cmake)

@@ -28,6 +28,8 @@ step "By date, and why it ranked." recall "what did we decide last winter" --now
 step "In any script." recall 北京 -k 1
 step "In code." recall parseConfigFile -k 1
 step "What a model would be given for a prompt." context "what should I bake for my sister"
+step "Distil facts and a wiki. It needs no language model." consolidate
+step "Every sentence cites its source." wiki show Profile
 step "Add a fact of your own." remember "The spare key is under the blue flowerpot."
 step "It is there at once." recall "where did I hide a key" -k 1
 step "Forget it: no file in the home holds the words afterwards." forget --matching flowerpot --yes

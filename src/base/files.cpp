@@ -141,8 +141,9 @@ Result<FileLock> FileLock::acquire(const Path& path) {
 
 Result<FileLock> FileLock::acquire_if_free(const Path& path) {
   File file = TRY(File::open(path, O_RDWR | O_CREAT));
-  if (flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) return system_failure("lock", path);
-  return FileLock(std::move(file));
+  if (flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0) return FileLock(std::move(file));
+  if (errno == EWOULDBLOCK) return fail(Errc::busy, "{} is in use. Try again.", path.string());
+  return system_failure("lock", path);
 }
 
 Result<TemporaryFolder> TemporaryFolder::create() {

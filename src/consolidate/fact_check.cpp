@@ -26,7 +26,7 @@ class Checker {
       Judgement judgement = TRY(judge_claim(claim_, std::array{Utterance{fact.speaker, fact.text}},
                                             *judges_.entailer, task_));
       const bool supports = judgement.verdict == Verdict::supported;
-      if (!supports && (conflict || TRY(relate(claim_, fact, {}, *judges_.entailer, task_)) !=
+      if (!supports && (conflict || relate(claim_, fact, {}) !=
                                         Relation::updates))
         continue;
       if (hit.item.row.status == Status::contested)

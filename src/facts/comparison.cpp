@@ -31,7 +31,7 @@ class Comparer {
       std::vector<Candidate> candidates = TRY(stored_near(i));
       candidates.append_range(new_before(i));
       for (Candidate& candidate : candidates) {
-        candidate.likeness.relation = TRY(relation(candidate, facts_[i]));
+        candidate.likeness.relation = relation(candidate, facts_[i]);
         if (candidate.likeness.relation != Relation::coexists)
           likenesses[i].push_back(candidate.likeness);
       }
@@ -107,11 +107,10 @@ class Comparer {
     return candidates;
   }
 
-  Result<Relation> relation(const Candidate& other, const Body& fact) {
+  [[nodiscard]] Relation relation(const Candidate& other, const Body& fact) const {
     const bool came_first = fact.occurred_at && other.body.occurred_at > fact.occurred_at;
     return relate(judges_.claim_in(came_first ? fact : other.body),
-                  judges_.claim_in(came_first ? other.body : fact), other.similarity,
-                  *judges_.entailer, task_);
+                  judges_.claim_in(came_first ? other.body : fact), other.similarity);
   }
 
   Mind& mind_;

@@ -14,7 +14,7 @@ constexpr float kNearlyTheSame = 0.95F;
 constexpr std::size_t kLongestRead = 600;
 
 bool replaces(const FactClause& earlier, const FactClause& later) {
-  return changes_attribute(earlier, later) || changes_quantity(earlier, later) ||
+  return changes_attribute(earlier, later) || changes_trait(earlier, later) || changes_quantity(earlier, later) ||
          changes_choice(earlier, later) || negates(earlier, later) || states_end(earlier, later);
 }
 
@@ -45,8 +45,7 @@ bool updates(std::span<const FactClause> earlier, std::vector<FactClause> later)
 
 }  // namespace
 
-Result<Relation> relate(const Claim& earlier, const Claim& later, std::optional<float> similarity,
-                        EntailmentModel& /*model*/, Task& /*task*/) {
+Relation relate(const Claim& earlier, const Claim& later, std::optional<float> similarity) {
   const std::string_view owner =
       earlier.speaker == later.speaker ? later.speaker : std::string_view();
   const Phrase old = terms_of(earlier, owner);

@@ -19,6 +19,7 @@ Draft repeat_of(const Item& fact) {
   constexpr std::size_t kMostSources = 16;
   if (draft.refs.size() > kMostSources)
     draft.refs.erase(draft.refs.begin() + kMostSources - 1, draft.refs.end() - 1);
+  draft.body.content.erase(std::string(kIsCorrection));
   if (!fact.row.is_flagged) draft.body.content.erase(std::string(field::kFlag));
   return draft;
 }
@@ -102,6 +103,7 @@ Result<Remembered> correct_fact(Mind& mind, std::string_view typed, std::string_
     for (const std::string_view name : {field::kRun, field::kModel, field::kCited, field::kFlag})
       draft.body.content.erase(std::string(name));
     draft.body.set(field::kText, well_formed(trim(text)));
+    draft.body.set(kIsCorrection, "1");
     door = scan_at_the_door(draft.body, false);
     set_annotation(draft.body, annotate({std::string(draft.body.field(field::kText)),
                                          std::string(speaker_of(draft.body))}));

@@ -10,6 +10,9 @@
 
 namespace keepstone {
 
+/// The field that marks a correction.
+inline constexpr std::string_view kIsCorrection = "correction";
+
 /// The owner vouches for it, against any that contest it. It may get a new importance.
 [[nodiscard]] Result<Remembered> confirm_fact(Mind& mind, std::string_view typed, Task& task,
                                               std::optional<Importance> importance = std::nullopt);

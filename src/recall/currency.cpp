@@ -45,16 +45,6 @@ class Historian {
     return {};
   }
 
- private:
-  [[nodiscard]] bool has_ended(const ItemRow& row) const {
-    return row.status == Status::superseded && (!as_of_ || row.valid_to <= as_of_);
-  }
-
-  Result<std::optional<Item>> load(Position position) {
-    const auto row = TRY(items_.at(position));
-    return row ? items_.load_if_whole(*row, task_) : std::nullopt;
-  }
-
   /// A fact that was only repeated, confirmed, compacted or restored has not changed.
   Result<void> find_replacements(Item fact, Remarks& remarks) {
     std::set<Tag> same_words = {wording_of(store_, fact.body)};
@@ -90,6 +80,16 @@ class Historian {
     remarks.outdated.push_back(std::move(fact));
     for (Item& current : standing) add_once(remarks.replaced_by, std::move(current));
     return {};
+  }
+
+ private:
+  [[nodiscard]] bool has_ended(const ItemRow& row) const {
+    return row.status == Status::superseded && (!as_of_ || row.valid_to <= as_of_);
+  }
+
+  Result<std::optional<Item>> load(Position position) {
+    const auto row = TRY(items_.at(position));
+    return row ? items_.load_if_whole(*row, task_) : std::nullopt;
   }
 
   Result<void> find_rivals(const Item& fact, Remarks& remarks) {
@@ -144,6 +144,33 @@ bool matched_by_what_changed(const Hit& hit) {
 Result<void> remark_on(const Item& item, Store& store, Scope scope, std::optional<Time> as_of,
                        Remarks& remarks, Task& task) {
   return Historian(store, scope, as_of, task).remark_on(item, remarks);
+}
+
+Result<void> add_successors(Store& store, Scope scope, const KeywordMatches& keywords, HitList& list, Task& task) {
+  constexpr std::size_t kMostLookedAt = 4;
+  constexpr float kLeastShareOfQuery = 0.6F;
+  const Items items(store, scope);
+  std::optional<float> best;
+  for (const Scored& match : keywords.best(kMostLookedAt, PassageFilter::all())) {
+    const auto row = TRY(items.holding(match.passage, {}));
+    if (!row) continue;
+    if (match.score < std::max(best.value_or(0), kLeastShareOfQuery * keywords.rarity())) break;
+    best = match.score;
+    const auto old = row->kind == Kind::fact && row->status == Status::superseded ? TRY(items.load_if_whole(*row, task)) : std::nullopt;
+    if (!old) continue;
+    Remarks remarks;
+    TRY(Historian(store, scope, std::nullopt, task).find_replacements(*old, remarks));
+    for (const Item& fact : remarks.replaced_by) {
+      const Hit* listed = list.find(fact);
+      if (listed != nullptr && listed == &list.hits.front()) continue;
+      auto current = listed != nullptr ? *listed : TRY(list.load(fact.row.first_passage));
+      if (!current) continue;
+      lift(*current, list.hits.empty() ? 0 : list.hits.front().score + kJustAhead);
+      if (!list.hits.empty()) current->closeness = list.hits.front().closeness;
+      TRY(list.add(std::move(*current)));
+    }
+  }
+  return {};
 }
 
 Result<void> bring_up_to_date(Store& store, Scope scope, const Wish& wish, HitList& list,

@@ -57,6 +57,12 @@ class Recaller {
         task_.notice(fmt("The results are not reranked. {}", done.error().message));
       }
     }
+    if (has(Kind::fact) && wish_.filter.without_superseded) {
+      const Transaction snapshot = TRY(mind_.read());
+      const bool was_empty = list_.hits.empty();
+      TRY(add_successors(store_, scope_, keywords_, list_, task_));
+      if (was_empty && !list_.hits.empty()) answer_ = {.mode = answer_.mode, .relevance = Relevance::weak};
+    }
     trim();
     if (!list_.hits.empty() && (has(Kind::fact) || has(Kind::page) || has(Kind::document))) {
       const Transaction snapshot = TRY(mind_.read());

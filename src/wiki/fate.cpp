@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "facts/revision.h"
 #include "memory/succession.h"
 
 namespace keepstone {
@@ -17,6 +18,7 @@ bool has_ref(const Envelope& envelope, RefType type, const Id& target) {
 
 /// The owner's word, dated back to when the old fact began, leaves that no time to have been true.
 bool corrects(const Item& heir, const Item& old) {
+  if (!heir.body.field(kIsCorrection).empty()) return true;
   return heir.body.interpretation == Interpretation::user_confirmed &&
          heir.body.occurred_at == old.body.occurred_at &&
          heir.body.occurred_at.value_or(0) + kSecond <= heir.envelope.recorded_at;

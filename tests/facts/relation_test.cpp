@@ -11,13 +11,7 @@ namespace {
 
 Relation relation_of(const Claim& earlier, const Claim& later,
                      std::optional<float> similarity = {}) {
-  static const Scratch folder;
-  static const ModelStore store(folder.path(), "https://example.org", real_network(true));
-  static EntailmentModel model(store, {}, /*offline=*/true);
-  Task task;
-  const Relation relation = must(relate(earlier, later, similarity, model, task));
-  EXPECT_THAT(task.notices, IsEmpty());
-  return relation;
+  return relate(earlier, later, similarity);
 }
 
 // The cases are model-labelled, and the rules were written with them in view.

@@ -29,6 +29,15 @@ def test_a_change_replaces_only_the_same_thing_in_the_same_project(home):
     assert remember(home, "I smoke about a pack a day.", "--keep-both")["outcome"] == "stored"
 
 
+def test_a_question_in_the_old_facts_words_gets_the_new_fact(home):
+    remember(home, "Odile lives in Tartu.", "--at", "2024-01-01")
+    remember(home, "Odile plays the oboe.")
+    remember(home, "Odile moved to Porto.")
+    assert home.recall("where does Odile live")[0] == "Odile moved to Porto."
+    assert home.recall("Tartu") == ["Odile moved to Porto."]
+    assert home.recall("what does Odile play")[0] == "Odile plays the oboe."
+
+
 def test_a_near_match_is_a_duplicate_unless_a_number_name_or_negation_differs(home):
     home.use_real_models()
     first = remember(home, "My daughter Ana takes 2 piano lessons every week.")["id"]

@@ -5,7 +5,9 @@
 #include "api/filters.h"
 #include "api/item_json.h"
 #include "api/table.h"
+#include "memory/layouts.h"
 #include "memory/selection.h"
+#include "wiki/upkeep.h"
 
 namespace keepstone {
 namespace {
@@ -107,6 +109,11 @@ Result<void> check_change(Store& store, const EntityChange& change, Task& task) 
   return {};
 }
 
+Result<bool> has_pages(Mind& mind) {
+  const Transaction snapshot = TRY(mind.read());
+  return !TRY(newest_layouts(mind.store())).empty();
+}
+
 Result<Json> change_entity(Call& call) {
   constexpr std::size_t kLongestName = 200;
   const Request& request = call.request;
@@ -129,6 +136,7 @@ Result<Json> change_entity(Call& call) {
     TRY(check_change(mind.store(), change, call.task));
     return record_entity_change(recorder, change);
   }));
+  if (TRY(has_pages(mind))) TRY(rewrite_pages(mind, {call.home.settings().my_name}, call.task));
   return Json{{"action", request.text("action")},
               {"name", change.other.empty() ? change.name : change.other}};
 }
@@ -159,8 +167,7 @@ Operation entity_operation() {
       .name = "entity",
       .summary = "Merge, split or rename the graph's entities",
       .details =
-          "Your ruling outlasts consolidation and `rebuild`. The pages follow at the next "
-          "`consolidate`.",
+          "Your ruling outlasts consolidation and `rebuild`, and the pages follow it.",
       .examples = {{"entity merge Annie \"Ana Kovac\"", "They are one person"},
                    {"entity split Annie", "Undo that"},
                    {"entity split Ana \"Ana from work\" --fact 7Q3M9XKD2B",
