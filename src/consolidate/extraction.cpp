@@ -71,14 +71,17 @@ ByteRange nearest_to(std::string_view claim, std::string_view turn,
 
 /// What a model can make a fact of, though it could not be quoted: "For six years now."
 bool may_hold_fact(const TurnInContext& context, const Sentence& sentence) {
-  if (sentence.stance != Stance::statement) return false;
+  if (sentence.stance > Stance::wish) return false;
   const std::string_view text = sentence.range.of(context.turn.text);
-  if (!may_be_english(text)) return true;
+  const bool is_told = sentence.stance == Stance::statement;
+  if (!may_be_english(text)) return is_told;
   const TaggedText words(text);
-  const Worth worth = worth_of(words);
-  if (worth == Worth::dependent) return true;
+  // A question or a wish may open with a statement, or turn to one.
+  if (!is_told)
+    return (words[0].is("i my we") || words.has("but i/my/we")) && may_tell_something(words);
+  if (may_tell_something(words)) return true;
   const bool is_answer = context.before && trim(context.before->text).ends_with('?');
-  return worth != Worth::small_talk && is_answer && substance_of(words) > 0;
+  return is_answer && worth_of(words) != Worth::small_talk && substance_of(words) > 0;
 }
 
 }  // namespace

@@ -67,6 +67,15 @@ ByteRange between(const TaggedText& words, int first, int end, std::string_view 
   return range;
 }
 
+/// Whether the sentence turns to the listener here: ", want to join?", "- how about you?". A tag
+/// such as ", don't I?" puts the whole in doubt, and is no such turn.
+bool turns_to_listener(const TaggedText& words, int at) {
+  return words[at].after != 0 &&
+         words.match(at,
+                     "want to|wanna|what/how about|and you|have/are/did you|maybe/hope you|"
+                     "what/how/where do/did/are/would/is/should|any thoughts") >= 0;
+}
+
 /// The sentence without its filler and any request at its end; then its clauses.
 std::vector<ByteRange> cuts_of(std::string_view sentence, Stance stance) {
   const TaggedText words(sentence);
@@ -74,11 +83,17 @@ std::vector<ByteRange> cuts_of(std::string_view sentence, Stance stance) {
   int end = words.size();
   for (int at = first + 3; at < end; ++at) {
     const bool is_joined = words[at - 1].is("and so but");
-    if ((is_joined || words[at].after != 0) && opens_small_talk(words, at))
+    if (((is_joined || words[at].after != 0) && opens_small_talk(words, at)) ||
+        (!words[first].is(Speech::auxiliary) && turns_to_listener(words, at)))
       end = is_joined ? at - 1 : at;
   }
   const bool is_told = stance == Stance::statement;
-  if (first >= end || (!is_told && end == words.size())) return {};
+  // "I wish I could come, but I work on Sundays."
+  for (int at = first + 2; stance == Stance::wish && at < end; ++at) {
+    if (words[at].after == ',' && words.match(at, "but i/my/we") >= 0)
+      return {between(words, at + 1, end, sentence)};
+  }
+  if (stance == Stance::wish || first >= end || (!is_told && end == words.size())) return {};
   std::vector<ByteRange> cuts = {between(words, first, end, sentence)};
   // A clause cannot be taken from under an "if" or a "she said".
   if (!is_told || words.has("if/unless/whether/say/tell/wish/imagine/pretend/dreamt/kidding"))
@@ -116,7 +131,7 @@ class QuotePicker {
   void read(const Sentence& sentence) {
     const std::string_view text = sentence.range.of(turn_->text);
     const std::optional<ByteRange> previous = std::exchange(previous_, std::nullopt);
-    if (sentence.stance > Stance::request) {
+    if (sentence.stance > Stance::wish) {
       explain(sentence.stance);
     } else if (text.size() > 2 * kLongestQuote) {
       explain("too_long", 1);
@@ -125,7 +140,7 @@ class QuotePicker {
     } else if (sentence.stance == Stance::statement && is_foreign_first_person(text)) {
       keep(sentence.range, 1);
     } else {
-      explain("not_english", 3);
+      explain("not_english", 4);
     }
   }
 
@@ -162,8 +177,12 @@ class QuotePicker {
         keep(range, substance_of(words));
         return;
       }
+      // What a turn tells says more about it than the question that it ends with.
+      const bool tells =
+          worth > Worth::impersonal || (worth == Worth::impersonal && substance_of(words) > 0);
+      const int weight = worth == Worth::dependent ? 4 : 3;
       if (sentence.stance == Stance::statement)
-        explain(kReasons[std::to_underlying(worth)], worth == Worth::dependent ? 3 : 1);
+        explain(kReasons[std::to_underlying(worth)], tells ? weight : 1);
       if (std::exchange(is_whole, false) && worth != Worth::small_talk) {
         if (previous && cut.begin == 0 && mend(*previous, range, words)) return;
         if (range.end == sentence.range.end && !has_loose_pronoun(words)) previous_ = range;
@@ -173,7 +192,7 @@ class QuotePicker {
 
   void keep(ByteRange range, int substance) {
     if (range.end - range.begin > kLongestQuote) {
-      explain("too_long", 3);
+      explain("too_long", 4);
     } else {
       quotes_.push_back({range, substance});
     }
@@ -196,7 +215,7 @@ class QuotePicker {
   }
 
   void explain(Stance stance) {
-    explain(kStanceNames[std::to_underlying(stance)], stance > Stance::wish ? 4 : 2);
+    explain(kStanceNames[std::to_underlying(stance)], stance > Stance::wish ? 5 : 2);
   }
 
   /// Of a turn's reasons, the first of the most telling is given.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "facts/bearing.h"
 #include "facts/subjects.h"
 
 namespace keepstone {
@@ -26,8 +27,12 @@ constexpr std::string_view kRemarks =
     "i think i will/would/might|i think that/it/the/this/we/they/there|i believe|"
     "i will check/try/keep/look/give/make/let/consider/take/start/be/do/have/see/use/think|"
     "i will definitely/probably/also|i might/may/should/must/could|i be excited/eager/ready to|"
-    "i be looking forward|i have to say/admit|"
+    "i be looking forward|i have to say/admit|i * agree|i can not remember/recall|i can offer|"
+    "i would love/like to check/try/read/join/come|i feel the same|"
     "we can/should/must/could/all/will|we need/have to|let|here be";
+
+constexpr std::string_view kLeaving =
+    "have/got/need to go/run/leave/dash|gotta go/run|have got to go/run|must/better go/run";
 
 /// Trouble with a program is over by the next day.
 constexpr std::string_view kTroubleshooting =
@@ -113,7 +118,9 @@ bool is_empty_it(const TaggedText& words, int at) {
 bool tells_strong_feeling(const TaggedText& words) {
   return std::ranges::any_of(words, [](const Tagged& word) {
     return word.means(Lexical::feeling) &&
-           !word.is("proud happy thrilled grateful thankful excited hopeful");
+           !word.is(
+               "proud happy thrilled grateful thankful excited hopeful elated ecstatic overjoyed "
+               "tired bored bummed");
   });
 }
 
@@ -122,6 +129,46 @@ bool is_step_in_programming(const TaggedText& words) {
     return word.is(Speech::noun) && word.is_form_of(kCode);
   };
   return std::ranges::any_of(words, is_code) && substance_of(words) < 3 && !words.has(kStanding);
+}
+
+bool takes_leave(const TaggedText& words, int opening) {
+  const int next = words.match(opening + 1, kLeaving);
+  return next >= 0 && (words[next].after != 0 || words[next].is("now soon"));
+}
+
+/// Whether it names nothing but a date, a likeness ("like a family"), or those who were there for
+/// "something".
+bool is_hollow(const TaggedText& words) {
+  bool has_name = false;
+  for (int at = 0; at < words.size(); ++at) {
+    const bool is_likeness = words[at - 1].is("a an") && words[at - 2].is("like") &&
+                             words[at - 2].is(Speech::preposition);
+    if (!is_likeness && !concept_at(words, at).empty()) return false;
+    has_name |= words[at].is(Speech::name);
+  }
+  if (words.has("thing/something/stuff") && !words.has("my things/stuff")) return true;
+  // What somebody has long done is worth knowing, even if no noun names it.
+  if (words.has("have been") && words.has("for/since") && words.has("year/decade")) return false;
+  const bool has_figure = std::ranges::any_of(words, [](const Tagged& word) {
+    return word.is(Speech::number) && word.text.front() <= '9';
+  });
+  return !has_name && !has_figure && !tells_strong_feeling(words) && !words.has(Lexical::health) &&
+         !words.has(Lexical::milestone);
+}
+
+/// Short, and with no noun to show for it: "I am left-handed", "I don't drive", "I snore".
+bool is_plain_fact(const TaggedText& words) {
+  if (tells_of_trait(words) || life_event_in(words) || tells_of_ailment(words) ||
+      words.has("i prefer/quit/smoke/drink/eat/weigh/earn|years old|my name|my favorite/favourite|"
+                "i do not smoke/drink/eat/drive|i never smoke/drink/eat/drive|i can not drive"))
+    return true;
+  const int verb = words.match(0, "i do/can not|i can|i");
+  if (verb < 0) return false;
+  if (words[verb].is("am") && words[verb + 1].is(Speech::number)) return words.size() <= 6;
+  // The verbs of conversation are common, and so are listed.
+  return verb + 1 == words.size() && words[verb].is(Speech::verb) && !words[verb].is_past() &&
+         words[verb].classes.is_empty() &&
+         !words[verb].is("disagree concur insist apologise apologize");
 }
 
 /// One thing named is enough where the speaker plainly does or has it. Musings need more.
@@ -136,8 +183,10 @@ int substance_needed(const TaggedText& words, int opening) {
                   "i be thinking/trying/looking/off|i have been thinking|"
                   "i be grateful/thankful/lucky/blessed") >= 0)
     return 2;
+  if (words.match(opening, "i/we have fun|i/we have a blast|i/we have a/an * time") >= 0) return 2;
   if (words[opening].is("we"))
-    return words.match(opening, "we use/have/live/own/run") >= 0 || words[opening + 1].is_past()
+    return words.match(opening, "we use/have/live/own/run/love/enjoy") >= 0 ||
+                   words[opening + 1].is_past()
                ? 1
                : 2;
   const bool is_plain = words[opening].is("i my our") || has_dropped_subject(words) ||
@@ -166,6 +215,7 @@ bool has_loose_pronoun(const TaggedText& words) {
   for (int at = 0; at < words.size(); ++at) {
     const Tagged& word = words[at];
     if (word.is("he she him his her") && !has_person) return true;
+    if (word.is("that") && words[at + 1].is("too")) return true;
     if (!has_noun) {
       if (word.is("it") && !is_empty_it(words, at)) return true;
       if (word.is("they them their its")) return true;
@@ -180,13 +230,28 @@ bool has_loose_pronoun(const TaggedText& words) {
   return false;
 }
 
+bool may_tell_something(const TaggedText& words) {
+  const Worth worth = worth_of(words);
+  if (worth >= Worth::dependent) return true;
+  const auto has = [&](Speech part) { return std::ranges::contains(words, part, &Tagged::part); };
+  const bool is_personal = std::ranges::any_of(words, is_first_person);
+  if (worth == Worth::small_talk)
+    return words.has("i/my/we") && substance_of(words) >= (words.has("my/our") ? 1 : 2) &&
+           !words.has(kTroubleshooting) && !is_step_in_programming(words);
+  const bool is_of_somebody =
+      has(Speech::name) || words.has(Lexical::kin) || words.has("he/she/his");
+  return substance_of(words) > 0 &&
+         (is_personal || (is_of_somebody && (has(Speech::verb) || has(Speech::auxiliary))));
+}
+
 bool opens_small_talk(const TaggedText& words, int at) { return words.match(at, kAsking) >= 0; }
 
 Worth worth_of(const TaggedText& words) {
   const int opening = opening_of(words);
   if (is_step_in_programming(words)) return Worth::small_talk;
-  if (words.size() < 3 || opens_small_talk(words, opening) || words.match(opening, kRemarks) >= 0 ||
-      words.has(kTroubleshooting))
+  if (words.size() < 2 || takes_leave(words, opening) || opens_small_talk(words, opening) ||
+      words.match(opening, kRemarks) >= 0 || words.has(kTroubleshooting) ||
+      words.has("sounds like/great/good/fun"))
     return Worth::small_talk;
   for (int at = 0; at < words.size(); ++at) {
     // "The book you recommended" is in passing. Any other "you" makes it about the listener.
@@ -202,14 +267,10 @@ Worth worth_of(const TaggedText& words) {
     return std::ranges::any_of(words, is_first_person) ? Worth::vague : Worth::impersonal;
   }
   if (has_loose_pronoun(words)) return Worth::dependent;
-  const bool is_age = words.size() == 3 && words[1].is("am") && words[2].is(Speech::number);
-  const bool is_plain_fact =
-      is_age ||
-      words.has(
-          "i prefer/quit/speak/smoke/drink/eat|i do not smoke/drink/eat/drive|years old|"
-          "my name|i am vegan/vegetarian/married/single/left-handed|my favorite/favourite");
-  return is_plain_fact || substance >= substance_needed(words, opening) ? Worth::worth_keeping
-                                                                        : Worth::vague;
+  if (is_plain_fact(words)) return Worth::worth_keeping;
+  return words.size() < 3 || is_hollow(words) || substance < substance_needed(words, opening)
+             ? Worth::vague
+             : Worth::worth_keeping;
 }
 
 }  // namespace keepstone

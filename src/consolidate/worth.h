@@ -24,6 +24,10 @@ enum class Worth : std::uint8_t {
 /// How much it names: one for each concept, time and strong feeling, and two for a name.
 [[nodiscard]] int substance_of(const TaggedText& words);
 
+/// Whether a language model might find a fact in it, though it cannot be quoted: it says something
+/// of substance in the first person, or of somebody or something named.
+[[nodiscard]] bool may_tell_something(const TaggedText& words);
+
 [[nodiscard]] bool has_loose_pronoun(const TaggedText& words);
 
 /// Whether the clause at `at` is about the conversation: "I was wondering", "can you".

@@ -10,9 +10,10 @@
 
 namespace keepstone {
 
-/// What a fact is about, by its words alone. Every name and concept is in the text. `known_names`
-/// are people who are known to be about, such as a conversation's speakers. An edge may end at a
-/// concept. Text that is not English gets an empty annotation.
+/// What a fact is about, by its words alone. Every name is in the text, and every concept in some
+/// form ("hiking" for "a hike"). `known_names` are people who are known to be about, such as a
+/// conversation's speakers. An edge may end at a concept. Text that is not English gets an empty
+/// annotation.
 [[nodiscard]] Annotation annotate(const Claim& fact, std::span<const std::string> known_names = {});
 
 /// For a fact that nobody has ranked: important for an allergy or a job, temporary for today's

@@ -16,6 +16,7 @@ constexpr std::string_view kOccupations =
     "nurse teacher doctor engineer developer programmer designer analyst accountant lawyer chef "
     "manager director consultant scientist researcher professor lecturer architect pharmacist "
     "dentist electrician plumber mechanic driver pilot journalist editor librarian barista waiter "
+    "judge florist baker butcher carpenter farmer hairdresser surgeon midwife firefighter "
     "waitress cashier intern assistant officer therapist paramedic translator student cto ceo";
 constexpr std::string_view kNationalities =
     "british english irish scottish welsh french german spanish dutch swedish danish finnish "

@@ -38,6 +38,9 @@ struct Attribute {
 /// "I live in Leeds", then "I moved to Cork".
 [[nodiscard]] bool changes_attribute(const FactClause& earlier, const FactClause& later);
 
+/// "I was born in 1984", then "in 1987". Also a relative's job, a named pet's breed and the like.
+[[nodiscard]] bool changes_trait(const FactClause& earlier, const FactClause& later);
+
 /// "I weigh 84 kg", then "I weigh 79 kg". Dates and times of day too.
 [[nodiscard]] bool changes_quantity(const FactClause& earlier, const FactClause& later);
 

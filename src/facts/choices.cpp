@@ -167,7 +167,7 @@ bool denies(const FactClause& denial, const FactClause& assertion) {
   }
   if (denial.verb == "drink" && (denial.object.empty() || ends_in(denial.object, "alcohol")) &&
       mentions(said, kDrinks))
-    return true;
+    return !mentions(said, "ginger root nonalcoholic alcoholfree free");
   if (ends_in(denial.object, "children kid") && denial.object.size() == 1 &&
       ends_in(assertion.object, "son daughter child kid"))
     return true;
@@ -220,6 +220,12 @@ bool changes_choice(const FactClause& earlier, const FactClause& later) {
   };
   if ((avoids_meat(earlier) && eats_meat(later)) || (eats_meat(earlier) && avoids_meat(later)))
     return later.states_change;
+  if (earlier.verb == "commute" && later.verb == "commute") {
+    const Terms old = earlier.after("by");
+    const Terms now = later.after("by");
+    return later.states_change && old.size() == 1 && now.size() == 1 && !covers(old, now) &&
+           have_same_words(earlier.conditions("by"), later.conditions("by"));
+  }
   if (earlier.verb == "work" && later.verb == "work") return changes_state(earlier, later);
   if (earlier.verb == "prefer" && later.verb == "prefer") return changes_preference(earlier, later);
   return is_among(earlier.verb, "use run") && is_among(later.verb, "use run") &&
@@ -240,10 +246,14 @@ bool negates(const FactClause& earlier, const FactClause& later) {
   // "I'm not working" is about the moment, and "I work" is not.
   if (later.is_ongoing && !earlier.is_ongoing && !later.states_change) return false;
   if (is_denied) return denies(later, earlier);
-  // An exception does not end a rule.
+  // An exception does not end a rule, but a habit does.
+  const Terms when = later.after(",");
+  const bool is_habit =
+      later.adjuncts.size() == 1 && when.size() == 2 && when[0].is("every") &&
+      (when[1].is("morning evening night weekend") || when[1].kind == FactTerm::Kind::weekday);
   const Phrase more = without(later.predicate(), "some");
-  return denies(earlier, later) &&
-         (later.states_change || new_verb == "have" || covers(earlier.predicate(), more));
+  return denies(earlier, later) && (later.states_change || is_habit || new_verb == "have" ||
+                                    covers(earlier.predicate(), more));
 }
 
 }  // namespace keepstone

@@ -154,7 +154,7 @@ FactClause clause_of(Terms written) {
     return term.kind == Kind::period && (term.text == "today" || term.text.starts_with("this "));
   });
   const bool has_stopped = clause.is_negated && mentions(terms, "stopped quit gave since");
-  if (clause.is_past || has_stopped) drop_date(rest, clause);
+  if ((clause.is_past && !mentions(rest, "born")) || has_stopped) drop_date(rest, clause);
   clause.is_unsure |= is_passing && ((!clause.is_past && !has_stopped) ||
                                      mentions(rest, "cancelled canceled moved"));
   clause.is_long_ago |=

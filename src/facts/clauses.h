@@ -21,7 +21,7 @@ struct FactClause {
   /// As in a dictionary, or else a stem. Empty if none was found.
   std::string verb;
   Phrase object;
-  /// Without the date of a past event.
+  /// Without the date of a past event, unless that is a birth.
   std::vector<Adjunct> adjuncts;
 
   bool is_negated = false;
@@ -39,6 +39,9 @@ struct FactClause {
 
   /// Whether it says how things are now, or how they have become.
   [[nodiscard]] bool holds_now() const { return !is_past || (states_change && !is_long_ago); }
+  [[nodiscard]] bool tells_of_birth() const {
+    return verb == "be" && object.size() == 1 && object[0].is("born");
+  }
   /// The words after the first of these prepositions.
   [[nodiscard]] Terms after(std::string_view prepositions) const;
   /// The adjuncts' words, but for those after these prepositions.

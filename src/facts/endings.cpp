@@ -46,7 +46,8 @@ constexpr auto kEndings = std::to_array<Ending>({
     {"close delete", "account", "", "have use bank"},
     {"unsubscribe", "", "from", "have use subscribe"},
     {"leave", "", "", "work be study attend play teach volunteer", true},
-    {"leave", "team band club choir company firm", "", "work be play"},
+    {"leave", "team band club choir orchestra company firm", "",
+     "work be play sing dance row train"},
     {"resign retire", "", "from", kBelonging},
     {"be", "fired sacked laid dismissed", "from by", kBelonging},
     {"graduate", "", "from", "study attend be go"},
@@ -129,7 +130,14 @@ bool gives_up(const FactClause& fact, const FactClause& event) {
     const Phrase limits =
         event.conditions(fmt("up off of from to with for by and , after {}", ending.prepositions));
     if (!covers(fact.predicate(), limits) && !is_among(event.verb, "graduate sell")) return false;
-    if (ending.needs_name && (event.object.empty() || !event.object.back().is_name())) return false;
+    const bool is_named = !event.object.empty() &&
+                          (event.object.back().is_name() || ends_in(event.object, "iphone ipad"));
+    if (ending.needs_name && !is_named) return false;
+    // "I replaced my Kindle with a newer one" leaves a Kindle.
+    const Terms successor = event.after("with for");
+    if (ending.needs_name &&
+        (ends_in(successor, "one model version") || covers(successor, Terms(event.object).last(1))))
+      return false;
     if (ending.needs_name && fact.verb == "have" && event.after("with for").empty()) return false;
     if (is_among(event.verb, kSwitching) && fact.verb == "work" && !event.after("for").empty())
       return false;
@@ -161,6 +169,10 @@ bool ends_work_or_study(const FactClause& fact, const FactClause& event) {
   if (!is_same_subject(fact.subject, event.subject)) return false;
   if (fact.verb == "be" && ends_in(fact.object, "unemployed"))
     return has_attribute(event, event.subject, "employer job");
+  if (fact.verb == "look" && fact.is_ongoing && ends_in(fact.after("for"), "job"))
+    return event.is_past && !event.is_long_ago && fact.predicate().size() == 1 &&
+           is_among(event.verb, "find land accept") &&
+           has_attribute(event, event.subject, "employer job");
   if (fact.verb == "be" && ends_in(fact.object, "pregnant"))
     return event.is_past && is_among(event.verb, "give have") &&
            ends_in(event.object, "birth baby");

@@ -14,8 +14,9 @@ constexpr float kNearlyTheSame = 0.95F;
 constexpr std::size_t kLongestRead = 600;
 
 bool replaces(const FactClause& earlier, const FactClause& later) {
-  return changes_attribute(earlier, later) || changes_trait(earlier, later) || changes_quantity(earlier, later) ||
-         changes_choice(earlier, later) || negates(earlier, later) || states_end(earlier, later);
+  return changes_attribute(earlier, later) || changes_trait(earlier, later) ||
+         changes_quantity(earlier, later) || changes_choice(earlier, later) ||
+         negates(earlier, later) || states_end(earlier, later);
 }
 
 /// Each clause must be replaced, or a true one would be retired with the others.

@@ -17,8 +17,9 @@ enum class Relation : std::uint8_t {
 };
 
 /// `similarity` is the cosine of their centred embeddings, if there are any. The rest goes by
-/// English words and their order. No entailment model is asked, as it finds a contradiction between most
-/// facts that are both true.
-[[nodiscard]] Relation relate(const Claim& earlier, const Claim& later, std::optional<float> similarity);
+/// English words and their order. No entailment model is asked, as it finds a contradiction between
+/// most facts that are both true.
+[[nodiscard]] Relation relate(const Claim& earlier, const Claim& later,
+                              std::optional<float> similarity);
 
 }  // namespace keepstone

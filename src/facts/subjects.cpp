@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <ranges>
 
 #include "facts/naming.h"
 
@@ -31,6 +32,50 @@ constexpr auto kSortCues = std::to_array<std::pair<std::string_view, EntitySort>
     {"meet/marry/tell/ask/with|talk/speak/married/engaged to|book/novel/song/written/led by",
      EntitySort::person},
 });
+
+/// Each concept is followed by other words for it. Only what always means the same is here: a
+/// train is not training, nor a bowl bowling.
+constexpr std::string_view kSameConcepts =
+    "game gaming videogame|dog pup puppy doggo|cat kitten kitty|kid child kiddo|"
+    "mother mom mum mommy mama|father dad daddy papa|grandmother grandma granny|"
+    "grandfather grandpa grandad|friend pal|tournament tourney|movie film|"
+    "travel traveling travelling|counseling counselling|programming coding|technology tech";
+/// Pursuits, each followed by the verb or noun for one spell of it.
+constexpr std::string_view kPursuitVerbs =
+    "volunteering volunteer|dancing dance|hiking hike|camping camp|swimming swim|running run|"
+    "jogging jog|climbing climb|surfing surf|skiing ski|singing sing|painting paint|baking bake|"
+    "cooking cook|knitting knit|meditation meditate|travel travel|walking walk";
+
+/// The first word of the group that has `word` after it, or nothing.
+std::string_view first_of_group(std::string_view word, std::string_view groups) {
+  for (const auto range : std::views::split(groups, '|')) {
+    const std::string_view group(range);
+    const std::size_t space = group.find(' ');
+    if (is_among(word, group.substr(space + 1))) return group.substr(0, space);
+  }
+  return {};
+}
+
+std::string usual_form(std::string_view noun) {
+  const std::string_view same = first_of_group(noun, kSameConcepts);
+  return std::string(same.empty() ? noun : same);
+}
+
+/// "Running a shop" and "I ran out of milk" are not about running.
+std::string pursuit_in_verb(const TaggedText& words, int at) {
+  const Tagged& verb = words[at];
+  const Tagged& next = words[words[at + 1].after == 0 ? at + 1 : -1];
+  if (next.is("a an the it them") || next.is(Speech::possessive)) return {};
+  if (verb.is_form_of("run walk") && next.is("into out for on through away up over late"))
+    return {};
+  if (verb.text.ends_with("ing") && classes_of(verb.text).has(Lexical::pursuit))
+    return usual_form(verb.text);
+  // Programs run too.
+  if (verb.is_form_of("run walk") && !words[words.before(at)].is("i")) return {};
+  const bool has_object = next.is_modifier() || next.is(Speech::name) || next.is(Speech::pronoun) ||
+                          (next.is(Speech::determiner) && !next.is("every each most"));
+  return has_object ? "" : std::string(first_of_group(verb.base, kPursuitVerbs));
+}
 
 bool is_living(const Tagged& noun) {
   return noun.is_noun_for(Lexical::kin) || noun.is_noun_for(Lexical::animal) ||
@@ -132,19 +177,13 @@ int describing_noun(const TaggedText& words, int at) {
 std::string concept_at(const TaggedText& words, int at) {
   const Tagged& head = words[at];
   const Tagged& previous = words[head.after == 0 ? at - 1 : -1];
-  if (head.is(Speech::verb)) {
-    // "Running a shop" is not about running.
-    const Tagged& next = words[at + 1];
-    const bool has_object =
-        next.after == 0 && (next.is("a an the it them") || next.is(Speech::possessive));
-    const bool is_pursuit =
-        head.text.ends_with("ing") && classes_of(head.text).has(Lexical::pursuit);
-    return is_pursuit && !has_object ? head.text : "";
-  }
-  if (!head.is(Speech::noun)) return {};
+  if (head.is(Speech::verb)) return pursuit_in_verb(words, at);
+  if (!head.is(Speech::noun) || words.match(at - 1, "of course") >= 0 ||
+      words.match(at - 2, "as/was a kid/child") >= 0)
+    return {};
   if (words.match(at - 1,
-                  "support group|mental health|video/board game|social media|ice cream|"
-                  "high school|road trip|martial art|machine learning|science fiction") == at + 1 &&
+                  "support group|mental health|board game|social media|ice cream|"
+                  "high school|martial art|machine learning|science fiction") == at + 1 &&
       head.after == 0)
     return previous.text + ' ' + head.base;
   // A bare word that could be a verb usually is one.
@@ -152,7 +191,15 @@ std::string concept_at(const TaggedText& words, int at) {
                            !head.classes.has_any({Lexical::pursuit, Lexical::noun}) &&
                            !previous.is(Speech::determiner) && !previous.is(Speech::possessive) &&
                            !previous.is(Speech::adjective);
-  return is_topical(head) && !may_be_verb ? head.base : "";
+  // So is one in "-ing", unless it is "a meeting" or a pursuit.
+  const bool is_gerund = head.text.ends_with("ing") && head.text.size() > 5 &&
+                         head.classes.is_empty() && !previous.is("a an the my our") &&
+                         !previous.is_modifier();
+  if (!is_topical(head) || is_gerund || (may_be_verb && !words[at + 1].is("is was"))) return {};
+  // A cook is a person, and paint a thing.
+  const std::string_view pursuit =
+      head.is_form_of("cook paint ski run") ? "" : first_of_group(head.base, kPursuitVerbs);
+  return pursuit.empty() ? usual_form(head.base) : std::string(pursuit);
 }
 
 std::vector<std::string> concepts_in(const TaggedText& words) {
@@ -182,7 +229,9 @@ std::vector<Mention> mentions_in(const TaggedText& words,
     EntitySort sort = sort_of(words, at, known_names);
     const bool is_listed_with_last = (words[at].after == ',' && words[at - 1].is(Speech::name)) ||
                                      (words[at - 1].is("and or") && words[at - 2].is(Speech::name));
-    if (sort == EntitySort::thing && is_listed_with_last) sort = last;
+    const bool may_be_pet = sort == EntitySort::person && last == EntitySort::animal &&
+                            !is_known_name(words.written(at), known_names);
+    if ((sort == EntitySort::thing || may_be_pet) && is_listed_with_last) sort = last;
     last = sort;
     const auto same = std::ranges::find(mentions, words.written(at), &Mention::name);
     if (same == mentions.end()) {

@@ -23,6 +23,7 @@ std::string singular_of(std::string_view word) {
   if (is_among(word, "children people men women wives knives shelves feet teeth mice"))
     return std::string(word == "people" ? "person" : base_form(word));
   if (word == "lives") return "life";
+  if (word == "leaves") return "leaf";
   if (word.size() < 4 || !word.ends_with('s') || ends_with_any(word, {"ics"}) ||
       word.ends_with("ss") || word.ends_with("us") || word.ends_with("is") ||
       is_among(word,
@@ -173,7 +174,12 @@ void TaggedText::tag(int at) {
   if (word.is("like own") && word.after == 0 &&
       (previous.is("i we you they do does did would") || previous.is(Speech::name)))
     word.part = Speech::verb;
-  if (word.is("this that these those her") && !may_continue_noun_phrase((*this)[at + 1]))
+  // "I made this stained glass", but "this made me smile".
+  const bool has_participle = previous.is(Speech::verb) && word.is("this these") &&
+                              (*this)[at + 1].is_past() &&
+                              may_continue_noun_phrase((*this)[at + 2]);
+  if (word.is("this that these those her") && !has_participle &&
+      !may_continue_noun_phrase((*this)[at + 1]))
     word.part = Speech::pronoun;
   if (word.is("that") && word.after == 0 &&
       (previous.is(Speech::noun) || (*this)[at + 1].is("i we my the") || previous.is(Speech::name)))
@@ -185,6 +191,11 @@ void TaggedText::tag(int at) {
 
   word.part = open_part(at);
   if (word.is(Speech::noun)) word.base = singular_of(word.text);
+  if (previous.is("furry fur four-legged feline canine") &&
+      word.is_form_of("friend pal buddy baby companion")) {
+    word.base = "pet";
+    word.classes = {};
+  }
   if (word.is(Speech::verb)) {
     if (std::string verb = listed_verb(word.text); !verb.empty()) word.base = std::move(verb);
   }

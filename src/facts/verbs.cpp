@@ -20,7 +20,8 @@ constexpr std::string_view kVerbs =
     "keep land last lead leave like listen live lose love lower maintain make manage marry meet "
     "migrate move need open owe own pass pay play postpone prefer push quit raise recover reduce "
     "relocate remove rename renew rent repay replace report require reschedule reside resign "
-    "retire return rewrite ride rise run scrap sell separate serve set settle shut smoke split "
+    "retire return rewrite ride rise run scrap sell separate serve set settle shut sing smoke "
+    "split "
     "start stop store study subscribe support swap switch take target teach trade transfer turn "
     "uninstall unsubscribe update upgrade use vape volunteer wake wear weigh work";
 
@@ -86,7 +87,9 @@ std::size_t find_verb(Terms terms) {
       continue;
     // "3 am" is no verb.
     if (is_auxiliary(term.text) && (term.text != "am" || before.is_name())) return i;
-    if ((is_function_word(term.text) && term.text != "own") || term.text.ends_with("ing")) continue;
+    if ((is_function_word(term.text) && term.text != "own") ||
+        (term.text.ends_with("ing") && !term.is("sing bring")))
+      continue;
     if (before.kind == FactTerm::Kind::self && is_known_verb(term)) return i;
     if (before.kind == FactTerm::Kind::self && before.article == FactTerm::Article::none &&
         !is_adverb(term.text))

@@ -50,6 +50,7 @@ TEST(Quotes, PlainFactsAreKeptWhole) {
         "I work as a nurse in Leeds.", "My sister Ana plays the cello.",
         "We use Postgres 16 in this repo.", "I prefer tabs.", "I don't eat meat.",
         "Mira is allergic to walnuts.", "Had dinner with Priya.", "I felt lonely all week.",
+        "I am right-handed.", "I snore.", "I can't swim.",
         "Ich wohne in Graz und arbeite als Lehrerin."})
     EXPECT_EQ(quotes(text), Texts{text});
 }
@@ -61,6 +62,8 @@ TEST(Quotes, FillerAndRequestsAreCutAway) {
             Texts{"I just got a Kindle"});
   EXPECT_EQ(quotes("I moved to Tartu and I was wondering if you know a dentist."),
             Texts{"I moved to Tartu"});
+  EXPECT_EQ(quotes("I took up pottery, what do you think?"), Texts{"I took up pottery"});
+  EXPECT_EQ(quotes("I wish I had a horse, but I live in Leeds."), Texts{"I live in Leeds."});
 }
 
 TEST(Quotes, APronounComesWithTheSentenceThatExplainsIt) {
@@ -77,6 +80,10 @@ TEST(Quotes, ATurnWithNothingToKeepSaysWhy) {
       {"I just pushed the branch.", "small_talk"},
       {"Kindness makes the world a better place.", "impersonal"},
       {"I had a great time.", "vague"},
+      {"I have to go, my bus is here.", "small_talk"},
+      {"We did something nice for Ana.", "vague"},
+      {"My week was good. How was yours?", "vague"},
+      {"I live in Leeds, don't I?", "question"},
       {"Should I move to Lisbon?", "question"},
       {"Explain my tax return.", "request"},
       {"I wish I had a horse.", "wish"},
@@ -160,6 +167,8 @@ TEST(Classifying, TheWordsDecideUnlessThereIsAClassifier) {
   Task task;
   EXPECT_TRUE(must(is_worth_reading(said("I keep bees."), nullptr, task)));
   EXPECT_FALSE(must(is_worth_reading(said("Thanks so much!"), nullptr, task)));
+  EXPECT_TRUE(must(is_worth_reading(said("Rex can catch a frisbee. And yours?"), nullptr, task)));
+  EXPECT_TRUE(must(is_worth_reading(said("You would like my allotment."), nullptr, task)));
   TurnInContext answer = said("A greyhound from Leeds.");
   EXPECT_FALSE(must(is_worth_reading(answer, nullptr, task)));
   answer.before = Utterance{.text = "What dog do you have?"};

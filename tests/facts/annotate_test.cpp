@@ -90,6 +90,39 @@ TEST(Annotate, TopicsAndSalience) {
   EXPECT_GT(of("I married Ana in Graz last June.").salience, of("I made some soup.").salience);
 }
 
+TEST(Annotate, TheMainClauseGivesTheTopic) {
+  const std::vector<std::pair<std::string_view, Topic>> cases = {
+      {"I adopted a kitten in May.", Topic::event},
+      {"I took Ana to the opera, which she loves.", Topic::event},
+      {"I bought tickets for the ferry.", Topic::event},
+      {"We are working on a chess engine.", Topic::work},
+      {"I am left-handed.", Topic::identity},
+      {"I don't eat meat.", Topic::habit}};
+  for (const auto& [text, topic] : cases) EXPECT_EQ(of(text).topic, topic) << text;
+}
+
+TEST(Annotate, LifeEventsOutrankTraitsAndTraitsOutrankOutings) {
+  const std::vector<Texts> ranks = {
+      {"My father died.", "We lost our cat.", "I got promoted!", "I opened a small bakery."},
+      {"I am dyslexic.", "I have two daughters.", "I work as a nurse."},
+      {"I went bowling with Ana in Graz on Friday.", "My phone died.", "I almost got married.",
+       "We adopted a new policy.", "We moved to Postgres.", "I opened the shop at nine."}};
+  for (std::size_t rank = 1; rank < ranks.size(); ++rank) {
+    for (const std::string& higher : ranks[rank - 1]) {
+      for (const std::string& lower : ranks[rank])
+        EXPECT_GT(of(higher).salience, of(lower).salience + 10) << higher << ' ' << lower;
+    }
+  }
+}
+
+TEST(Annotate, OneThingHasOneConcept) {
+  EXPECT_EQ(of("I love gaming.").concepts, of("I collect video games.").concepts);
+  for (const char* text : {"I love hiking.", "We hiked on Sunday.", "I went for a hike."})
+    EXPECT_EQ(of(text).concepts, Texts{"hiking"}) << text;
+  EXPECT_EQ(of("I ran out of milk.").concepts, Texts{"milk"});
+  EXPECT_EQ(edges("My furry friend Rex snores."), Texts{"owner has pet Rex"});
+}
+
 TEST(Annotate, WhatPassesIsTemporaryAndWhatMustNotBeForgottenIsImportant) {
   EXPECT_EQ(importance("I am allergic to penicillin."), Importance::important);
   EXPECT_EQ(importance("I work as a nurse in Leeds."), Importance::important);
