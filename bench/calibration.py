@@ -25,16 +25,16 @@ class Case:
 
 
 def diasumfact(data: Path) -> list[Case]:
-    """The chat half, one sentence of a summary a case."""
+    """One sentence a case, from every second chat: the gate was fitted on the others."""
     dialogues = json.loads((data / "diasumfact/annotations.json").read_bytes()).values()
+    chats = [dialogue for dialogue in dialogues if dialogue["dataset_name"] == "SAMSum"]
     return [
         Case(
             dialogue["utterances"],
             sentence["sentence"],
             all(mark["error_class"] == "No Error" for mark in sentence["annotation"]),
         )
-        for dialogue in dialogues
-        if dialogue["dataset_name"] == "SAMSum"
+        for dialogue in chats[1::2]
         for summary in dialogue["annotations"].values()
         for sentence in summary["sentence_annotations"]
     ]

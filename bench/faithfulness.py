@@ -18,7 +18,7 @@ from snapshot import Snapshot
 from trial import Embedder, Trial, copy_of, embedder_of
 
 # LoCoMo's conversations, LongMemEval's questions, and cases of each set of labelled summaries.
-USUAL_SAMPLE = "2 16 200"
+USUAL_SAMPLE = "2 12 150"
 OWN_TURNS = 200
 NEEDS_LABELS = """
 Not measured, because they need labels that your mind does not have:

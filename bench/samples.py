@@ -12,7 +12,7 @@ import labelled
 from driver import Json
 from planted import Claim, Pair, Plot, read_pairs
 
-# The conversations that nothing was tuned on come first, and of those the shortest.
+# Those that recall was not tuned on come first, and of those the shortest.
 LOCOMO_ORDER = (8, 9, 5, 7, 6, 0, 1, 2, 3, 4)
 ASKS_FOR_OLD_VALUE = re.compile(r"\b(previous(ly)?|earlier|before|initially|first|when I)\b", re.I)
 
