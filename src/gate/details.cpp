@@ -54,8 +54,10 @@ int company_of(Place place, std::size_t own, const Evidence& evidence, const Mat
     const auto is_beside = [&](Place other) {
       return other.line == place.line && other.term().phrase == place.term().phrase;
     };
-    const bool is_next_word = i == own + 1 && terms[own].is_value;
-    if (std::ranges::any_of(matches[i], is_beside)) company += is_next_word ? 3 : 1;
+    // A number belongs above all to the words that follow it: "80 cm wide".
+    const bool is_measure =
+        i > own && i <= own + 2 && terms[own].is_value && terms[own + 1].is_content;
+    if (std::ranges::any_of(matches[i], is_beside)) company += is_measure ? 3 : 1;
   }
   return company;
 }
@@ -166,7 +168,8 @@ std::string_view lead_of(const Parse& reading, std::size_t i) {
 
 bool are_opposed(std::string_view a, std::string_view b) {
   constexpr auto kPairs = std::to_array<std::string_view>(
-      {"from to", "before after", "over under", "more less", "above below", "since until"});
+      {"from to", "before after", "over under", "more less", "above below", "since until",
+       "least most", "last next", "early late"});
   return a != b && std::ranges::any_of(
                        kPairs, [&](auto pair) { return is_among(a, pair) && is_among(b, pair); });
 }
@@ -179,7 +182,10 @@ std::optional<Objection> check_directions(const Evidence& evidence, const Matche
     const auto is_opposed = [&](Place place) {
       const std::string_view half = evidence.claim.text_at(i + 1);
       const std::string_view other = place.line->reading.text_at(place.index + 1);
-      return are_opposed(lead, lead_of(place.line->reading, place.index)) ||
+      const Parse& said = place.line->reading;
+      return are_opposed(lead, lead_of(said, place.index)) ||
+             (lead == "every" && said.text_at(place.index - 1) == "other") ||
+             (lead == "last" && other == "before" && said.text_at(place.index + 2) == "last") ||
              (term.is_value && is_among(half, "am a pm p") && is_among(other, "am pm") &&
               half.front() != other.front());
     };
@@ -207,10 +213,22 @@ bool makes_habit_of_deed(const Term& term, const Evidence& evidence) {
   });
 }
 
+bool has_rate(const Term& term, const Evidence& evidence) {
+  return std::ranges::any_of(
+      places_where(evidence, [&](const Term& other) { return other.meaning == term.meaning; }),
+      [](Place use) {
+        return use.line->reading.text_at(use.index - 1) == "a" &&
+               !is_preposition(use.line->reading.text_at(use.index - 2)) &&
+               !use.line->reading.values.empty();
+      });
+}
+
 std::optional<Objection> check_strength(const Evidence& evidence, const Matches& /*matches*/) {
   for (const Term& term : evidence.claim.terms) {
     const std::string_view enough = words_as_strong_as(term.word.text);
-    if (!enough.empty() && !source_has(evidence, enough))
+    // "Daily" may stand for "a day".
+    const bool is_rate = is_among(term.word.text, "daily weekly") && has_rate(term, evidence);
+    if (!enough.empty() && !source_has(evidence, enough) && !is_rate)
       return Objection{Verdict::unsupported, "The claim is stronger than the source.", .15F};
     if (makes_habit_of_deed(term, evidence))
       return Objection{Verdict::unsupported, "The claim is stronger than the source.", .15F};

@@ -8,6 +8,7 @@
 #include "base/regex.h"
 #include "gate/meanings.h"
 #include "gate/sentence_ends.h"
+#include "gate/small_talk.h"
 #include "gate/vocabulary.h"
 
 namespace keepstone {
@@ -101,6 +102,24 @@ void put_in_corrections(std::vector<Line>& lines) {
   }
 }
 
+/// "Mira sold her bike" as "Mira sold Mira's bike", as the source is retold, while nobody else
+/// has been named.
+std::string with_owner_named(std::string text, std::span<const std::string> cast) {
+  const std::vector<Word> words = words_of(text);
+  if (words.empty() || !std::ranges::contains(cast, meaning_of(words.front()))) return text;
+  const auto other = std::ranges::find_if(words.begin() + 1, words.end(), [](const Word& word) {
+    return word.is_name || is_person_word(word.text) ||
+           is_among(word.text, "someone somebody man woman");
+  });
+  const std::string owner = fmt("{}'s", words.front().range.of(text));
+  for (auto i = static_cast<std::size_t>(other - words.begin()); i-- > 1;) {
+    if (is_among(words[i].text, "his her") && i + 1 < words.size() && words[i + 1].after == 0 &&
+        !is_function_word(words[i + 1].text))
+      text.replace(words[i].range.begin, words[i].range.end - words[i].range.begin, owner);
+  }
+  return text;
+}
+
 void change_moods(Line& line, Moods added, Moods removed) {
   for (Term& term : line.reading.terms)
     term.moods = static_cast<Moods>((term.moods & ~removed) | added);
@@ -161,14 +180,15 @@ Evidence gather_evidence(const Claim& claim, std::span<const Line> lines) {
   for (Line& line : evidence.lines) {
     scene.speaker = plain(line.speaker);
     scene.listener = evidence.cast.size() == 2 ? plain(line.listener) : "";
+    spell_out(line, &line == evidence.lines.data() ? nullptr : &line - 1);
     line.reading = read_sentence(line.text, line.stance, scene);
     if (line.stance == Stance::retracted) change_moods(line, mood::kUnreal, 0);
     if (line.is_assistant) change_moods(line, mood::kFromAssistant, 0);
   }
   for (std::size_t i = 0; i < evidence.lines.size(); ++i) link_reply(evidence.lines, i);
 
-  evidence.claim_text =
-      in_third_person(with_name(claim.text, the_user, owner), named(claim.speaker));
+  evidence.claim_text = with_owner_named(
+      in_third_person(with_name(claim.text, the_user, owner), named(claim.speaker)), evidence.cast);
   Scene of_claim{.cast = evidence.cast};
   evidence.claim = read_sentence(evidence.claim_text, Stance::statement, of_claim);
   return evidence;

@@ -48,15 +48,22 @@ std::optional<std::size_t> turn_quoted(const Claim& claim, std::span<const Line>
   return std::nullopt;
 }
 
-/// The model's odds, lowered for each word that the claim adds, and where it takes several lines,
-/// among which the model mixes things up. The weights are a logistic fit to labelled claims, in
-/// which a false claim counted twice.
+/// The model mixes up what several lines say, most of all across turns.
+float cost_of_width(const Premise& premise) {
+  if (!premise.is_wide) return 0;
+  if (premise.is_tied) return .8F;
+  return premise.turns.size() == 1 ? 1.6F : 2.F;
+}
+
+/// The model's odds, lowered for each word that the claim adds, and where it takes several lines.
+/// The weights were fitted to labelled claims, in which a false claim counted twice.
 float chance_of_support(const Entailment& answer, const Premise& premise) {
   const float entailed = std::clamp(answer.entailed, .001F, .999F);
   const float odds = std::log(entailed / (1 - entailed));
+
   const float weighed = -.1F + (.4F * odds) - (.4F * static_cast<float>(premise.lacking)) +
                         (.5F * std::log1p(static_cast<float>(premise.shared))) -
-                        (premise.is_wide ? 1.6F : 0);
+                        cost_of_width(premise);
   // Whatever the words share, the model itself must give four to one.
   return 1 / (1 + std::exp(-std::min(weighed, odds - std::log(4.F))));
 }
@@ -121,9 +128,9 @@ Result<Judgement> judge_sentence(const Claim& claim, std::span<const Line> lines
   };
   if (!premises.empty() && std::ranges::any_of(evidence.lines, is_foreign))
     return cannot_read(task);
-  if (const auto found = object_to_details(evidence, matches).or_else([&] {
-        return object_to_sense(evidence, matches);
-      })) {
+  for (const auto check : {object_to_details, object_to_sense, object_to_arrangement}) {
+    const auto found = check(evidence, matches);
+    if (!found) continue;
     Judgement judgement{found->verdict, found->score, found->reason};
     if (found->line != nullptr) judgement.turns = {found->line->turn};
     return judgement;

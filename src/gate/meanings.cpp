@@ -19,11 +19,12 @@ constexpr std::string_view kSynonyms =
     "afraid scared fear terrified frightened|tired exhausted|happy glad pleased|sad upset unhappy|"
     "angry mad furious|talk speak chat|choose pick|get receive|lend loan|job position|"
     "dollar buck usd|pound quid gbp lb lbs|euro eur|kilometre kilometer km|kilogram kilo kg|"
-    "metre meter|minute min|hour hr|week weekly|month monthly|year yearly annual annually|"
+    "milligram mg|millilitre milliliter ml|litre liter|metre meter|minute min|hour hr|week "
+    "weekly|month monthly|year yearly annual annually|"
     "day daily|exam test|home house|shop store|wife spouse|die death|marry marriage";
 
 constexpr std::string_view kRivals =
-    "dollar pound euro yen franc rupee|kilometre mile metre|kilogram pound gram stone|"
+    "dollar pound euro yen franc rupee percent|kilometre mile metre|kilogram pound gram stone|"
     "minute hour day week month year|morning afternoon evening night|breakfast lunch dinner|"
     "mother father sister brother son daughter husband aunt uncle cousin niece nephew grandmother "
     "grandfather boyfriend girlfriend friend colleague boss neighbor roommate landlord|"
@@ -34,13 +35,18 @@ constexpr std::string_view kRivals =
     "car bike bus train plane|tea coffee|vegan vegetarian|live go|live visit|live travel|work "
     "visit|"
     "leave land|leave arrive|gain lose|start finish|open close|hire fire|go cancel|go miss|teach "
-    "study";
+    "study|wide deep high long|milligram millilitre gram litre|weekday weekend";
 
 constexpr std::string_view kConverses =
     "lend borrow|buy sell|give get|send get|teach learn|win lose|beat lose|pay get";
 
 constexpr std::string_view kMutual =
     "meet marry date talk argue divorce engage break friend go come play be see share agree";
+
+constexpr std::string_view kDenials =
+    "avoid dislike skip miss cancel lack stop end leave drop ditch lose sell break forget refuse "
+    "reject fail ban allergic intolerant free rarely seldom too out off instead still yet nope nah "
+    "vegan vegetarian sober single alone dunno idk doubt wrong bad only zero";
 
 /// The words before the colon need one of those after it, or one of themselves.
 constexpr std::string_view kStrengths =
@@ -56,7 +62,8 @@ constexpr std::string_view kStrengths =
     "expert professional professionally:pro living career job specialist|"
     "terrified phobia:scared afraid fear petrified|obsessed addicted passionate:love adore crazy "
     "hooked passion|"
-    "fluent fluently:native bilingual|definitely certainly:sure certain absolutely|"
+    "least:minimum more over plus|fluent fluently:native bilingual|definitely certainly:sure "
+    "certain absolutely|"
     "severe severely seriously extremely:very really terribly so badly bad serious deathly super";
 
 /// For each stem, the groups that it is in.
@@ -120,6 +127,11 @@ bool are_converse(std::string_view a, std::string_view b) {
 
 bool is_mutual(std::string_view meaning) {
   static const Groups groups(kMutual);
+  return groups.has(meaning);
+}
+
+bool implies_denial(std::string_view meaning) {
+  static const Groups groups(kDenials);
   return groups.has(meaning);
 }
 

@@ -24,6 +24,9 @@ namespace keepstone {
 /// Whoever it is done to does it too: "meet".
 [[nodiscard]] bool is_mutual(std::string_view meaning);
 
+/// It says "not" without the word: "avoid", "hate".
+[[nodiscard]] bool implies_denial(std::string_view meaning);
+
 /// For a word that makes a claim stronger, such as "always", the words of which a source must have
 /// one. Empty for any other.
 [[nodiscard]] std::string_view words_as_strong_as(std::string_view word);

@@ -37,6 +37,10 @@ constexpr auto kMarkers = std::to_array<Marker>({
      "to"},
     {kPlanned | kWilling, "need needs plan plans planning planned intend intends scheduled",
      "to on"},
+    {kPlanned | kWilling, "determined eager keen preparing", "to not"},
+    {kPlanned | kWilling, "forward", "to"},
+    {kPlanned, "booked reserved"},
+    {kPlanned, "ticket tickets", "for to"},
     {kWilling, "prefer prefers need needs interested seeks plans planning planned"},
     {kDesired,
      "want wants wanted wish wishes wished hope hopes hoped hoping hopefully would "
@@ -54,7 +58,10 @@ constexpr auto kMarkers = std::to_array<Marker>({
     {kHedged, "worried worries afraid fears", "that i she he it they"},
     {kReported,
      "say says said tell tells told claim claims claimed hear heard according apparently "
-     "allegedly supposedly reportedly rumour rumor insists mentioned mentions"},
+     "allegedly supposedly reportedly rumour rumor insists mentioned mentions swears swore"},
+    {kReported, "read", "that somewhere online"},
+    {kReported, "word", "is has"},
+    {kHedged | kReported, "assume assumes"},
     {kAsked,
      "ask asks asked asking request requests requested inquired enquired suggest suggests "
      "suggested recommend recommends recommended advise advises advised proposed invited "
@@ -77,6 +84,8 @@ const Marker* marker_at(const Parse& reading, std::size_t i) {
   if (found == markers.end() || term.is_value || term.word.is_name) return nullptr;
   const std::string_view before = reading.text_at(i - 1);
   if (term.word.text == "used" && base_form(before) == "be") return nullptr;
+  if (term.word.text == "said" && is_among(reading.text_at(i + 1), "something hi hello goodbye"))
+    return nullptr;
   if (is_among(before, "a an the") && !is_among(term.word.text, "former retired dream ex goal"))
     return nullptr;
   for (const Marker* marker : found->second) {

@@ -44,4 +44,8 @@ struct Objection {
 [[nodiscard]] std::optional<Objection> object_to_sense(const Evidence& evidence,
                                                        const Matches& matches);
 
+/// The source's words put together in another way: swapped, spliced, or with a "not" added.
+[[nodiscard]] std::optional<Objection> object_to_arrangement(const Evidence& evidence,
+                                                             const Matches& matches);
+
 }  // namespace keepstone

@@ -10,6 +10,11 @@ namespace {
 
 using Choice = std::set<std::size_t>;
 
+/// Words that any retelling may add, as they only say whose view it is.
+constexpr std::string_view kRetelling =
+    "finds finding feels feeling expresses expressed acknowledges acknowledged emphasizes "
+    "describes described sees views including like";
+
 /// "Do you still play?" and "No" as "You do not still play." Empty for any other shape.
 std::string as_answered(const Line& line) {
   const std::vector<Term>& terms = line.reading.terms;
@@ -115,6 +120,18 @@ class PremiseChooser {
     return best;
   }
 
+  [[nodiscard]] bool is_tied(const Choice& choice) const {
+    const auto has_word = [](const Parse& reading, std::string_view words) {
+      return std::ranges::any_of(reading.terms,
+                                 [&](const Term& term) { return is_among(term.word.text, words); });
+    };
+    return has_word(evidence_.claim, "and") || std::ranges::any_of(choice, [&](std::size_t i) {
+             return i != *choice.begin() &&
+                    has_word(evidence_.lines[i].reading,
+                             "it its this that they them their he his she her there");
+           });
+  }
+
   void add(const Choice& choice) {
     const bool is_exchange =
         choice.size() == 2 && evidence_.lines[*choice.begin()].reply == *choice.rbegin();
@@ -127,10 +144,15 @@ class PremiseChooser {
       const auto reply = line.is_settled ? line.reply : std::nullopt;
       if (reply && !choice.contains(*reply)) premise.turns.push_back(evidence_.lines[*reply].turn);
     }
+    premise.is_tied = premise.turns.size() == 1 && is_tied(choice);
     for (std::size_t i = 0; i < matches_.size(); ++i) {
       const Term& term = evidence_.claim.terms[i];
       if (!term.is_content || term.is_marker || is_of_cast(term, evidence_)) continue;
-      ++(is_in(i, choice) ? premise.shared : premise.lacking);
+      if (is_in(i, choice)) {
+        ++premise.shared;
+      } else if (!is_among(term.word.text, kRetelling)) {
+        ++premise.lacking;
+      }
     }
     if (!std::ranges::contains(premises_, premise.text, &Premise::text))
       premises_.push_back(std::move(premise));

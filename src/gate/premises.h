@@ -16,6 +16,8 @@ struct Premise {
   int shared = 0;
   /// More than one sentence, unless they are a question and its answer.
   bool is_wide = false;
+  /// Its sentences are of one turn, and a pronoun ties them or the claim only lists them.
+  bool is_tied = false;
 };
 
 /// At most three, from the narrowest to the widest. None if nothing was said that could bear.

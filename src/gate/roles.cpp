@@ -1,5 +1,6 @@
 // Who did it, and whose it is: `object_to_role` and `object_to_agent` of gate/comparison.h.
 
+#include "base/regex.h"
 #include "gate/comparison.h"
 #include "gate/meanings.h"
 #include "gate/vocabulary.h"
@@ -31,7 +32,11 @@ struct RoleCheck : WordComparison {
         std::size_t next = i + 1;
         while (is_among(line.reading.text_at(next), "is my our called named name 's new old"))
           ++next;
-        if (next < terms.size() && terms[next].meaning == (terms[i].meaning == a ? b : a) &&
+        // "Jon, my family is well" only speaks to Jon.
+        const bool is_address =
+            next < terms.size() && terms[i + 1].word.after == ',' && is_of_cast(terms[i], evidence);
+        if (next < terms.size() && terms[next].is_content && !is_address &&
+            terms[next].meaning == (terms[i].meaning == a ? b : a) &&
             terms[next].word.is_name != terms[i].word.is_name)
           return true;
       }
@@ -170,6 +175,52 @@ std::optional<Objection> check_asker(const Evidence& evidence, const Matches& ma
   return Objection{Verdict::unsupported, "Somebody else said that.", .15F, other};
 }
 
+/// Whether the words are a speaker's about their own life, which leave `person` out.
+bool is_about_speaker(Place place, const std::string& person) {
+  const std::vector<Term>& terms = place.line->reading.terms;
+  const auto is_own = [](const Term& term) { return is_among(term.word.text, "i me my myself"); };
+  const auto is_persons = [&](const Term& term) {
+    return term.clause == place.term().clause &&
+           (term.meaning == person || is_among(term.word.text, "you your he she him her his they"));
+  };
+  return std::ranges::any_of(terms, is_own) && std::ranges::none_of(terms, is_persons);
+}
+
+/// A claim about one speaker cannot be made mostly of another's news, or of another's opinion.
+std::optional<Objection> check_speaker(const Evidence& evidence, const Matches& matches) {
+  const std::vector<Term>& terms = evidence.claim.terms;
+  const auto named = std::ranges::find_first_of(terms, evidence.cast, {}, &Term::meaning);
+  if (named == terms.end()) return std::nullopt;
+  const std::string& person = named->meaning;
+  const auto is_theirs = [&](const Line& line) { return meaning_of_name(line.speaker) == person; };
+  const auto joins_in = [&](const Line& line) {
+    static const Regex same(
+        R"((?i)\b(?:me (?:too|neither)|same here|so (?:do|am|did|have) i|i (?:\w+ )?agree)\b)");
+    return is_theirs(line) && same.find(line.text);
+  };
+  if (evidence.claim.text_at(1) == "and" || std::ranges::any_of(evidence.lines, joins_in))
+    return std::nullopt;
+  const bool is_opinion =
+      named == terms.begin() && is_among(evidence.claim.text_at(1), "thinks believes");
+  const auto is_borrowed = [&](Place place) {
+    return !is_theirs(*place.line) && place.line->stance == Stance::statement &&
+           (is_opinion || is_about_speaker(place, person));
+  };
+  int own = 0;
+  int borrowed = 0;
+  const Line* lender = nullptr;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    // What follows another speaker's name may well be about them.
+    if (is_of_cast(terms[i], evidence) && terms[i].meaning != person) break;
+    if (matches[i].empty() || is_of_cast(terms[i], evidence)) continue;
+    const bool is_others = std::ranges::all_of(matches[i], is_borrowed);
+    ++(is_others ? borrowed : own);
+    if (is_others) lender = matches[i].front().line;
+  }
+  if (borrowed < 2 || borrowed < own) return std::nullopt;
+  return Objection{Verdict::unsupported, "Somebody else said that.", .15F, lender};
+}
+
 }  // namespace
 
 std::optional<Objection> object_to_role(const WordComparison& words) {
@@ -183,7 +234,8 @@ std::optional<Objection> object_to_role(const WordComparison& words) {
 std::optional<Objection> object_to_agent(const Evidence& evidence, const Matches& matches,
                                          const Clause& clause) {
   if (auto found = check_converse(evidence, matches, clause)) return found;
-  return check_asker(evidence, matches, clause);
+  if (auto found = check_asker(evidence, matches, clause)) return found;
+  return clause.begin == 0 ? check_speaker(evidence, matches) : std::nullopt;
 }
 
 }  // namespace keepstone

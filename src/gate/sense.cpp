@@ -92,6 +92,12 @@ struct SenseCheck : WordComparison {
         (use.line->reading.text_at(0) == "want" || claimed_term.is_marker ||
          !std::ranges::contains(claimed_clause.subject.names, meaning_of_name(use.line->speaker))))
       claimed &= static_cast<Moods>(~(kDesired | kWilling));
+    // To pass on what others say is not to think it.
+    if (has(moods, kReported) && !has(moods, kHedged) && has(claimed, kHedged) &&
+        has(claimed, kReported) &&
+        is_among(evidence.claim.text_at(claimed_clause.begin - 1), "thinks believes") &&
+        evidence.claim.terms.front().meaning == meaning_of_name(use.line->speaker))
+      claimed &= static_cast<Moods>(~(kHedged | kReported));
     for (const Guard& guard : kGuards) {
       if (has(moods, guard.said) && !has(claimed, guard.kept_by))
         return object(Verdict::unsupported, guard.reason, guard.score);
@@ -150,7 +156,22 @@ struct SenseCheck : WordComparison {
     return std::nullopt;
   }
 
+  /// "I signed up to run" is not "ran", though "I managed to run" is.
+  [[nodiscard]] bool makes_deed_of_aim() const {
+    const Parse& reading = use.line->reading;
+    return is_past_form(claimed_term.word.text) && !claimed_clause.is_passive &&
+           !has(claimed_term.moods, kOpen | kPlanned | kNegated) &&
+           reading.text_at(use.index - 1) == "to" && !is_past_form(said_term.word.text) &&
+           !said_term.word.text.ends_with("ing") &&
+           !is_among(reading.text_at(use.index - 2),
+                     "managed got had able happened used started began came went forced chance "
+                     "opportunity decided chose great nice good glad happy lucky proud awesome "
+                     "amazing cool fun");
+  }
+
   [[nodiscard]] std::optional<Objection> check_polarity_and_tense() const {
+    if (makes_deed_of_aim())
+      return object(Verdict::unsupported, "The source does not say that it was done.", .25F);
     const Moods said = said_term.moods;
     const Moods claimed = claimed_term.moods;
     const bool is_denied =

@@ -71,7 +71,8 @@ constexpr std::string_view kOpeners =
     "however besides plus meanwhile otherwise instead later earlier soon lately luckily sadly "
     "back sounds true totally definitely absolutely exactly honestly apparently unfortunately "
     "whatever whenever several few less correction update note nah ah aw ugh oops user assistant "
-    "best bad hard way year week month day morning evening weekend summer winter spring autumn";
+    "word rumour rumor best bad hard way year week month day morning evening weekend summer winter "
+    "spring autumn";
 
 using WordSet = TextMap<bool>;
 

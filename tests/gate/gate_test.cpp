@@ -176,13 +176,53 @@ TEST(Gate, AnotherNumberContradicts) {
             Verdict::contradicted);
 }
 
+TEST(Gate, StopsTheSourcesWordsInAnotherArrangement) {
+  const auto reason = [](const char* claim, std::string_view source) {
+    return std::string(judge({claim}, source, no_model()).reason);
+  };
+  EXPECT_THAT(reason("I traded a drum for a guitar.", "I traded my guitar for a drum."),
+              HasSubstr("other way round"));
+  EXPECT_THAT(reason("I lost my phone.", "I broke my phone. I lost my wallet."),
+              HasSubstr("something else"));
+  EXPECT_THAT(reason("I sing without my aunt.", "I sing with my aunt."), HasSubstr("deny"));
+  EXPECT_THAT(reason("My sister is a vet.", "My sister-in-law is a vet."),
+              HasSubstr("somebody else"));
+  EXPECT_THAT(reason("I ran a marathon.", "I signed up to run a marathon."), HasSubstr("was done"));
+  EXPECT_THAT(reason("I fell last Monday.", "Fell last Friday."), HasSubstr("date"));
+}
+
 PROPERTY(Gate, NeverPassesTheAssistantsWordsWhateverTheyAre) {
-  const auto text = text_made_of({"I ",    "my ",   "Mira",  "'s ",    "not ",
-                                  "if ",   "and ",  ", ",    ". ",     "? ",
-                                  "7 ",    "bees ", "is ",   "you ",   "Sorry, I mean ",
-                                  "\"",    "é",     "said ", "\u0301", "which ",
-                                  "a ",    "1,",    "\n",    "’",      "of ",
-                                  "and I "});
+  const auto text = text_made_of({"I ",
+                                  "my ",
+                                  "Mira",
+                                  "'s ",
+                                  "not ",
+                                  "if ",
+                                  "and ",
+                                  ", ",
+                                  ". ",
+                                  "? ",
+                                  "7 ",
+                                  "bees ",
+                                  "is ",
+                                  "you ",
+                                  "Sorry, I mean ",
+                                  "\"",
+                                  "é",
+                                  "said ",
+                                  "\u0301",
+                                  "which ",
+                                  "a ",
+                                  "1,",
+                                  "\n",
+                                  "’",
+                                  "of ",
+                                  "and I ",
+                                  "Hey Mira, ",
+                                  "Glad you asked, ",
+                                  "went ",
+                                  ", you know?",
+                                  "Look at this "});
   const std::vector<Utterance> source = {{.text = *text, .is_assistant = true}};
   Task task;
   RC_ASSERT(must(judge_claim({*text}, source, no_model(), task)).verdict != Verdict::supported);
