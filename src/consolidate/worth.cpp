@@ -221,6 +221,9 @@ bool has_loose_pronoun(const TaggedText& words) {
       if (word.is("they them their its")) return true;
       if (word.is("this that these those") && word.is(Speech::pronoun)) return true;
       if (word.is("one ones") && words[at - 1].is("this that the another")) return true;
+      if (word.is("one") && words[at - 1].is(Speech::verb) && !words[at + 1].is_modifier() &&
+          !words[at + 1].is("of"))
+        return true;
       if (word.is("there") && at > 0 && !words[at + 1].is(Speech::auxiliary)) return true;
     }
     has_noun |= word.is(Speech::name) || !concept_at(words, at).empty();

@@ -65,6 +65,8 @@ int salience_of(const TaggedText& words, const Annotation& annotation) {
   if (words.has("you/your")) salience -= 6;
   // These lean on a picture, or on what was said before.
   if (words.has("it/they/them/this/these/those/too/also")) salience -= 4;
+  // What has not happened says little.
+  if (words.has("have/did not")) salience -= 6;
   if (words.size() > kLongWinded) salience -= 3;
   if (words.has("maybe/might/probably/considering|i think|thinking of/about")) salience -= 8;
   return std::clamp(salience, 0, 100);

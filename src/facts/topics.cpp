@@ -15,7 +15,8 @@ constexpr std::string_view kGoals =
     "have always wanted to|next week/month/year/summer|one day i/we will";
 constexpr std::string_view kHabits =
     "every/each day/morning/evening/night/week/weekend/month/year/monday/tuesday/wednesday/"
-    "thursday/friday/saturday/sunday/other|usually/regularly/daily/weekly/routine/habit/often|"
+    "thursday/friday/saturday/sunday|every "
+    "other|usually/regularly/daily/weekly/routine/habit/often|"
     "once/twice/times a day/week/month|on mondays/tuesdays/wednesdays/thursdays/fridays/saturdays/"
     "sundays/weekends/weekdays|in the mornings/evenings";
 constexpr std::string_view kLiking =
@@ -132,13 +133,13 @@ Topic topic_by_words(const TaggedText& words, const Annotation& annotation) {
   if (is_past ? words.has("have always loved/liked/enjoyed|never liked/enjoyed|become interested")
               : tells_of_liking(words, verb))
     return Topic::preference;
+  if (words[verb].is_form_of("feel")) return Topic::feeling;
   if (has_noun_for(words, Lexical::work) || words.has(kWorking)) return Topic::work;
   const bool has_kin = has_noun_for(words, Lexical::kin);
   if (!has_kin && tells_of_owning(words, verb, annotation)) return Topic::belonging;
-  const bool is_felt = words[verb].is_form_of("be feel") || words[verb].is("was were") ||
+  const bool is_felt = words[verb].is("am is are was were be been") ||
                        words[verb].means(Lexical::feeling) || words.has("make me");
-  if ((is_felt && words.has(Lexical::feeling)) || words[verb].is_form_of("feel"))
-    return Topic::feeling;
+  if (is_felt && words.has(Lexical::feeling)) return Topic::feeling;
   if (is_past) return Topic::event;
   if (words.has("i/we will") && !words.has("will remember/forget")) return Topic::goal;
   // "I have been painting" goes on. "I am reading a novel" will be over soon.
