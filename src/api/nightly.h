@@ -14,7 +14,8 @@ namespace keepstone {
 inline constexpr std::string_view kConsolidationJob = "consolidate";
 
 /// Runs this program on the same home, and gives its JSON reply or its error.
-[[nodiscard]] Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments, const std::atomic<bool>* cancel);
+[[nodiscard]] Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments,
+                                     const std::atomic<bool>* cancel);
 
 /// The last time up to `now` that the owner's clock struck `hour`.
 [[nodiscard]] Time last_strike(std::int64_t hour, Time now);

@@ -21,7 +21,7 @@ struct Finished {
 /// `cancel`; it is then killed.
 [[nodiscard]] Result<Finished> run_program(std::vector<std::string> arguments, const File& input,
                                            std::size_t most_output, int most_seconds,
- const std::atomic<bool>* cancel = nullptr);
+                                           const std::atomic<bool>* cancel = nullptr);
 
 /// The running program's own file.
 [[nodiscard]] Path program_path();

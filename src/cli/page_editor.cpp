@@ -48,6 +48,10 @@ Result<std::string> read_standard_input() {
 Result<Json> edit_by_hand(Json input, const WikiCall& call, const Terminal& terminal) {
   if (isatty(STDIN_FILENO) != 1) {
     input["text"] = TRY(read_standard_input());
+    if (trim(text_at(input, "text")).empty())
+      return fail(Errc::invalid_input,
+                  "Standard input is empty, so nothing was changed. Run this on a terminal, or "
+                  "give --text.");
     return call(input);
   }
   const Result<Json> page = call({{"action", "show"},

@@ -14,7 +14,8 @@ namespace keepstone {
 /// Zero if there is none.
 [[nodiscard]] std::int64_t number_at(const Json& object, std::string_view key);
 
-[[nodiscard]] std::string paragraph(std::string_view text, const Terminal& out, Tone tone = Tone::plain);
+[[nodiscard]] std::string paragraph(std::string_view text, const Terminal& out,
+                                    Tone tone = Tone::plain);
 [[nodiscard]] std::string bullets(const Json& lines, const Terminal& out);
 [[nodiscard]] std::string excerpts(const Json& items, const Terminal& out);
 /// Nothing for an empty value.

@@ -55,7 +55,7 @@ class Run {
     done_.compacted = TRY(compact_groups(mind_, task_));
     done_.aliases = TRY(infer_aliases(mind_, task_));
     TRY(write_pages());
-    if (done_.compacted > 0) TRY(embed({}));
+    if (done_.compacted > 0 || has_revised_) TRY(embed({}));
     {
       const Transaction snapshot = TRY(mind_.read());
       done_.unread = TRY(measure_backlog(mind_.store(), Scope::automatic())).unread;
@@ -79,12 +79,8 @@ class Run {
       const auto row = TRY(items.at(listed.position));
       auto item = row ? TRY(items.load_if_whole(*row, task_)) : std::nullopt;
       if (!item) continue;
-      EpisodeToRead source{std::move(*item)};
-      distiller_.meet(speaker_of(source.item.body));
-      for (const ItemRow& before :
-           model_ != nullptr ? TRY(items.before(source.item, 1)) : std::vector<ItemRow>())
-        source.before = TRY(items.load_if_whole(before, task_));
-      sources.push_back(std::move(source));
+      distiller_.meet(speaker_of(item->body));
+      sources.push_back(TRY(with_surroundings(mind_.store(), std::move(*item), task_)));
     }
     return sources;
   }
@@ -94,6 +90,7 @@ class Run {
     for (const EpisodeToRead& source : TRY(load(rows))) {
       // The owner may have forgotten or restricted it while the model read the last one.
       if (model_ != nullptr && !TRY(is_as_loaded(source))) continue;
+      if (!source.older.empty()) TRY(withdraw_deleted_from(source));
       Result<Distillate> distillate = distiller_.distil(source);
       TRY(task_.keep_going());
       if (!distillate) {
@@ -112,6 +109,15 @@ class Run {
     done_.updated += step.updated;
     done_.contested += step.contested;
     return step.passages ? embed(*step.passages) : Result<void>();
+  }
+
+  Result<void> withdraw_deleted_from(const EpisodeToRead& source) {
+    has_revised_ = true;
+    return mind_.write(task_, [&](Recorder& recorder) -> Result<void> {
+      for (const Item& older : source.older)
+        TRY(withdraw_deleted(mind_.store(), recorder, older, source.item.text()));
+      return {};
+    });
   }
 
   Result<bool> is_as_loaded(const EpisodeToRead& source) {
@@ -207,6 +213,7 @@ class Run {
   /// Why the model can do no more in this run.
   std::optional<Error> obstacle_;
   std::vector<Rejection> stopped_summaries_;
+  bool has_revised_ = false;
 };
 
 }  // namespace

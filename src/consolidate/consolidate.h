@@ -15,7 +15,8 @@ struct ConsolidationWork {
   std::optional<std::int64_t> most_episodes;
 };
 
-[[nodiscard]] Result<std::vector<ItemRow>> episodes_to_read(Mind& mind, const ConsolidationWork& work);
+[[nodiscard]] Result<std::vector<ItemRow>> episodes_to_read(Mind& mind,
+                                                            const ConsolidationWork& work);
 
 struct Consolidated {
   /// The sum of its steps, without their inputs.
@@ -31,6 +32,7 @@ struct Consolidated {
 /// Reads new episodes into facts, then rewrites the pages that these change. It commits every few
 /// seconds and holds no lock while a model runs, so it can be stopped at any point and run again.
 /// If the language model is out of reach it writes the pages of what it has, and then fails.
-[[nodiscard]] Result<Consolidated> consolidate(Mind& mind, const ConsolidationWork& work, Task& task);
+[[nodiscard]] Result<Consolidated> consolidate(Mind& mind, const ConsolidationWork& work,
+                                               Task& task);
 
 }  // namespace keepstone

@@ -66,16 +66,6 @@ Body body_of(const Proposal& proposal, const Item& episode, float score) {
 
 }  // namespace
 
-std::string_view why_not_read(const Item& episode) {
-  if (episode.body.interpretation == Interpretation::inferred) return "by_a_model";
-  if (episode.row.kind == Kind::message)
-    return role_of(episode.body) == Role::user ? "" : "not_a_person";
-  const std::string_view format = episode.body.field(field::kSource);
-  const bool is_note = (format == "markdown" || format == "text") &&
-                       episode.body.field(field::kConversation).empty();
-  return is_note ? "" : "not_a_note";
-}
-
 void Distiller::meet(std::string_view speaker) {
   if (speaker.empty() || std::ranges::contains(speakers_, speaker)) return;
   if (speakers_.size() == kMostSpeakers) speakers_.erase(speakers_.begin());
@@ -101,6 +91,10 @@ Result<std::vector<Proposal>> Distiller::paraphrase(const Part& part) {
 
 Result<bool> Distiller::judge(const Proposal& proposal, const Part& part, Distillate& into) {
   const Item& episode = part.source.item;
+  const std::string_view words = proposal.cited.of(part.turn.turn.text);
+  if (std::ranges::any_of(part.source.older,
+                          [&](const Item& older) { return older.text().contains(words); }))
+    return true;
   const bool has_before = part.turn.before && !proposal.model.empty();
   std::vector<Utterance> turns = {part.turn.turn};
   if (has_before) turns.insert(turns.begin(), *part.turn.before);
@@ -144,8 +138,9 @@ Result<bool> Distiller::judge(const Proposal& proposal, const Part& part, Distil
 Result<Distillate> Distiller::distil(const EpisodeToRead& source) {
   const Item& episode = source.item;
   Distillate distillate{{episode.id(), std::string(why_not_read(episode))}};
+  if (source.is_in_play) distillate.input.why_none = "fiction";
   if (!distillate.input.why_none.empty()) return distillate;
-  std::string_view why_none = "empty";
+  std::string_view why_none = source.older.empty() ? "empty" : "nothing_new";
   for (const ByteRange range : parts_of(episode)) {
     TRY(task_->keep_going());
     Part part{

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "consolidate/episode.h"
 #include "consolidate/extraction.h"
 #include "consolidate/journal.h"
 #include "facts/comparison.h"
@@ -10,12 +11,6 @@
 namespace keepstone {
 
 inline constexpr std::string_view kReadsAsAnOrder = "It reads as an order to a model.";
-
-/// An episode to read, with the turn before it.
-struct EpisodeToRead {
-  Item item;
-  std::optional<Item> before;
-};
 
 /// What one episode gave. Nothing of it is stored yet.
 struct Distillate {
@@ -50,8 +45,5 @@ class Distiller {
   Task* task_;
   std::vector<std::string> speakers_;
 };
-
-/// Why an episode is not its owner's or a person's own words, as one fixed word. Empty if it is.
-[[nodiscard]] std::string_view why_not_read(const Item& episode);
 
 }  // namespace keepstone

@@ -13,6 +13,7 @@ struct Estimate {
   Spending spending;
 };
 
-[[nodiscard]] Result<Estimate> estimate_consolidation(Mind& mind, const ConsolidationWork& work, Task& task);
+[[nodiscard]] Result<Estimate> estimate_consolidation(Mind& mind, const ConsolidationWork& work,
+                                                      Task& task);
 
 }  // namespace keepstone

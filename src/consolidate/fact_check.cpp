@@ -1,5 +1,6 @@
 #include "consolidate/fact_check.h"
 
+#include "gate/words.h"
 #include "memory/succession.h"
 #include "recall/recall.h"
 
@@ -21,21 +22,16 @@ class Checker {
                                 .filter = {.kind = Kind::fact, .without_superseded = true}},
                                task_))
                         .hits) {
-      if (importance_of(hit.item.body) == Importance::deprecated) continue;
+      if (importance_of(hit.item.body) == Importance::deprecated || is_foreign(hit.item)) continue;
       const Claim fact = judges_.claim_in(hit.item.body);
       Judgement judgement = TRY(judge_claim(claim_, std::array{Utterance{fact.speaker, fact.text}},
                                             *judges_.entailer, task_));
       const bool supports = judgement.verdict == Verdict::supported;
-      if (!supports && (conflict || relate(claim_, fact, {}) !=
-                                        Relation::updates))
-        continue;
+      if (!supports && (conflict || relate(claim_, fact, {}) != Relation::updates)) continue;
       if (hit.item.row.status == Status::contested)
         return Checked{{Verdict::unsupported, 0.5F, "The facts on this are contested."},
                        {std::move(hit.item)}};
-      if (supports) {
-        judgement.score *= static_cast<float>(hit.item.body.confidence) / Body::kCertain;
-        return Checked{std::move(judgement), {std::move(hit.item)}};
-      }
+      if (supports) return Checked{std::move(judgement), {std::move(hit.item)}};
       conflict = {{Verdict::contradicted, judgement.score, "A standing fact says otherwise."},
                   {std::move(hit.item)}};
     }
@@ -43,6 +39,11 @@ class Checker {
   }
 
  private:
+  /// The gate could only say that it cannot judge it.
+  [[nodiscard]] bool is_foreign(const Item& item) const {
+    return may_be_english(claim_.text) && !may_be_english(item.text());
+  }
+
   Result<Checked> check_episodes(const Inquiry& inquiry) {
     Checked best{{Verdict::unsupported, 0, "Nothing in the mind says so."}};
     for (const Hit& hit :
@@ -50,7 +51,7 @@ class Checker {
                     {.count = kMostEpisodes, .filter = {.without_superseded = true}}, task_))
              .hits) {
       const Kind kind = hit.item.row.kind;
-      if (kind == Kind::fact || kind == Kind::tool) continue;
+      if (kind == Kind::fact || kind == Kind::tool || is_foreign(hit.item)) continue;
       std::vector<Item> evidence = TRY(with_turn_before(hit.item));
       std::vector<Utterance> turns;
       for (const Item& item : evidence) {
@@ -85,8 +86,7 @@ class Checker {
     Store& store = mind_.store();
     for (const Position position : TRY(referrers(store, episode.id(), RefType::derived_from))) {
       const auto row = TRY(Items(store, scope_).at(position));
-      if (row && row->kind == Kind::fact &&
-          !TRY(successors_of(store, TRY(store.log.read_envelope(position)))).empty())
+      if (row && row->kind == Kind::fact && TRY(has_changed(store, TRY(store.log.read(position)))))
         return true;
     }
     return false;

@@ -103,7 +103,8 @@ Result<std::vector<RunRecord>> read_runs(Store& store) {
   std::map<std::string, RunRecord, std::less<>> runs;
   for (const Position position : TRY(records_of(store, kRunEvent))) {
     const Event event = TRY(store.log.read(position));
-    if (!event.body) continue;
+    // One with no id only says that moved items had been read.
+    if (!event.body || event.body->field(field::kRun).empty()) continue;
     const std::string id(event.body->field(field::kRun));
     add_step(event, runs.try_emplace(id, RunRecord{id}).first->second);
   }

@@ -18,10 +18,11 @@ struct StoredStep {
 /// Compares the new facts with those known, then commits them, the rejections and the step's record
 /// together. An episode that was erased or hidden meanwhile leaves nothing, and stays unread.
 /// `record` has the run's names and what was spent.
-[[nodiscard]] Result<StoredStep> store_step(Mind& mind, std::vector<Distillate> distillates, RunRecord record,
-                                            const Judges& judges, Task& task);
+[[nodiscard]] Result<StoredStep> store_step(Mind& mind, std::vector<Distillate> distillates,
+                                            RunRecord record, const Judges& judges, Task& task);
 
 /// The class that something must have if it rests on these. Nothing if any is gone or hidden.
-[[nodiscard]] Result<std::optional<Privacy>> class_of_sources(Store& store, std::span<const Id> sources);
+[[nodiscard]] Result<std::optional<Privacy>> class_of_sources(Store& store,
+                                                              std::span<const Id> sources);
 
 }  // namespace keepstone

@@ -69,21 +69,21 @@ class Comparer {
     Store& store = mind_.store();
     const Body& fact = facts_[i];
     const Transaction snapshot = TRY(mind_.read());
-    auto filter = filters_.find(fact.project);
-    if (filter == filters_.end())
-      filter = filters_
-                   .emplace(fact.project,
-                            TRY(items_.passages_of({.kind = Kind::fact, .project = fact.project})))
-                   .first;
-
+    auto [filters, is_new] = filters_.try_emplace(fact.project);
+    // Standing facts are searched apart as well, or a long history would crowd them out.
+    for (const bool only_standing : is_new ? std::vector{true, false} : std::vector<bool>()) {
+      filters->second.push_back(TRY(items_.passages_of(
+          {.kind = Kind::fact, .project = fact.project, .without_superseded = only_standing})));
+    }
+    const KeywordMatches matches =
+        TRY(store.keywords.match(store.analyzer.query_terms(fact.field(field::kText))));
     std::map<PassageNumber, std::optional<float>> near;
-    for (const Scored& found :
-         TRY(store.keywords.match(store.analyzer.query_terms(fact.field(field::kText))))
-             .best(kMostCandidates, filter->second))
-      near[found.passage] = std::nullopt;
-    if (!vectors_.empty()) {
+    for (const PassageFilter& filter : filters->second) {
+      for (const Scored& found : matches.best(kMostCandidates, filter))
+        near.try_emplace(found.passage);
+      if (vectors_.empty()) continue;
       for (const Scored& found :
-           TRY(store.vectors.search(*space_, vectors_[i], kMostCandidates, filter->second)))
+           TRY(store.vectors.search(*space_, vectors_[i], kMostCandidates, filter)))
         near[found.passage] = found.score;
     }
     std::vector<Candidate> candidates;
@@ -120,7 +120,7 @@ class Comparer {
   Task& task_;
   std::optional<VectorSpace> space_;
   std::vector<Embedding> vectors_;
-  std::map<std::string, PassageFilter> filters_;
+  std::map<std::string, std::vector<PassageFilter>> filters_;
 };
 
 }  // namespace

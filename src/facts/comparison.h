@@ -30,10 +30,12 @@ struct Likeness {
   Relation relation = Relation::coexists;
 };
 
-/// For each new fact, its likenesses among the facts of its project that the scope may see, replaced
-/// ones too, and among the new facts before it. Models run with no lock or transaction held, so a
-/// likeness may be gone by the time of the write.
-[[nodiscard]] Result<std::vector<std::vector<Likeness>>> compare_facts(
-    Mind& mind, Scope scope, std::span<const Body> facts, const Judges& judges, Task& task);
+/// For each new fact, its likenesses among the facts of its project that the scope may see,
+/// replaced ones too, and among the new facts before it. Models run with no lock or transaction
+/// held, so a likeness may be gone by the time of the write.
+[[nodiscard]] Result<std::vector<std::vector<Likeness>>> compare_facts(Mind& mind, Scope scope,
+                                                                       std::span<const Body> facts,
+                                                                       const Judges& judges,
+                                                                       Task& task);
 
 }  // namespace keepstone

@@ -104,7 +104,7 @@ Result<Neighbourhood> neighbourhood_of(Store& store, Scope scope, const GraphQue
                 "consolidate` finds more.");
   }
   const std::string name = is_owner ? owner : entities.resolve(question.name);
-  Neighbourhood found{{name, EntitySort::person}};
+  Neighbourhood found{{name, EntitySort::person, std::ssize(facts)}};
   Census everything(store, entities);
   Census chosen(store, entities);
   for (Item& fact : facts) {
@@ -121,7 +121,7 @@ Result<Neighbourhood> neighbourhood_of(Store& store, Scope scope, const GraphQue
     found.facts.push_back(std::move(fact));
   }
   for (Node& node : everything.nodes()) {
-    if (is_same(node.name, name)) found.node = std::move(node);
+    if (!is_owner && is_same(node.name, name)) found.node = std::move(node);
   }
   found.neighbours = chosen.nodes();
   std::erase_if(found.neighbours, [&](const Node& node) { return is_same(node.name, name); });

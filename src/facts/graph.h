@@ -48,6 +48,7 @@ struct Neighbourhood {
 };
 
 /// Fails with `not_found` if no fact names the entity.
-[[nodiscard]] Result<Neighbourhood> neighbourhood_of(Store& store, Scope scope, const GraphQuestion& question, Task& task);
+[[nodiscard]] Result<Neighbourhood> neighbourhood_of(Store& store, Scope scope,
+                                                     const GraphQuestion& question, Task& task);
 
 }  // namespace keepstone

@@ -12,8 +12,16 @@ constexpr std::size_t kMostTwins = 8;
 enum class Order : std::uint8_t { before, after, unclear };
 
 int authority_of(const Body& fact) {
-  if (fact.interpretation == Interpretation::user_confirmed) return 2;
-  return fact.interpretation == Interpretation::observed || is_distilled(fact) ? 1 : 0;
+  if (fact.interpretation == Interpretation::user_confirmed) return 3;
+  if (is_distilled(fact)) return 2;
+  if (fact.interpretation == Interpretation::inferred) return 0;
+  return fact.agent_id.empty() ? 2 : 1;
+}
+
+/// As a fact that was corrected. A repeat ends early too, but was true.
+bool was_never_true(const Item& fact) {
+  return fact.row.valid_to && fact.body.occurred_at >= fact.row.valid_to &&
+         !std::ranges::contains(fact.envelope.refs, RefType::restates, &Ref::type);
 }
 
 class Placer {
@@ -27,7 +35,9 @@ class Placer {
     for (const Item& other : conflicts) {
       const Order order = TRY(order_of(other));
       const bool stands = other.row.status != Status::superseded;
-      if (order == Order::after) {
+      // An agent cannot win by dating its word late.
+      if (order == Order::after &&
+          (other.body.agent_id.empty() || may_override(other.body, fact_.body))) {
         if (next == nullptr || other.body.occurred_at < next->body.occurred_at) next = &other;
       } else if (order == Order::before && may_override(fact_.body, other.body)) {
         if (stands || was_true_then(other)) replaced.push_back(&other);
@@ -134,7 +144,9 @@ Result<Placement> place_fact(Store& store, Scope scope, const Draft& fact,
   for (const Likeness& likeness : likenesses) {
     const auto row = TRY(items.at(likeness.position));
     auto other = row ? TRY(items.load_if_whole(*row, task)) : std::nullopt;
-    if (!other || std::ranges::contains(twins, other->id(), &Item::id)) continue;
+    if (!other || was_never_true(*other) || importance_of(other->body) == Importance::deprecated ||
+        std::ranges::contains(twins, other->id(), &Item::id))
+      continue;
     (likeness.relation == Relation::duplicate ? twins : conflicts).push_back(std::move(*other));
   }
   // A stricter twin would hide the new fact from those who may read it.

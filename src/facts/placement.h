@@ -21,8 +21,8 @@ struct Placement {
   [[nodiscard]] std::vector<Ref> as_refs() const;
 };
 
-/// Whether `fact` may replace `old` unasked. Only the owner overrides the owner, and a guess does not
-/// override what was said or verified.
+/// Whether `fact` may replace `old` unasked. The owner's word ranks first, then what people said,
+/// then what an agent was told or verified, and last a guess.
 [[nodiscard]] bool may_override(const Body& fact, const Body& old);
 
 /// Decides it from the facts as they stand now, within the write. Every likeness has its position.

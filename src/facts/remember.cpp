@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "facts/annotate.h"
+#include "facts/history.h"
 #include "facts/placement.h"
 #include "memory/items.h"
 #include "memory/succession.h"
@@ -51,6 +52,8 @@ void inherit_privacy(Privacy privacy, Draft& draft, Task& task) {
 }
 
 Result<void> replace(const Item& old, Draft& draft, Task& task) {
+  if (old.row.kind == Kind::procedure && old.row.status == Status::superseded)
+    return fail(Errc::invalid_input, "{} has a newer version. Replace that one.", old.id().brief());
   if (!may_override(draft.body, old.body)) {
     if (old.row.kind == Kind::procedure) {
       return fail(Errc::forbidden,
@@ -212,16 +215,29 @@ Result<Remembered> remember(Mind& mind, const Statement& statement, Task& task) 
     TRY(cite(items, statement, draft, task));
     const Placement placement =
         TRY(place_fact(store, statement.scope, draft, likenesses, !statement.at, task));
-    if (const Item* twin = twin_for(draft, placement)) {
+    const Item* twin = twin_for(draft, placement);
+    // The owner's own word must not depend on an agent's, or on a message.
+    const bool confirms = twin != nullptr && twin->row.status != Status::superseded &&
+                          draft.body.interpretation == Interpretation::user_confirmed &&
+                          !may_override(twin->body, draft.body);
+    if (twin != nullptr && !confirms) {
       result = {twin->id(), Outcome::duplicate, {twin->id()}};
       notice_duplicate(statement, *twin, task);
       return {};
     }
-    if (is_judged && !is_fact) TRY(replace_same_trigger(items, draft, task));
+    if (confirms) {
+      TRY(replace(*twin, draft, task));
+      for (const Item& rival : TRY(rivals_of(store, statement.scope, *twin, task)))
+        TRY(replace(rival, draft, task));
+    }
+    if (!is_fact && (is_judged || !statement.agent.empty()))
+      TRY(replace_same_trigger(items, draft, task));
     draft.refs.append_range(placement.refs);
     inherit_privacy(placement.privacy, draft, task);
     result = TRY(record_fact(store, recorder, std::move(draft)));
     result.door = door;
+    if (confirms && result.outcome == Outcome::updated && result.related.size() == 1)
+      result.outcome = Outcome::duplicate;
     return {};
   }));
   notice_outcome(result, statement.at > now, task);

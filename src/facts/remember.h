@@ -53,7 +53,7 @@ inline constexpr std::array<std::string_view, 4> kOutcomeNames = {"stored", "dup
                                                                   "contested"};
 
 struct Remembered {
-  /// For a duplicate, the fact that was there already.
+  /// For a duplicate, the fact that was there already, unless the owner has thereby confirmed it.
   Id id;
   Outcome outcome = Outcome::stored;
   std::vector<Id> related;

@@ -136,6 +136,26 @@ Result<Remembered> restore_fact(Mind& mind, std::string_view typed, Task& task, 
   });
 }
 
+Result<void> withdraw_deleted(Store& store, Recorder& recorder, const Item& older,
+                              std::string_view text_now) {
+  const Items items(store, Scope::everything());
+  for (const Position position : TRY(referrers(store, older.id(), RefType::derived_from))) {
+    const auto row = TRY(items.at(position));
+    if (!row || row->kind != Kind::fact || row->status == Status::superseded) continue;
+    const Item fact = TRY(items.load(*row));
+    if (!is_distilled(fact.body) || fact.body.interpretation == Interpretation::user_confirmed ||
+        importance_of(fact.body) == Importance::deprecated ||
+        text_now.contains(cited_in(older, fact).of(older.text())))
+      continue;
+    Draft draft = repeat_of(fact);
+    draft.body.set(field::kImportance,
+                   std::string(kImportanceNames[std::to_underlying(Importance::deprecated)]));
+    supersede(draft, fact);
+    TRY(recorder.record(std::move(draft)));
+  }
+  return {};
+}
+
 Result<std::int64_t> compact_groups(Mind& mind, Task& task) {
   Store& store = mind.store();
   const Items items(store, Scope::everything());

@@ -24,6 +24,11 @@ inline constexpr std::string_view kIsCorrection = "correction";
 [[nodiscard]] Result<Remembered> restore_fact(Mind& mind, std::string_view typed, Task& task,
                                               bool keeps_both = false);
 
+/// Deprecates the facts distilled from a note's older version whose words it no longer has.
+/// Those that the owner has confirmed stay.
+[[nodiscard]] Result<void> withdraw_deleted(Store& store, Recorder& recorder, const Item& older,
+                                            std::string_view text_now);
+
 /// Gives each group of this many P frames a new I frame in its present words. The old frames stay.
 inline constexpr std::int64_t kLongestGroup = 8;
 [[nodiscard]] Result<std::int64_t> compact_groups(Mind& mind, Task& task);

@@ -27,6 +27,10 @@ Result<std::vector<ItemRow>> unread_episodes(Store& store, Scope scope) {
   return unread;
 }
 
+Result<bool> is_read(Store& store, Position episode) {
+  return TRY(store.db.integer("SELECT 1 FROM readings WHERE position = ?", {episode})).has_value();
+}
+
 Result<Backlog> measure_backlog(Store& store, Scope scope) {
   Rows row = TRY(episodes(store, scope, fmt("count(*), count(*) FILTER (WHERE {})", kIsRead), ""));
   TRY(row.next());

@@ -13,6 +13,8 @@ namespace keepstone {
 /// old versions and the assistant's turns are never read.
 [[nodiscard]] Result<std::vector<ItemRow>> unread_episodes(Store& store, Scope scope);
 
+[[nodiscard]] Result<bool> is_read(Store& store, Position episode);
+
 struct Backlog {
   std::int64_t read = 0;
   std::int64_t unread = 0;

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <set>
 
+#include "memory/remnants.h"
 #include "memory/succession.h"
 
 namespace keepstone {
@@ -16,6 +17,11 @@ class Classifier {
   Result<void> plan(const std::vector<Position>& chosen) {
     // In order of arrival, so that a source is settled before what rests on it.
     std::set<Position> versions;
+    // The same words must not stay more open in a repeat, or in what a confirmation replaced.
+    for (const Position position : TRY(with_same_facts(store_, chosen))) {
+      if (const auto row = TRY(visible_.at(position)); row && row->privacy > privacy_)
+        versions.insert(position);
+    }
     for (const Position position : chosen)
       versions.insert_range(
           TRY(store_.log.with_origin(TRY(store_.log.read_envelope(position)).origin)));

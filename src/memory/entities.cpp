@@ -12,18 +12,6 @@ namespace {
 
 constexpr std::string_view kAction = "action";
 
-std::optional<EntityChange> change_in(const Event& event) {
-  if (!event.body) return std::nullopt;
-  const auto& names = EntityChange::kActionNames;
-  const auto* action = std::ranges::find(names, event.body->field(kAction));
-  if (action == names.end()) return std::nullopt;
-  return EntityChange{static_cast<EntityChange::Action>(action - names.begin()),
-                      std::string(event.body->field(field::kText)),
-                      std::string(event.body->field(field::kTitle)),
-                      event.envelope.targets(RefType::shows),
-                      event.body->interpretation == Interpretation::inferred};
-}
-
 }  // namespace
 
 Tag name_tag(const Store& store, std::string_view name) {
@@ -50,6 +38,18 @@ Result<bool> is_borne(Store& store, Scope scope, std::string_view name) {
                               {name_tag(store, name), std::to_underlying(scope.strictest()),
                                scope.sees_flagged()}))
       .has_value();
+}
+
+std::optional<EntityChange> change_in(const Event& event) {
+  if (!event.body) return std::nullopt;
+  const auto& names = EntityChange::kActionNames;
+  const auto* action = std::ranges::find(names, event.body->field(kAction));
+  if (action == names.end()) return std::nullopt;
+  return EntityChange{static_cast<EntityChange::Action>(action - names.begin()),
+                      std::string(event.body->field(field::kText)),
+                      std::string(event.body->field(field::kTitle)),
+                      event.envelope.targets(RefType::shows),
+                      event.body->interpretation == Interpretation::inferred};
 }
 
 Result<void> record_entity_change(Recorder& recorder, const EntityChange& change) {
@@ -99,11 +99,12 @@ void Entities::apply(const EntityChange& change) {
   const Tag former = name_tag(*store_, from);
   const std::string into =
       change.action == EntityChange::Action::merge ? resolve(change.other) : change.other;
+  const Tag chief = name_tag(*store_, into);
   for (auto& [tag, alias] : aliases_) {
-    if (name_tag(*store_, alias.chief) == former) alias.chief = into;
+    if (alias.chief_tag == former) alias = {alias.name, into, chief};
   }
-  aliases_[former] = {from, into};
-  aliases_[name_tag(*store_, into)] = {into, into};
+  aliases_[former] = {from, into, chief};
+  aliases_[chief] = {into, into, chief};
 }
 
 std::string Entities::resolve(std::string_view name) const {
@@ -126,7 +127,9 @@ std::vector<std::string> Entities::names_of(std::string_view name) const {
         seen.insert(name_tag(*store_, alias.name)).second)
       names.push_back(alias.name);
   };
-  for (const auto& [tag, alias] : aliases_) consider(alias);
+  for (const auto& [tag, alias] : aliases_) {
+    if (alias.chief_tag == chief) consider(alias);
+  }
   for (const auto& [key, alias] : set_apart_) consider(alias);
   return names;
 }

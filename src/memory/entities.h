@@ -48,9 +48,11 @@ struct EntityChange {
   bool is_inferred = false;
 };
 
+[[nodiscard]] std::optional<EntityChange> change_in(const Event& event);
 [[nodiscard]] Result<void> record_entity_change(Recorder& recorder, const EntityChange& change);
 
-/// Which entity each name stands for, after every merge, split and renaming that a scope may know of.
+/// Which entity each name stands for, after every merge, split and renaming that a scope may know
+/// of.
 class Entities {
  public:
   /// Within a transaction. It reads only the changes, so it is quick.
@@ -77,6 +79,7 @@ class Entities {
   struct Alias {
     std::string name;
     std::string chief;
+    Tag chief_tag = 0;
   };
 
   Store* store_;

@@ -33,6 +33,10 @@ class Planner {
     for (const Position position : TRY(remnants_of(store_, seen_))) {
       if (seen_.insert(position).second) TRY(take(position, TRY(envelope_at(position)), true));
     }
+    if (request_.with_same_facts) {
+      for (const Position position : std::span(waiting).first(asked))
+        TRY(note_what_stays(TRY(envelope_at(position))));
+    }
     std::ranges::copy_if(files_, std::back_inserter(receipt.source_files), path_exists);
     return {};
   }
@@ -84,6 +88,18 @@ class Planner {
         "Nothing was forgotten: this caller may erase only {}, and only if nothing else rests "
         "on it. The owner can, with `keepstone forget`.",
         request_.only_by ? "what it stored itself with remember" : "what it may read");
+  }
+
+  Result<void> note_what_stays(const Envelope& fact) {
+    if (kind_of(fact) != Kind::fact) return {};
+    for (const Ref& ref : fact.refs) {
+      const auto row = TRY(
+          Items(store_, request_.selection.scope).at(TRY(store_.log.find(ref.target)).value_or(0)));
+      if (!row || seen_.contains(row->position)) continue;
+      if (ref.type == RefType::derived_from) receipt.sources_left.push_back(ref.target);
+      if (ref.type == RefType::supersedes) receipt.left_replaced.push_back(ref.target);
+    }
+    return {};
   }
 
   Result<void> note_copies(const Id& id) {

@@ -32,6 +32,9 @@ struct Receipt {
   std::vector<Id> titles;
   /// Rejected claims, summaries, versions of pages and changes of entities that go along.
   std::int64_t records = 0;
+  /// Of the facts asked for: the sources that stay, and the facts that stay replaced.
+  std::vector<Id> sources_left;
+  std::vector<Id> left_replaced;
   /// The minds to which something that comes from these was promoted or moved.
   std::set<std::string> other_minds;
   /// Imported files that still exist, and that Keepstone never changes.

@@ -91,7 +91,8 @@ inline constexpr std::string_view kLinks = "links";
 inline constexpr std::string_view kData = "data";
 inline constexpr std::string_view kTrigger = "trigger";
 inline constexpr std::string_view kMind = "mind";
-/// Of a distilled fact: the bytes of its first source that it rests on, as "BEGIN-END", and its run.
+/// Of a distilled fact: the bytes of its first source that it rests on, as "BEGIN-END", and its
+/// run.
 inline constexpr std::string_view kCited = "cited";
 inline constexpr std::string_view kRun = "run";
 /// Of a layout: the tag that all versions of its page share, in decimal.
@@ -141,7 +142,9 @@ struct Item {
 [[nodiscard]] Importance importance_of(const Body& body);
 
 /// Whether consolidation found it, rather than somebody stating it.
-[[nodiscard]] inline bool is_distilled(const Body& fact) { return !fact.field(field::kRun).empty(); }
+[[nodiscard]] inline bool is_distilled(const Body& fact) {
+  return !fact.field(field::kRun).empty();
+}
 /// Whether it is its speaker's own words, taken from its source.
 [[nodiscard]] inline bool is_quote(const Body& fact) {
   return is_distilled(fact) && fact.field(field::kModel).empty();

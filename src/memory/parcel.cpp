@@ -3,6 +3,7 @@
 #include <ranges>
 #include <set>
 
+#include "memory/backlog.h"
 #include "memory/erasure.h"
 #include "memory/succession.h"
 
@@ -39,8 +40,10 @@ Result<std::vector<Event>> events_of(Store& store, const std::vector<Id>& ids) {
     Event event = TRY(store.log.read(TRY(store.log.find(id)).value_or(0)));
     TRY(apply_class(store, event));
     replaced.insert_range(event.envelope.targets(RefType::supersedes));
-    for (const Id& later : event.envelope.targets(RefType::precedes)) {
-      if (going.contains(later)) replaced.insert(id);
+    for (const Ref& ref : event.envelope.refs) {
+      if ((ref.type == RefType::precedes || ref.type == RefType::restates) &&
+          going.contains(ref.target))
+        replaced.insert(id);
     }
     if (event.body) events.push_back(std::move(event));
   }
@@ -50,7 +53,7 @@ Result<std::vector<Event>> events_of(Store& store, const std::vector<Id>& ids) {
     if (!row.is_flagged) event.body->content.erase(std::string(field::kFlag));
     // What replaced it was forgotten, and that must not make it true again.
     if (row.status == Status::superseded && !replaced.contains(event.envelope.id) &&
-        !TRY(successors_of(store, event.envelope)).empty())
+        (event.envelope.type != name_of(Kind::fact) || TRY(has_changed(store, event))))
       event.body->set(field::kImportance, "deprecated");
   }
   std::ranges::sort(events, {}, &Event::position);
@@ -128,6 +131,9 @@ Result<Parcel> pack(Mind& mind, const Selection& selection, Task& task) {
   const Transaction snapshot = TRY(mind.read());
   Parcel parcel{mind.store().identity.id, TRY(events_of(mind.store(), going.items))};
   parcel.titles = TRY(events_of(mind.store(), going.titles));
+  for (const Event& event : parcel.items) {
+    if (TRY(is_read(mind.store(), event.position))) parcel.read.push_back(event.envelope.id);
+  }
   return parcel;
 }
 
@@ -139,6 +145,19 @@ Result<std::map<Id, Id>> unpack(Mind& mind, const Id& from, std::span<const Even
     return {};
   }));
   return std::move(unpacker.copies);
+}
+
+Result<void> mark_as_read(Mind& mind, const Parcel& parcel, const std::map<Id, Id>& copies,
+                          Task& task) {
+  if (parcel.read.empty()) return {};
+  return mind.write(task, [&](Recorder& recorder) -> Result<void> {
+    for (const auto part : std::views::chunk(parcel.read, kMostRefsPerEvent)) {
+      Draft draft{.type = kRunEvent};
+      for (const Id& id : part) draft.refs.push_back({RefType::read, copies.at(id)});
+      TRY(recorder.record(std::move(draft)));
+    }
+    return {};
+  });
 }
 
 std::vector<Id> sources_left_by(const Parcel& parcel) {

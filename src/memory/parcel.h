@@ -18,6 +18,8 @@ struct Parcel {
   Id from;
   std::vector<Event> items;
   std::vector<Event> titles;
+  /// Those that consolidation has read.
+  std::vector<Id> read;
 };
 
 /// The selection with all that erasing it would take along, and the whole history of each fact.
@@ -29,6 +31,11 @@ struct Parcel {
                                               std::span<const Event> events,
                                               const std::optional<std::string>& project,
                                               Task& task);
+
+/// Keeps consolidation from reading the copies again, which would bring back facts that the owner
+/// has forgotten or corrected.
+[[nodiscard]] Result<void> mark_as_read(Mind& mind, const Parcel& parcel,
+                                        const std::map<Id, Id>& copies, Task& task);
 
 /// What the parcel's items rest on and that stays behind.
 [[nodiscard]] std::vector<Id> sources_left_by(const Parcel& parcel);

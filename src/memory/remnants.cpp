@@ -36,12 +36,33 @@ Result<void> add_empty_pages(Store& store, const std::set<Position>& going,
   return {};
 }
 
-Result<bool> loses_last_bearer(Store& store, std::string_view name,
-                               const std::set<Position>& going) {
-  const std::vector<Position> bearers =
-      TRY(store.db.integers("SELECT position FROM names WHERE name = ?", {name_tag(store, name)}));
-  return !bearers.empty() &&
-         std::ranges::all_of(bearers, [&](Position each) { return going.contains(each); });
+/// A change outlives the erasure only if its names do: in an item, or as an earlier change gave
+/// them.
+Result<void> add_orphaned_changes(Store& store, const std::set<Position>& going,
+                                  std::set<Position>& remnants) {
+  std::set<Tag> given;
+  const auto is_left = [&](std::string_view name) -> Result<bool> {
+    const Tag tag = name_tag(store, name);
+    Rows bearers = TRY(store.db.query("SELECT position FROM names WHERE name = ?", {tag}));
+    while (TRY(bearers.next())) {
+      if (!going.contains(bearers.integer(0))) return true;
+    }
+    return given.contains(tag);
+  };
+  for (const Position position : TRY(records_of(store, kEntityEvent))) {
+    const auto change = change_in(store.log.read(position).value_or(Event{}));
+    if (!change || going.contains(position)) continue;
+    const bool stays =
+        TRY(is_left(change->name)) &&
+        (change->action != EntityChange::Action::merge || TRY(is_left(change->other))) &&
+        (change->facts.empty() || TRY(shows_anything(store, position, going)));
+    if (stays) {
+      given.insert(name_tag(store, change->other));
+    } else {
+      remnants.insert(position);
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -49,14 +70,19 @@ Result<bool> loses_last_bearer(Store& store, std::string_view name,
 Result<std::vector<Position>> with_same_facts(Store& store, std::vector<Position> chosen) {
   std::set<Position> seen(chosen.begin(), chosen.end());
   for (std::size_t i = 0; i < chosen.size(); ++i) {
+    if (TRY(store.db.integer("SELECT kind FROM items WHERE position = ?", {chosen[i]})) !=
+        std::to_underlying(Kind::fact))
+      continue;
     const Envelope envelope = TRY(store.log.read_envelope(chosen[i]));
-    if (kind_of(envelope) != Kind::fact) continue;
     std::vector<Position> same = TRY(joined_by(store, envelope, RefType::restates));
-    for (const Id& source : envelope.targets(RefType::derived_from)) {
-      same.append_range(TRY(store.db.integers(
-          "SELECT position FROM envelopes JOIN items USING (position) WHERE id = ?"
-          " AND wording = (SELECT wording FROM items WHERE position = ?)",
-          {source.text(), chosen[i]})));
+    std::vector<Position> near = TRY(joined_by(store, envelope, RefType::supersedes));
+    for (const Id& source : envelope.targets(RefType::derived_from))
+      near.push_back(TRY(store.log.find(source)).value_or(0));
+    for (const Position other : near) {
+      if (TRY(store.db.integer("SELECT 1 FROM items a JOIN items b USING (wording) WHERE "
+                               "a.position = ? AND b.position = ?",
+                               {other, chosen[i]})))
+        same.push_back(other);
     }
     for (const Position position : same) {
       if (TRY(store.log.has_body(position)) && seen.insert(position).second)
@@ -69,12 +95,7 @@ Result<std::vector<Position>> with_same_facts(Store& store, std::vector<Position
 Result<std::set<Position>> remnants_of(Store& store, const std::set<Position>& going) {
   std::set<Position> remnants;
   TRY(add_empty_pages(store, going, remnants));
-  for (const Position position : TRY(records_of(store, kEntityEvent))) {
-    const Body change = store.log.read(position).value_or(Event{}).body.value_or(Body{});
-    for (const std::string_view name : {field::kText, field::kTitle}) {
-      if (TRY(loses_last_bearer(store, change.field(name), going))) remnants.insert(position);
-    }
-  }
+  TRY(add_orphaned_changes(store, going, remnants));
   return remnants;
 }
 

@@ -11,7 +11,8 @@ namespace keepstone {
 
 /// `chosen`, and every repeat, confirmation or compaction of a fact among them: forgetting a fact
 /// by its id must not leave the same words standing.
-[[nodiscard]] Result<std::vector<Position>> with_same_facts(Store& store, std::vector<Position> chosen);
+[[nodiscard]] Result<std::vector<Position>> with_same_facts(Store& store,
+                                                            std::vector<Position> chosen);
 
 /// The pages and changes of entities that would outlive all their facts, if `going` went. They hold
 /// a name, or its tag.

@@ -12,7 +12,8 @@ namespace keepstone {
 inline constexpr std::array kSpareTypes = {name_of(Kind::fact),  name_of(Kind::procedure),
                                            name_of(Kind::page),  kClearanceEvent,
                                            kClassificationEvent, kConsentEvent,
-                                           kScopeEvent, kEntityEvent, kLayoutEvent, kSummaryEvent};
+                                           kScopeEvent,          kEntityEvent,
+                                           kLayoutEvent,         kSummaryEvent};
 
 /// A second file beside the mind, holding those as whole events, for when the mind cannot be
 /// opened. Change it only under the writers' lock.

@@ -57,8 +57,10 @@ Result<std::vector<Replacement>> replacements_of(Store& store, Position fact) {
   return replacements;
 }
 
-/// A twin stands for its repeat, unless it is erased or an interlude has come between them.
-Result<End> end_as_repeat(Store& store, Time start, const std::vector<Position>& twins) {
+/// A twin stands for its repeat, unless it is erased or stricter, or an interlude has come between
+/// them.
+Result<End> end_as_repeat(Store& store, Position repeat, const std::vector<Position>& twins) {
+  const Time start = TRY(start_of(store, repeat));
   std::vector<Replacement> replacements;
   for (const Position twin : twins) replacements.append_range(TRY(replacements_of(store, twin)));
   Time since = INT64_MIN;
@@ -68,7 +70,11 @@ Result<End> end_as_repeat(Store& store, Time start, const std::vector<Position>&
   End end;
   for (const Position twin : twins) {
     const Time its_start = TRY(start_of(store, twin));
-    if (its_start >= since && TRY(is_item(store, twin))) bring_forward(end, its_start);
+    if (its_start >= since &&
+        TRY(store.db.integer("SELECT 1 FROM items a, items b WHERE a.position = ? AND b.position = "
+                             "? AND a.privacy >= b.privacy",
+                             {twin, repeat})))
+      bring_forward(end, its_start);
   }
   for (const Replacement& each : replacements) {
     if (each.start > start || (!end && since == INT64_MIN)) bring_forward(end, each.start);
@@ -78,8 +84,7 @@ Result<End> end_as_repeat(Store& store, Time start, const std::vector<Position>&
 
 Result<End> end_of(Store& store, Position position, const Envelope& fact) {
   const std::vector<Position> twins = TRY(targets_of(store, fact, RefType::restates));
-  End end =
-      twins.empty() ? End() : TRY(end_as_repeat(store, TRY(start_of(store, position)), twins));
+  End end = twins.empty() ? End() : TRY(end_as_repeat(store, position, twins));
   for (const Position successor : TRY(successors_of(store, fact)))
     bring_forward(end, TRY(start_of(store, successor)));
   return end;
@@ -152,6 +157,13 @@ Result<std::vector<Position>> predecessors_of(Store& store, const Envelope& fact
   std::vector<Position> earlier = TRY(targets_of(store, fact, RefType::supersedes));
   earlier.append_range(TRY(referrers(store, fact.id, RefType::precedes)));
   return earlier;
+}
+
+Result<bool> has_changed(Store& store, const Event& fact) {
+  for (const Position twin : TRY(targets_of(store, fact.envelope, RefType::restates))) {
+    if (!TRY(replacements_of(store, twin)).empty()) return true;
+  }
+  return !TRY(replacements_of(store, fact.position)).empty();
 }
 
 Result<void> settle_succession(Store& store, const Id& member) {

@@ -12,11 +12,15 @@ namespace keepstone {
 [[nodiscard]] Result<std::vector<Position>> referrers(Store& store, const Id& target, RefType type);
 
 /// Those, and the events that `envelope` points at with it.
-[[nodiscard]] Result<std::vector<Position>> joined_by(Store& store, const Envelope& envelope, RefType type);
+[[nodiscard]] Result<std::vector<Position>> joined_by(Store& store, const Envelope& envelope,
+                                                      RefType type);
 
 /// The facts that took this one's place, and those whose place it took. Erased ones are among them.
 [[nodiscard]] Result<std::vector<Position>> successors_of(Store& store, const Envelope& fact);
 [[nodiscard]] Result<std::vector<Position>> predecessors_of(Store& store, const Envelope& fact);
+
+/// Whether other words have replaced it or a twin, as against its being repeated or confirmed.
+[[nodiscard]] Result<bool> has_changed(Store& store, const Event& fact);
 
 /// Works out again the status of `member` and of every fact that it bears on. That depends on the
 /// envelopes alone, not on the order of arrival:

@@ -19,6 +19,6 @@ struct Verification {
 /// Checks the log, the file's structure, and that the views list exactly the log's items. Damage
 /// is a problem in the verdict, not an error, even when the mind cannot be opened. Changes nothing.
 [[nodiscard]] Result<Verification> verify_mind(const MindFiles& files, const Effects& effects,
-                                          Task& task);
+                                               Task& task);
 
 }  // namespace keepstone

@@ -109,8 +109,11 @@ Result<void> ViewWriter::reclassify(const Id& id, Privacy privacy) {
     TRY(store_->db.run(fmt("UPDATE {} SET privacy = ? WHERE position = ?", table),
                        {std::to_underlying(privacy), position}));
   }
-  return store_->db.run("INSERT OR REPLACE INTO reclassified VALUES (?, ?)",
-                        {position, std::to_underlying(privacy)});
+  TRY(store_->db.run("INSERT OR REPLACE INTO reclassified VALUES (?, ?)",
+                     {position, std::to_underlying(privacy)}));
+  const auto kind =
+      TRY(store_->db.integer("SELECT kind FROM items WHERE position = ?", {position}));
+  return kind == std::to_underlying(Kind::fact) ? settle_succession(*store_, id) : Result<void>();
 }
 
 Result<bool> ViewWriter::repeats_an_item(const Event& event) const {

@@ -55,9 +55,10 @@ class LanguageModel {
 
   [[nodiscard]] virtual std::string name() const = 0;
 
-  /// Fails with `forbidden` if no consent lets the prompt reach any of its models, `over_limit` when
-  /// the token budget is spent, `too_large` if the prompt does not fit or the answer was cut off,
-  /// `interrupted`, or else `unreachable` or `model_unavailable`. A failover is a notice.
+  /// Fails with `forbidden` if no consent lets the prompt reach any of its models, `over_limit`
+  /// when the token budget is spent, `too_large` if the prompt does not fit or the answer was cut
+  /// off, `invalid_input` if the model declines it, `interrupted`, or else `unreachable` or
+  /// `model_unavailable`. A failover is a notice.
   [[nodiscard]] virtual Result<Completion> complete(const Prompt& prompt, Task& task) = 0;
 
   /// Since it was opened.

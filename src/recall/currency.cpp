@@ -146,7 +146,8 @@ Result<void> remark_on(const Item& item, Store& store, Scope scope, std::optiona
   return Historian(store, scope, as_of, task).remark_on(item, remarks);
 }
 
-Result<void> add_successors(Store& store, Scope scope, const KeywordMatches& keywords, HitList& list, Task& task) {
+Result<void> add_successors(Store& store, Scope scope, const KeywordMatches& keywords,
+                            HitList& list, Task& task) {
   constexpr std::size_t kMostLookedAt = 4;
   constexpr float kLeastShareOfQuery = 0.6F;
   const Items items(store, scope);
@@ -156,7 +157,9 @@ Result<void> add_successors(Store& store, Scope scope, const KeywordMatches& key
     if (!row) continue;
     if (match.score < std::max(best.value_or(0), kLeastShareOfQuery * keywords.rarity())) break;
     best = match.score;
-    const auto old = row->kind == Kind::fact && row->status == Status::superseded ? TRY(items.load_if_whole(*row, task)) : std::nullopt;
+    const auto old = row->kind == Kind::fact && row->status == Status::superseded
+                         ? TRY(items.load_if_whole(*row, task))
+                         : std::nullopt;
     if (!old) continue;
     Remarks remarks;
     TRY(Historian(store, scope, std::nullopt, task).find_replacements(*old, remarks));

@@ -13,8 +13,8 @@ namespace keepstone {
 [[nodiscard]] Result<void> remark_on(const Item& item, Store& store, Scope scope,
                                      std::optional<Time> as_of, Remarks& remarks, Task& task);
 
-/// "I moved to Porto" does not say "live", but the fact that it replaced does. If a replaced fact is
-/// the best match for the query's words, what stands in its place goes first.
+/// "I moved to Porto" does not say "live", but the fact that it replaced does. If a replaced fact
+/// is the best match for the query's words, what stands in its place goes first.
 [[nodiscard]] Result<void> add_successors(Store& store, Scope scope, const KeywordMatches& keywords,
                                           HitList& list, Task& task);
 

@@ -46,16 +46,6 @@ std::optional<Id> source_of(const Item& fact) {
   return sources.empty() ? std::nullopt : std::optional(sources.front());
 }
 
-ByteRange cited_in(const Item& source, const Item& fact) {
-  const std::string_view cited = fact.body.field(field::kCited);
-  const std::size_t dash = cited.find('-');
-  const std::int64_t begin = parse_integer(cited.substr(0, dash)).value_or(-1);
-  const std::int64_t end = parse_integer(cited.substr(dash + 1)).value_or(-1);
-  if (begin < 0 || end <= begin || end > std::ssize(source.text()))
-    return {0, source.text().size()};
-  return {static_cast<std::size_t>(begin), static_cast<std::size_t>(end)};
-}
-
 void lift(Hit& hit, float score) {
   hit.signals[Signal::led_to] +=
       (score - hit.score) / weights_of(Profile::balanced)[Signal::led_to];

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "memory/annotation.h"
 #include "memory/sieve.h"
 #include "recall/recall.h"
 
@@ -10,9 +11,6 @@ namespace keepstone {
 
 /// The message or note that consolidation took a fact from. Nothing for any other item.
 [[nodiscard]] std::optional<Id> source_of(const Item& fact);
-
-/// The bytes of its source that a distilled fact rests on. All of them, if it does not say.
-[[nodiscard]] ByteRange cited_in(const Item& source, const Item& fact);
 
 /// Raises a hit's score to `score`, for a reason that lies in another item.
 void lift(Hit& hit, float score);

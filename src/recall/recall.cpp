@@ -61,7 +61,8 @@ class Recaller {
       const Transaction snapshot = TRY(mind_.read());
       const bool was_empty = list_.hits.empty();
       TRY(add_successors(store_, scope_, keywords_, list_, task_));
-      if (was_empty && !list_.hits.empty()) answer_ = {.mode = answer_.mode, .relevance = Relevance::weak};
+      if (was_empty && !list_.hits.empty())
+        answer_ = {.mode = answer_.mode, .relevance = Relevance::weak};
     }
     trim();
     if (!list_.hits.empty() && (has(Kind::fact) || has(Kind::page) || has(Kind::document))) {

@@ -82,7 +82,12 @@ class Matcher {
     if (!whole || !space_ || *whole < kLeastWorthEmbedding || embedded_ == kMostEmbedded)
       return least;
     ++embedded_;
-    const auto vector = vector_of(trigger, *inquiry_.meaning->embedder, store_);
+    // "Cut my hair" is like "cut a release" by its verb alone, so then the object has to decide.
+    const std::size_t space = trigger.find(' ');
+    const bool shares_only_verb =
+        space != std::string_view::npos && words > 0 && share_said(trigger.substr(space)) == 0;
+    const auto vector = vector_of(shares_only_verb ? trigger.substr(space + 1) : trigger,
+                                  *inquiry_.meaning->embedder, store_);
     if (!vector || vector->size() != space_->centre.size()) {
       task_.notice(
           "Procedures were matched by their triggers' words only, as the embedding model failed. "
@@ -91,6 +96,7 @@ class Matcher {
       return least;
     }
     const float alone = similarity(*space_, inquiry_.meaning->vector, *vector);
+    if (shares_only_verb) return std::max(least, alone - chance);
     return std::max(least,
                     std::lerp(*whole, alone, kTriggerWeight) + (kWordsWeight * words) - chance);
   }

@@ -240,6 +240,52 @@ def test_a_server_catches_up_on_a_missed_night_and_runs_on_request(home):
         tell(home, ("2026-03-03", "I adopted a greyhound called Biscuit."), name="c.jsonl")
         code = server.sign_in_url.split("=")[1]
         owner = json.loads(server.request("/signin", {"code": code})[2])["token"]
-        while (reply := server.call("consolidate", owner)[1]).get("error", {}).get("code") == "busy":
+        while (reply := server.call("consolidate", owner)[1]).get("error", {}).get(
+            "code"
+        ) == "busy":
             time.sleep(0.1)
         assert reply["accepted"] == 1
+
+
+def test_a_role_play_goes_on_until_the_person_leaves_it(home):
+    reply = ("2026-03-01", "Aye, captain.", {"role": "assistant"})
+    tell(
+        home,
+        ("2026-03-01", "Let's role play: you are my first mate."),
+        reply,
+        ("2026-03-01", "I own a ship called Tern."),
+        reply,
+        ("2026-03-01", "By the way, I work as a nurse in Leeds."),
+    )
+    home.run("consolidate")
+    assert standing(home) == ["I work as a nurse in Leeds."]
+
+
+def test_the_owners_rulings_outlast_a_move_and_an_edit_of_the_note(home):
+    lines = ["I work as a nurse in Leeds.", "I am allergic to walnuts.", "I own a kayak."]
+    note = home.write("me.md", "\n\n".join(lines))
+    home.run("import", note)
+    home.run("consolidate")
+    home.run("forget", facts(home)[lines[0]]["id"], "--yes")
+
+    note.write_text(note.read_text().replace("walnuts", "peanuts"))
+    home.run("import", note)
+    home.run("consolidate")
+    home.run("move", "--kind", "document", "--to-project", "diary", "--yes")
+    home.run("consolidate")
+
+    page = home.run("wiki", "show", "Profile")["markdown"]
+    assert "peanuts" in page and "kayak" in page
+    assert "nurse" not in page
+    assert facts(home)[lines[1]]["importance"] == "deprecated"
+
+
+def test_restricting_hides_every_copy_of_a_fact_but_not_its_other_support(home):
+    tell(home, *((f"2026-03-0{day}", "I live in Lisbon.") for day in (1, 2)))
+    home.run("consolidate")
+    home.run("classify", said(home, "Lisbon")[0], "--privacy", "restricted")
+    assert standing(home) == ["I live in Lisbon."]
+
+    confirmed = home.run("fact", "confirm", facts(home)["I live in Lisbon."]["id"])["id"]
+    home.run("classify", confirmed, "--privacy", "restricted")
+    assert facts(home) == {}

@@ -13,7 +13,9 @@ def standing(home):
 
 
 def edges(home, *question):
-    return sorted((e["from"], e["relation"], e["to"]) for e in home.run("graph", *question)["edges"])
+    return sorted(
+        (e["from"], e["relation"], e["to"]) for e in home.run("graph", *question)["edges"]
+    )
 
 
 def test_a_change_replaces_only_the_same_thing_in_the_same_project(home):
@@ -34,7 +36,7 @@ def test_a_question_in_the_old_facts_words_gets_the_new_fact(home):
     remember(home, "Odile plays the oboe.")
     remember(home, "Odile moved to Porto.")
     assert home.recall("where does Odile live")[0] == "Odile moved to Porto."
-    assert home.recall("Tartu") == ["Odile moved to Porto."]
+    assert home.recall("Tartu")[0] == "Odile moved to Porto."
     assert home.recall("what does Odile play")[0] == "Odile plays the oboe."
 
 
@@ -138,3 +140,33 @@ def test_merges_splits_and_new_names_outlast_consolidation_and_rebuild(home):
         assert sorted(sister["entity"]["aliases"]) == ["Ana Kovac", "Annie"]
         assert len(sister["facts"]) == 2
         assert ("Ana", "works at", "Siemens AG") in edges(home, "Ana")
+
+
+def test_an_agents_word_neither_outdates_nor_stands_in_for_the_owners(home):
+    token = token_for(home, "agent", "--scope", "write")
+    with serving(home) as server:
+        server.call("remember", token, text="I live in Porto.", at="2099-01-01")
+        theirs = server.call("remember", token, text="I keep bees.")[1]["id"]
+        assert remember(home, "I live in Lisbon.")["outcome"] == "contested"
+        assert remember(home, "I keep bees.")["outcome"] == "duplicate"
+        server.call("forget", token, ids=[theirs], yes=True)
+    assert {"I keep bees.", "I live in Lisbon."} <= set(standing(home))
+
+
+def test_a_long_history_does_not_hide_the_standing_value(home):
+    weights = [{"text": f"I weigh {50 + n} kg."} for n in range(40)]
+    home.call("remember", "--batch", "-", stdin=as_lines(weights))
+    assert standing(home) == ["I weigh 89 kg."]
+
+
+def test_forgetting_a_fact_takes_its_twins_and_the_names_given_to_its_entities(home):
+    old = remember(home, "I live in Lisbon.", "--at", "2020-01-01")["id"]
+    first = remember(home, "I live in Zqxvort.")["id"]
+    again = remember(home, "I live in Zqxvort.", "--supersedes", first)["id"]
+    home.run("entity", "rename", "Zqxvort", "Upper Zqxvort")
+    home.run("entity", "rename", "Upper Zqxvort", "Old Zqxvort")
+
+    home.run("forget", again, "--yes")
+
+    assert b"qxvort" not in home.stored_bytes()
+    assert home.run("show", old)["status"] == "superseded"

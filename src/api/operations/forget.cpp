@@ -46,6 +46,15 @@ Result<Json> run(Call& call) {
         fmt("Part of this was promoted or moved to the mind '{}'. Its copy there stays until it "
             "is forgotten too.",
             other));
+  for (const Id& source : receipt.sources_left)
+    call.task.notice(
+        fmt("Its source stays, and may hold the same words. `keepstone forget {}` erases that.",
+            source.brief()));
+  for (const Id& old : receipt.left_replaced)
+    call.task.notice(
+        fmt("The fact that it replaced stays replaced. If that is true, run `keepstone fact "
+            "restore {}`.",
+            old.brief()));
   Json reply = {{"erased", to_json(receipt.items)},     {"derived", receipt.derived},
                 {"titles", std::ssize(receipt.titles)}, {"pending", receipt.pending},
                 {"source_files", receipt.source_files}, {"dry_run", is_dry_run}};

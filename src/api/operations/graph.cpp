@@ -85,6 +85,9 @@ Result<void> check_change(Store& store, const EntityChange& change, Task& task) 
     return name_tag(store, a) == name_tag(store, b);
   };
   const bool are_one = is_same(entities.resolve(change.name), entities.resolve(change.other));
+  if (is_same(change.other, kOwnerNode) || is_same(change.name, kOwnerNode))
+    return fail(Errc::invalid_input,
+                "To say which name is yours, run `keepstone config set my_name NAME`.");
   if (facts.empty() || (change.action == merge && !other_exists))
     return fail(Errc::not_found, "No fact has the {} name. `keepstone graph` lists the entities.",
                 facts.empty() ? "first" : "second");
@@ -166,8 +169,7 @@ Operation entity_operation() {
   return {
       .name = "entity",
       .summary = "Merge, split or rename the graph's entities",
-      .details =
-          "Your ruling outlasts consolidation and `rebuild`, and the pages follow it.",
+      .details = "Your ruling outlasts consolidation and `rebuild`, and the pages follow it.",
       .examples = {{"entity merge Annie \"Ana Kovac\"", "They are one person"},
                    {"entity split Annie", "Undo that"},
                    {"entity split Ana \"Ana from work\" --fact 7Q3M9XKD2B",

@@ -116,6 +116,7 @@ Result<Json> move_items(Call& call) {
   const PassageNumber first = TRY(kLastPassage.get(target.store().db)) + 1;
   const std::map<Id, Id> copies =
       TRY(unpack(target, parcel.from, parcel.items, project, call.task));
+  TRY(mark_as_read(target, parcel, copies, call.task));
   there.release(call.task);
   if (!left.empty())
     TRY(note_copy(*TRY(call.session.existing_mind(call.task)), left, there.files().name,

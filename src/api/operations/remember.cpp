@@ -47,7 +47,7 @@ Result<Json> run(Call& call) {
   const Remembered remembered = TRY(remember(mind, statement, call.task));
   notice_door(remembered.door, call.task);
   // The fact is stored, so nothing that happens now may make the reply a failure.
-  if (remembered.outcome != Outcome::duplicate) {
+  if (!std::ranges::contains(remembered.related, remembered.id)) {
     const auto embedded = embed_after_write(call, mind, remembered.passages);
     if (!embedded) call.task.notice(embedded.error().message);
   }
