@@ -71,8 +71,8 @@ class Stocktaker {
       } else if (!std::ranges::contains(fact.subjects, subject)) {
         StockedSubject& known = stock_.subjects[subject];
         known.named_in.push_back(index);
-        if (known.subject.sort == PageSort::concept_ && words.contains(known.subject.written + "s"))
-          ++known.plurals;
+        if (known.subject.sort == PageSort::concept_ && words.contains(known.subject.written))
+          ++(words.contains(known.subject.written + "s") ? known.plurals : known.singulars);
       }
       fact.subjects.push_back(subject);
     }

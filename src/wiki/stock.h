@@ -52,8 +52,9 @@ struct StockedSubject {
   std::vector<FactIndex> named_in;
   /// How many of those have a concept with an s after it.
   std::size_t plurals = 0;
+  std::size_t singulars = 0;
 
-  [[nodiscard]] bool is_mostly_plural() const { return plurals * 2 > named_in.size(); }
+  [[nodiscard]] bool is_mostly_plural() const { return plurals > singulars; }
 };
 
 struct FactStock {

@@ -92,7 +92,8 @@ class World:
             "wiki": [{}, {"action": "health"},
                      *({"action": action, "name": name} for action in ("show", "history")
                        for name in ("vault", "Profile", "Graz"))],
-            "graph": [{}, {"restricted": True}, *({"entity": e, "past": True} for e in ("me", "Graz"))],
+            "graph": [{}, {"restricted": True},
+                      *({"entity": e, "past": True} for e in ("me", "Graz"))],
             "check": [{"claim": f"{QUERY} is secret"}, {"claim": "My sister moved to Graz."}],
             "fact": [{"action": "history", "id": i} for i in self.ids],
             "entity": [{"action": "split", "name": "Graz"}],
