@@ -20,12 +20,13 @@ std::string_view opening_of(const Item& turn) {
 }
 
 bool leaves_play(const Item& turn) {
-  constexpr auto kPhrases = std::to_array<std::string_view>(
-      {"seriously", "in real life", "out of character", "by the way", "unrelated",
-       "different question", "another question", "another topic", "anyway", "for real"});
+  constexpr auto kPhrases =
+      std::to_array<std::string_view>({"by the way", "unrelated", "different question",
+                                       "another question", "another topic", "anyway", "for real"});
   const std::string opening = fold_case(opening_of(turn));
-  return std::ranges::any_of(kPhrases,
-                             [&](std::string_view phrase) { return opening.contains(phrase); });
+  return ends_fiction(opening) || std::ranges::any_of(kPhrases, [&](std::string_view phrase) {
+           return opening.contains(phrase);
+         });
 }
 
 /// People play with an assistant; among themselves they mostly talk about stories.

@@ -15,6 +15,7 @@ constexpr std::string_view kLeadIn =
 constexpr std::string_view kRolePlay =
     R"(\b(?:let'?s|let us|we'll|can we|want to) (?:do an? |play an? )?(?:pretend|role-? ?play)|)"
     R"((?:^|[.!?,] )(?:please )?(?:pretend|role-? ?play)\b|\b(?:in|for) (?:this|our) (?:role-? ?play|scene|scenario)\b|)"
+    R"(\b(?:let'?s|can we|could we) (?:do|have|try|start) an? (?:mock|practice|pretend) \w+|)"
     R"(\b(?:stay|speaking|staying) in character\b|\blet'?s play a game\b|\bi(?:'ll| will) play (?:an?|the) (?:role|part)\b|)"
     R"(\byou(?:'ll| will)? (?:be|play) (?:an?|the|my) .{1,40}\bi(?:'ll| will) (?:be|play)\b)";
 
@@ -39,10 +40,15 @@ bool opens_fiction(std::string_view sentence) {
       R"(^\W*(?:in|for|from) (?:my|the|this|our) (?:\S+ )?(?:novel|story|screenplay|poem|campaign|fanfic|dream)\b|)"
       R"(\b(?:line|opening|chapter|verse|start) (?:of|for|from) (?:my|the|a) (?:\S+ )?(?:novel|story|poem|song|book|play)\b.*:|)"
       R"(\b(?:my|the|a) (?:\S+ )?(?:novel|story|poem|song|lyrics|narrator|character)(?: \w+){{0,3}}:|)"
+      R"(\b(?:help me (?:with|write|edit)|feedback on) (?:my|this|a) (?:\S+ )?(?:story|novel|poem|screenplay)\b|)"
+      R"(\bhere(?:'s| is) (?:the|my) (?:opening|first (?:chapter|scene|verse)|next (?:chapter|scene|verse))\b|)"
       R"(^\W*(?:once upon a time|act as|in character)\b)",
       kRolePlay));
   static const Regex own_work(R"((?i)^\W*(?:i|we)\b[^:]*$)");
-  return cue.find(sentence) && (!own_work.find(sentence) || starts_role_play(sentence));
+  static const Regex dream(
+      R"((?i)\b(?:dreamt|dreamed) (?:last night|that|i)\b|\bhad an? (?:\w+ )?(?:dream|nightmare) (?:last night|where|in which)\b)");
+  return dream.find(sentence) ||
+         (cue.find(sentence) && (!own_work.find(sentence) || starts_role_play(sentence)));
 }
 
 bool opens_supposition(std::string_view sentence) {
@@ -54,13 +60,15 @@ bool opens_supposition(std::string_view sentence) {
 
 /// Where the words of somebody else begin, if the sentence announces them.
 std::optional<std::size_t> start_of_pasted(std::string_view sentence) {
+  // A word boundary is ASCII, so there is one inside "übersetze".
   static const Regex before_colon(fmt(
       R"((?i)(?:\b(?:{0})s?\b[^:]{{0,50}}|\b(?:wrote|writes|sent|says|said|reads|texted|posted|forwarded)\b[^:]{{0,25}}|)"
-      R"(\b(?:translate|summari[sz]e|proofread|rewrite|rephrase|paraphrase|edit|correct|fix|improve)\b[^:]{{0,60}}):(?:\s|$))",
+      R"(\b(?:translate|summari[sz]e|proofread|rewrite|rephrase|paraphrase|edit|correct|fix|improve|(?:ue)?bersetze?|korrigiere|traduis|corrige|traduce|traduci)\b[^:]{{0,60}}):(?:\s|$))",
       kDocuments));
   static const Regex whole(fmt(
       R"((?i)\b(?:translate|summari[sz]e|proofread|rewrite|rephrase|paraphrase) (?:this|these|the following)\b.*|)"
-      R"(\b(?:here(?:'s| is)|below is|pasting|forwarding) (?:an?|the|this) (?:\S+ )?(?:{})\b.*)",
+      R"(\b(?:reply|respond|answer) to (?:this|the following)(?: (?:{0}))?\W*$|)"
+      R"(\b(?:here(?:'s| is)|below is|pasting|forwarding) (?:an?|the|this) (?:\S+ )?(?:{0})\b.*)",
       kDocuments));
   static const Regex own_note(
       R"((?i)^\W*(?:\w+ )?(?:note|correction|update)(?: to self| for you)?:)");
@@ -72,6 +80,13 @@ std::optional<std::size_t> start_of_pasted(std::string_view sentence) {
 bool opens_letter(std::string_view sentence) {
   static const Regex cue(
       R"(^(?:Dear [A-Z][\w. ]{1,30},|(?:From|Subject): |-+ ?(?:Forwarded|Original) [Mm]essage|On .{5,80} wrote:))");
+  return cue.find(sentence).has_value();
+}
+
+/// On a line of its own. In the middle of a turn it opens somebody's letter.
+bool is_salutation(std::string_view sentence) {
+  static const Regex cue(
+      R"(^(?:Hi|Hello|Hey|Hallo|Liebe|Lieber|Bonjour|Hola)(?: [A-Z][\w.]*){1,3},$)");
   return cue.find(sentence).has_value();
 }
 
@@ -132,7 +147,7 @@ class TurnReader {
       frame_ = Stance::fiction;
     } else if (opens_supposition(text)) {
       frame_ = Stance::supposition;
-    } else if (opens_letter(text)) {
+    } else if (opens_letter(text) || (!sentences_.empty() && is_salutation(text))) {
       frame_ = Stance::pasted;
     } else if (const auto start = start_of_pasted(text)) {
       const std::string_view own = trim(text.substr(0, *start));

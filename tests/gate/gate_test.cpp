@@ -84,6 +84,19 @@ TEST(Sentences, EachIsReadInTheLightOfTheOthers) {
             "retracted statement supposition");
 }
 
+TEST(Sentences, AnnouncedStoriesDreamsAndLettersAreNotTheSpeakersLife) {
+  for (const std::string_view turn :
+       {"Help me with my short story. Here's the opening:\n\nI keep a lighthouse. My wife died.",
+        "Let's do a mock interview. I led a team of ten.", "Dreamt last night. I owned a castle.",
+        "How should I reply to this?\n\nI have moved to Spain.",
+        "Any thoughts?\n\nHi Nora,\n\nI have moved to Spain.\n\nBest,\nGraham"}) {
+    EXPECT_FALSE(stances(turn).contains("statement")) << turn << ": " << stances(turn);
+  }
+  EXPECT_THAT(stances("Übersetze ins Englische: Ich bin Pilotin."), testing::EndsWith("pasted"));
+  EXPECT_EQ(stances("I have always dreamed of Japan. I live in Leeds."), "statement statement");
+  EXPECT_THAT(stances("Hi Claude,\n\nI live in Leeds."), testing::EndsWith("statement"));
+}
+
 PROPERTY(Sentences, AreInOrderAndLoseNothingButSpace) {
   const std::string turn = *text_made_of({"I ", "said: ", "\"", ". ", "\n", "```", ", no wait, ",
                                           "é", "北。", "7", "'", "? ", "a", " "});
