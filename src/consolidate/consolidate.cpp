@@ -14,8 +14,8 @@ namespace keepstone {
 namespace {
 
 /// A step is what a crash can lose.
-constexpr std::size_t kEpisodesInAStep = 96;
-constexpr std::size_t kEpisodesInAStepWithModel = 8;
+constexpr std::int64_t kEpisodesInAStep = 96;
+constexpr std::int64_t kEpisodesInAStepWithModel = 8;
 
 Spending spent_by(const LanguageModels& models) {
   Spending sum{.cost = 0};

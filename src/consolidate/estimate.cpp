@@ -7,8 +7,8 @@
 namespace keepstone {
 
 Result<Estimate> estimate_consolidation(Mind& mind, const ConsolidationWork& work, Task& task) {
-  constexpr std::size_t kSample = 200;
-  // Measured on two cores. A fact is embedded, compared and, if a model wrote it, judged.
+  constexpr std::int64_t kSample = 200;
+  // Rough, for two cores. A fact is embedded, compared and, if a model wrote it, judged.
   constexpr double kSecondsAnEpisode = 0.0005;
   constexpr double kSecondsAFact = 0.015;
   constexpr double kSecondsToJudge = 0.05;
@@ -19,7 +19,7 @@ Result<Estimate> estimate_consolidation(Mind& mind, const ConsolidationWork& wor
   const std::vector<ItemRow> rows = TRY(episodes_to_read(mind, work));
   const Transaction snapshot = TRY(mind.read());
   const auto sample =
-      rows | std::views::stride((rows.size() / kSample) + 1) | std::ranges::to<std::vector>();
+      rows | std::views::stride((std::ssize(rows) / kSample) + 1) | std::ranges::to<std::vector>();
   std::int64_t facts = 0;
   std::int64_t input_tokens = 0;
   for (const Item& episode : TRY(Items(mind.store(), Scope::automatic()).load_all(sample, task))) {

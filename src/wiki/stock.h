@@ -50,7 +50,7 @@ struct StockedSubject {
   std::vector<FactIndex> said;
   /// What mentions it, and was not said by it.
   std::vector<FactIndex> named_in;
-  /// How many of those have a concept with an s after it.
+  /// How many of those spell a concept with an s after it, and how many without.
   std::size_t plurals = 0;
   std::size_t singulars = 0;
 
