@@ -65,7 +65,7 @@ Operation check_operation() {
           "with \"Name:\" is that speaker's. "
           "Questions, wishes, fiction, pasted text and the assistant's words support nothing about "
           "a person.",
-      .examples = {{"check \"Mira smokes.\" --source \"Mira: I quit smoking in March.\"", ""},
+      .examples = {{R"(check "Mira smokes." --source "Mira: I quit smoking in March.")", ""},
                    {"check I live in Porto", "Against the mind, as things stand"}},
       .parameters = {{"claim", Type::text, "CLAIM", "One sentence", Place::sentence, true},
                      {.name = "source",

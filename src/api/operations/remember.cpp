@@ -73,7 +73,7 @@ Operation remember_operation() {
           {{"remember \"I am allergic to walnuts.\"", ""},
            {"remember \"I live in Porto.\" --at 2025-06-01 --supersedes 7Q3M9XKD2B",
             "Say which fact it replaces"},
-           {"remember --kind procedure --trigger \"cut a release\" \"1. Tag {version}. 2. Push.\"",
+           {R"(remember --kind procedure --trigger "cut a release" "1. Tag {version}. 2. Push.")",
             "A how-to, which `context` gives when it is called for"}},
       .parameters = {{"text", Type::text, "TEXT", "The fact", Place::sentence, true},
                      {"at", Type::text, "TIME", "When it became true; now unless given"},
