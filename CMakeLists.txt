@@ -1,20 +1,25 @@
 cmake_minimum_required(VERSION 4.4)
-project(keepstone VERSION 0.1.0 LANGUAGES CXX)
+project(keepstone VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # The same objects go into the program and into the shared library, which exports only its own API.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(cmake/sqlite.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/bridge.cmake)
+include(cmake/unity.cmake)
 
 # Warnings and the precompiled header apply to everything that we compile.
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
+# GCC takes a source that is included in a folder's file for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(NOT APPLE)
   add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 endif()
@@ -26,7 +31,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/api/library/[^/]*$")
 list(FILTER library_sources EXCLUDE REGEX "/src/models/llama/[^/]*$")
 # The upper folders are compiled apart, so that they alone share a parse of the JSON library.
 set(upper_sources ${library_sources})
-list(FILTER upper_sources INCLUDE REGEX "/src/(api|mcp|http)/")
+list(FILTER upper_sources INCLUDE REGEX "/src/(vault|api|mcp|http)/")
 list(REMOVE_ITEM library_sources ${upper_sources})
 add_library(keepstone-upper OBJECT ${upper_sources})
 add_library(keepstone-core STATIC ${library_sources} $<TARGET_OBJECTS:keepstone-upper>)
@@ -34,13 +39,16 @@ foreach(target IN ITEMS keepstone-core keepstone-upper)
   target_include_directories(${target} PUBLIC src)
   target_compile_definitions(${target} PUBLIC KEEPSTONE_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${target} PUBLIC keepstone-bridge keepstone-dependencies)
+  compile_by_folder(${target})
 endforeach()
 target_precompile_headers(keepstone-core PRIVATE cmake/precompiled.h)
 target_precompile_headers(keepstone-upper PRIVATE cmake/precompiled.h <nlohmann/json.hpp>)
-set_source_files_properties(src/index/vector_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(src/index/vector_kernels.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(src/harvest/readers/pdf.cpp PROPERTIES
-  COMPILE_DEFINITIONS KEEPSTONE_PDFTOTEXT="${pdftotext}" SKIP_PRECOMPILE_HEADERS ON)
+  COMPILE_DEFINITIONS KEEPSTONE_PDFTOTEXT="${pdftotext}" SKIP_PRECOMPILE_HEADERS ON
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 function(keepstone_program name)
   add_executable(${name} ${ARGN})
@@ -49,6 +57,7 @@ endfunction()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 keepstone_program(keepstone ${cli_sources})
+compile_by_folder(keepstone)
 if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   # A precompiled header fits only code that is compiled as the library is.
   target_compile_options(keepstone PRIVATE -fPIC)

@@ -7,7 +7,6 @@ dependencies:
   - ninja=1.13.2
   - ccache=4.14
   - rust=1.96.0
-  - libsqlite=3.54.1
   - onnxruntime-cpp=1.24.2=*cpu*
   - libhwy=1.4.0
   - simdjson=4.6.11
@@ -17,6 +16,8 @@ dependencies:
   - libcurl=8.23.0
   - cpp-httplib=0.43.2
   - libsodium=1.0.22
+  - libsecp256k1=0.7.1
+  - libharu=2.4.6
   - tomlplusplus=3.3.0
   - libxml2-devel=2.15.4
   - yaml=0.2.5

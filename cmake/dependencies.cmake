@@ -7,10 +7,10 @@ find_package(tomlplusplus CONFIG REQUIRED)
 
 add_library(keepstone-dependencies INTERFACE)
 target_link_libraries(keepstone-dependencies INTERFACE
-  Threads::Threads hwy::hwy simdjson::simdjson nlohmann_json::nlohmann_json
+  keepstone-sqlite Threads::Threads hwy::hwy simdjson::simdjson nlohmann_json::nlohmann_json
   tomlplusplus::tomlplusplus)
 
-foreach(name IN ITEMS sqlite3 sodium icuuc curl ssl crypto archive xml2 yaml onnxruntime)
+foreach(name IN ITEMS sodium secp256k1 icuuc curl ssl crypto archive xml2 yaml hpdf onnxruntime)
   find_library(${name}_library ${name} REQUIRED NO_CMAKE_SYSTEM_PATH)
   target_link_libraries(keepstone-dependencies INTERFACE ${${name}_library})
 endforeach()
@@ -24,5 +24,5 @@ target_include_directories(keepstone-dependencies SYSTEM INTERFACE
 find_program(pdftotext pdftotext REQUIRED)
 
 # The built program finds its libraries without an activated environment.
-cmake_path(GET sqlite3_library PARENT_PATH library_folder)
+cmake_path(GET sodium_library PARENT_PATH library_folder)
 set(CMAKE_BUILD_RPATH ${library_folder})

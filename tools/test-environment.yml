@@ -3,6 +3,9 @@ channels: [conda-forge]
 dependencies:
   - python=3.13
   - pytest
+  - pytest-xdist
+  - jsonschema
+  - age=1.3.1
   - cryptography
   - pip
   - nodejs=24.16.0

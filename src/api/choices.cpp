@@ -1,6 +1,6 @@
 #include "api/choices.h"
 
-#include "api/json.h"
+#include "base/json.h"
 #include "base/json_reader.h"
 
 namespace keepstone {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "memory/item.h"
 
 namespace keepstone {

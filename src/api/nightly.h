@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "api/home.h"
-#include "api/json.h"
+#include "base/json.h"
 
 // A server never consolidates itself: a model's memory and its crashes stay in another process.
 

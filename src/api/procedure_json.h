@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "memory/item.h"
 
 namespace keepstone {

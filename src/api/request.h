@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "api/json.h"
 #include "api/parameter.h"
 #include "base/dates.h"
+#include "base/json.h"
 
 namespace keepstone {
 

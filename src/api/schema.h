@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/json.h"
 #include "api/parameter.h"
+#include "base/json.h"
 
 namespace keepstone {
 

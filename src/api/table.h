@@ -40,6 +40,11 @@ Operation pause_operation();
 Operation resume_operation();
 Operation connect_operation();
 Operation service_operation();
+Operation export_operation();
+Operation backup_operation();
+Operation restore_operation();
+Operation prove_operation();
+Operation anchor_operation();
 
 /// Short names for declarations.
 using Type = Parameter::Type;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "wiki/health.h"
 
 // The replies of `wiki list`, `show`, `history` and `health`.

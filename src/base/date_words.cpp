@@ -97,8 +97,6 @@ DateWord look_up(std::string_view word, ByteRange range = {}) {
   return {found->second.is, found->second.value, range};
 }
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /// ASCII letters, and the two-byte characters that accented Latin ones are among.
 std::size_t letter_length(std::string_view text, std::size_t at) {
   if (at >= text.size()) return 0;

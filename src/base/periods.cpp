@@ -20,13 +20,13 @@ Day day_of(chrono::year_month_day date) {
   return static_cast<Day>(chrono::sys_days(date).time_since_epoch().count());
 }
 
-chrono::year_month_day date_of(Day day) { return chrono::sys_days(chrono::days(day)); }
+chrono::year_month_day calendar_date(Day day) { return chrono::sys_days(chrono::days(day)); }
 
 Day day_on(Time wall_clock) {
   return static_cast<Day>(chrono::floor<chrono::days>(chrono::milliseconds(wall_clock)).count());
 }
 
-Period months_from(chrono::year_month start, int count) {
+Period period_of_months(chrono::year_month start, int count) {
   return {day_of(start / 1), day_of((start + chrono::months(count)) / 1) - 1};
 }
 
@@ -51,7 +51,7 @@ void join(Period& from, Period to) {
 class PeriodReader {
  public:
   PeriodReader(std::string_view text, Day today)
-      : text_(text), words_(date_words_in(text)), today_(today), date_(date_of(today)) {}
+      : text_(text), words_(date_words_in(text)), today_(today), date_(calendar_date(today)) {}
 
   std::vector<Period> read() {
     std::vector<Period> periods;
@@ -125,8 +125,9 @@ class PeriodReader {
     if (unit == 1) return {today_ + step, today_ + step};
     const Day monday = today_ - days_since(1) + (kWeek * step);
     if (unit == kWeek) return {monday, monday + kWeek - 1};
-    if (unit == kMonth) return months_from(date_.year() / date_.month() + chrono::months(step), 1);
-    return months_from((date_.year() + chrono::years(step)) / 1, 12);
+    if (unit == kMonth)
+      return period_of_months(date_.year() / date_.month() + chrono::months(step), 1);
+    return period_of_months((date_.year() + chrono::years(step)) / 1, 12);
   }
 
   /// "Yesterday", "on Monday", "2024-03-05".
@@ -183,7 +184,7 @@ class PeriodReader {
     const auto month = is(Is::season) ? take(Is::season) : take(Is::month);
     // "This may help."
     if (!month || (*step == 0 && *month == 5)) return std::nullopt;
-    return stepped_from(yearly(months_from(date_.year() / *month, length)), *step);
+    return stepped_from(yearly(period_of_months(date_.year() / *month, length)), *step);
   }
 
   /// "Two weeks ago". People round, so it reaches half a unit each way, and more for "a few".
@@ -213,7 +214,7 @@ class PeriodReader {
     if (!year && !is_introduced && (!day || may_be_verb)) return std::nullopt;
 
     const chrono::year_month in = (year ? chrono::year(*year) : date_.year()) / *month;
-    Period period = months_from(in, 1);
+    Period period = period_of_months(in, 1);
     if (day) period.first = period.last = std::min(period.first + *day - 1, period.last);
     return year ? period : yearly(period);
   }
@@ -225,10 +226,11 @@ class PeriodReader {
     const std::optional<int> month = take(Is::season);
     if (month && is(Is::of) && is(Is::number, 1)) take(Is::of);
     const std::optional<int> year = take_year();
-    if (month && year) return months_from(chrono::year(*year) / *month, 3);
+    if (month && year) return period_of_months(chrono::year(*year) / *month, 3);
     if (!is_introduced) return std::nullopt;
-    if (month) return yearly(months_from(date_.year() / *month, 3));
-    return year.transform([](int number) { return months_from(chrono::year(number) / 1, 12); });
+    if (month) return yearly(period_of_months(date_.year() / *month, 3));
+    return year.transform(
+        [](int number) { return period_of_months(chrono::year(number) / 1, 12); });
   }
 
   std::string_view text_;
@@ -248,8 +250,8 @@ Period Period::nearest_to(Day day) const {
   if (!is_any_year) return *this;
   const chrono::years away(std::lround((day - ((first + last) / 2.0)) / kYear));
   Period moved = *this;
-  moved.first = day_of(date_of(first) + away);
-  moved.last = std::max(moved.first, day_of(date_of(last + 1) + away) - 1);
+  moved.first = day_of(calendar_date(first) + away);
+  moved.last = std::max(moved.first, day_of(calendar_date(last + 1) + away) - 1);
   return moved;
 }
 

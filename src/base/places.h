@@ -44,6 +44,8 @@ struct MindFiles {
   [[nodiscard]] Path lock() const { return home / (name + ".lock"); }
   [[nodiscard]] Path key() const { return home / "keys" / (name + ".key"); }
   [[nodiscard]] Path head() const { return home / "keys" / (name + ".head"); }
+  /// The storage key of an encrypted mind, wrapped once for each way to unlock it.
+  [[nodiscard]] Path wrapped_key() const { return home / "keys" / (name + ".wrapped"); }
 };
 
 }  // namespace keepstone

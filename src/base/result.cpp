@@ -18,6 +18,7 @@ std::string_view name_of(Errc code) {
     case Errc::forbidden: return "forbidden";
     case Errc::over_limit: return "over_limit";
     case Errc::paused: return "paused";
+    case Errc::locked: return "locked";
     case Errc::unreachable: return "unreachable";
     case Errc::internal: return "internal";
     case Errc::needs_confirmation: return "needs_confirmation";

@@ -23,6 +23,7 @@ enum class Errc : std::uint8_t {
   forbidden,
   over_limit,
   paused,
+  locked,
   needs_confirmation,
   needs_upgrade,
   model_unavailable,

@@ -21,6 +21,9 @@ struct Rule {
 };
 
 constexpr auto kRules = std::to_array<Rule>({
+    {"audit_days", &Settings::audit_days, "a whole number from 180 to 36500",
+     [](const Settings& s) { return s.audit_days >= 180 && s.audit_days <= 36'500; },
+     "How many days the audit keeps a call"},
     {"chat_upstream", &Settings::chat_upstream, "an address that starts with https:// or http://",
      [](const Settings& s) { return s.chat_upstream.empty() || is_web_address(s.chat_upstream); },
      "The OpenAI-compatible base URL that `serve` passes chats on to"},

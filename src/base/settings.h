@@ -14,6 +14,7 @@ namespace keepstone {
 
 /// The content of `config.toml`. docs/commands.md describes each setting.
 struct Settings {
+  std::int64_t audit_days = 730;
   std::string chat_upstream;
   std::string classifying_model = "none";
   std::int64_t consolidate_hour = 3;

@@ -11,7 +11,7 @@ namespace keepstone {
 namespace {
 
 // Earlier versions can corrupt a WAL that two processes share.
-constexpr int kOldestSafeVersion = 3'051'003;
+static_assert(SQLITE_VERSION_NUMBER >= 3'051'003);
 constexpr int kDefaultWaitMilliseconds = 30'000;
 
 int bind(sqlite3_stmt* statement, int index, const SqlValue& parameter) {
@@ -94,22 +94,25 @@ Database::Database(Database&&) noexcept = default;
 Database& Database::operator=(Database&&) noexcept = default;
 Database::~Database() = default;
 
-Result<Database> Database::open(const Path& path, Mode mode, const std::string& vfs) {
-  if (sqlite3_libversion_number() < kOldestSafeVersion) {
-    return fail(Errc::needs_upgrade, "SQLite {} can lose writes. Install 3.51.3 or later.",
-                sqlite3_libversion());
-  }
-  // Counting its memory takes a lock for each allocation.
-  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+Result<Database> Database::open(const Path& path, Mode mode, const std::string& vfs,
+                                const StorageKey& key) {
   // SQLite would make the file readable by all. Its side files copy the permissions.
   if (mode == Mode::create && !path_exists(path)) TRY(File::open(path, O_WRONLY | O_CREAT));
   const int access = mode == Mode::read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
   auto state = std::make_unique<State>();
   state->name = path.string();
+  // SQLite3 Multiple Ciphers wraps a VFS when it is named with this prefix.
+  const std::string layers = key && !vfs.empty() ? "multipleciphers-" + vfs : vfs;
   const int code = sqlite3_open_v2(path.c_str(), &state->connection,
                                    access | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE,
-                                   vfs.empty() ? nullptr : vfs.c_str());
+                                   layers.empty() ? nullptr : layers.c_str());
   if (code != SQLITE_OK) return state->failure(code);
+  if (key) {
+    // A raw key, because deriving one would take 50 ms at every opening.
+    const std::string raw = fmt("raw:{}", bytes_of(*key));
+    const int keyed = sqlite3_key(state->connection, raw.data(), static_cast<int>(raw.size()));
+    if (keyed != SQLITE_OK) return state->failure(keyed);
+  }
   sqlite3_db_config(state->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
   sqlite3_db_config(state->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
   // Otherwise a statement near a partial index is planned anew for each value that is bound.

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/bytes.h"
 #include "base/files.h"
 #include "base/result.h"
 
@@ -39,6 +40,9 @@ struct SqlValue {
 
 using SqlValues = std::initializer_list<SqlValue>;
 
+/// What a file's pages are encrypted with. Absent for a plain file.
+using StorageKey = std::optional<Bytes<32>>;
+
 class Rows;
 class Transaction;
 
@@ -47,7 +51,8 @@ class Database {
  public:
   enum class Mode : std::uint8_t { read_only, read_write, create };
 
-  [[nodiscard]] static Result<Database> open(const Path& path, Mode mode, const std::string& vfs);
+  [[nodiscard]] static Result<Database> open(const Path& path, Mode mode, const std::string& vfs,
+                                             const StorageKey& key = {});
   [[nodiscard]] static Result<Database> in_memory();
 
   Database(Database&&) noexcept;

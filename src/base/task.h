@@ -27,6 +27,8 @@ struct Task {
   const std::atomic<bool>* cancel = nullptr;
   /// Everything that was weaker than asked for, each with its cause and the next step.
   std::vector<std::string> notices;
+  /// Asks a person for a passphrase, without showing it. Empty where nobody may be asked.
+  std::function<Result<std::string>(std::string_view question)> ask_secret;
 
   void report(const Progress& progress) const {
     if (on_progress) on_progress(progress);

@@ -29,6 +29,7 @@ void append_character(std::string& text, char32_t character);
 /// The start of the character that holds byte `at`.
 [[nodiscard]] std::size_t character_start(std::string_view text, std::size_t at);
 
+[[nodiscard]] inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 [[nodiscard]] bool is_ascii(std::string_view text);
 [[nodiscard]] bool is_utf8(std::string_view text);
 

@@ -12,7 +12,7 @@ std::size_t width_of(const Terminal& out) {
   return out.width() == 0 ? 100 : std::max<std::size_t>(out.width(), 60);
 }
 
-std::string heading(std::string_view text, const Terminal& out) {
+std::string help_heading(std::string_view text, const Terminal& out) {
   return fmt("\n{}\n", out.paint(text, Tone::strong));
 }
 
@@ -36,7 +36,7 @@ std::string entries(std::span<const Parameter> parameters, const Terminal& out) 
 }
 
 std::string examples(std::span<const Example> list, const Terminal& out) {
-  std::string text = heading("Examples", out);
+  std::string text = help_heading("Examples", out);
   for (const Example& example : list) {
     if (!example.about.empty())
       text += fmt("  {}\n", out.paint(fmt("# {}", example.about), Tone::faint));
@@ -50,9 +50,10 @@ std::string examples(std::span<const Example> list, const Terminal& out) {
 std::string general_help(const Terminal& out) {
   std::string text =
       "Keepstone: your long-term memory for every AI you use, on your own hardware.\n";
-  text += heading("Usage", out) + "  keepstone COMMAND [OPTIONS]\n" + heading("Commands", out);
+  text += help_heading("Usage", out) + "  keepstone COMMAND [OPTIONS]\n" +
+          help_heading("Commands", out);
   for (const Operation* command : commands()) text += entry(command->name, command->summary, out);
-  text += heading("Options for every command", out) + entries(global_options(), out);
+  text += help_heading("Options for every command", out) + entries(global_options(), out);
   return text + examples(std::to_array<Example>({{"import ~/Downloads/chatgpt-export.zip", ""},
                                                  {"recall what did we decide about the roof", ""},
                                                  {"help recall", ""}}),
@@ -68,7 +69,7 @@ std::string help_for(const Operation& operation, const Terminal& out) {
     usage += parameter.is_required ? fmt(" {}", word) : fmt(" [{}]", word);
   }
   std::string text = fmt("{}.\n\n{}", operation.summary, wrap(operation.details, 0, width_of(out)));
-  text += heading("Usage", out) + usage + " [OPTIONS]\n";
+  text += help_heading("Usage", out) + usage + " [OPTIONS]\n";
   if (!operation.parameters.empty()) text += "\n" + entries(parameters_of(operation), out);
   return text + examples(operation.examples, out) +
          "\n`keepstone help` lists the options for every command, such as --json.\n";

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "cli/terminal.h"
 
 namespace keepstone {

@@ -1,21 +1,47 @@
 #include "cli/questions.h"
 
+#include <termios.h>
+#include <unistd.h>
+
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/render.h"
 
 namespace keepstone {
 
-Result<std::string> ask(const Terminal& terminal, const std::string& question) {
-  terminal.write(question);
+namespace {
+
+Result<std::string> read_typed_line() {
   const File keyboard = TRY(File::standard_input());
   std::string line;
   // A byte at a time, so that an answer typed ahead is left for the next question.
-  for (char c = 0; c != '\n'; line += c) {
+  for (char c = 0;; line += c) {
     if (TRY(keyboard.read({&c, 1})) == 0)
       return fail(Errc::needs_confirmation, "Nothing was changed.");
+    if (c == '\n') return line;
   }
-  return std::string(trim(line));
+}
+
+}  // namespace
+
+Result<std::string> ask(const Terminal& terminal, const std::string& question) {
+  terminal.write(question);
+  return std::string(trim(TRY(read_typed_line())));
+}
+
+Result<std::string> ask_secret(const Terminal& terminal, std::string_view question) {
+  termios usual{};
+  if (tcgetattr(STDIN_FILENO, &usual) != 0) return system_failure("read", "the keyboard");
+  termios silent = usual;
+  silent.c_lflag &= ~static_cast<tcflag_t>(ECHO);
+  tcsetattr(STDIN_FILENO, TCSANOW, &silent);
+  terminal.write(question);
+  Result<std::string> line = read_typed_line();
+  tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+  terminal.write("\n");
+  // That code would make the runner offer to go ahead.
+  if (!line) return fail(Errc::interrupted, "No passphrase was given, so nothing was changed.");
+  return line;
 }
 
 Result<void> ask_for_minds(const Terminal& terminal, const Json& projects,

@@ -2,13 +2,16 @@
 
 #include <string>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "cli/terminal.h"
 
 namespace keepstone {
 
 /// Shows `question` and reads a line from the keyboard, trimmed.
 [[nodiscard]] Result<std::string> ask(const Terminal& terminal, const std::string& question);
+
+/// The same, but what is typed is not shown or trimmed.
+[[nodiscard]] Result<std::string> ask_secret(const Terminal& terminal, std::string_view question);
 
 /// Asks which mind each undecided project of an `import --auto` reply is for, and adds the answers
 /// to `input`.

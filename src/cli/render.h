@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "cli/terminal.h"
 
 namespace keepstone {

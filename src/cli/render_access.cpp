@@ -9,7 +9,9 @@
 namespace keepstone {
 namespace {
 
-std::string listed(const Json& names) { return join(names.get<std::vector<std::string>>(), ", "); }
+std::string names_of(const Json& names) {
+  return join(names.get<std::vector<std::string>>(), ", ");
+}
 
 std::string indented(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
   return wrap(out.paint(text, tone), 2, out.width());
@@ -31,7 +33,7 @@ std::string differences(const Json& changes, const Terminal& out) {
 std::string rights_of(const Json& grant) {
   const std::string_view privacy = text_at(grant, "privacy");
   return fmt("Scope {}, in {}. Reads {} items{}", text_at(grant, "scope"),
-             grant["minds"].empty() ? "no mind" : listed(grant["minds"]), privacy,
+             grant["minds"].empty() ? "no mind" : names_of(grant["minds"]), privacy,
              privacy == "public" ? " only" : " and more open ones");
 }
 
@@ -66,9 +68,9 @@ std::string render_minds(const Json& reply, const Terminal& out) {
                 mind["items"].is_null()
                     ? "cannot be opened"
                     : fmt("{}, {}", text_at(mind, "scope"), counted(mind["items"], "item")));
-    if (!mind["folders"].empty()) text += indented("Folders: " + listed(mind["folders"]), out);
+    if (!mind["folders"].empty()) text += indented("Folders: " + names_of(mind["folders"]), out);
     if (!mind["granted_to"].empty())
-      text += indented("Granted to: " + listed(mind["granted_to"]), out);
+      text += indented("Granted to: " + names_of(mind["granted_to"]), out);
   }
   if (reply["action"] != "remove") return text;
   return text + (reply["dry_run"] == true ? "This would delete it for good.\n" : "Deleted.\n");
@@ -153,7 +155,7 @@ std::string render_audit(const Json& reply, const Terminal& out) {
         "{}  {}  {}{}\n", out.paint(local_time(text_at(entry, "at")), Tone::faint),
         out.paint(text_at(entry, "who"), Tone::id),
         out.paint(fmt("{} by {}{}{}", text_at(entry, "operation"), text_at(entry, "transport"),
-                      entry["minds"].empty() ? "" : " in ", listed(entry["minds"]))),
+                      entry["minds"].empty() ? "" : " in ", names_of(entry["minds"]))),
         entry["outcome"] == "ok" ? ""
                                  : out.paint(fmt(": {}", text_at(entry, "outcome")), Tone::bad));
     std::vector<std::string> ids;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "cli/terminal.h"
 
 // The replies that are about minds, agents and their rights.

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "api/json.h"
+#include "base/json.h"
 #include "cli/terminal.h"
 
 // What the renderers of replies share.

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, kPageSortNames.size()> kGroups = {
     "You",    "Patterns", "Months",    "Weeks", "Days", "People and things",
     "Topics", "Other",    "Your pages"};
 
-std::string listed(const Json& pages, const Terminal& out) {
+std::string page_list(const Json& pages, const Terminal& out) {
   std::string text;
   if (!out.is_interactive()) {
     for (const Json& page : pages) text += out.paint(text_at(page, "name")) + "\n";
@@ -50,7 +50,7 @@ std::string painted_line(std::string_view line, const Terminal& out) {
   return text + out.paint(line.substr(done));
 }
 
-std::string shown(const Json& page, const Terminal& out) {
+std::string whole_page(const Json& page, const Terminal& out) {
   const std::string_view markdown = text_at(page, "markdown");
   if (!out.is_interactive()) return out.paint(markdown) + "\n";
   std::string text;
@@ -122,8 +122,8 @@ std::string health(const Json& reply, const Terminal& out) {
 }  // namespace
 
 std::string render_wiki(const Json& reply, const Terminal& out) {
-  if (reply.contains("markdown")) return shown(reply, out);
-  if (reply.contains("pages")) return listed(reply["pages"], out);
+  if (reply.contains("markdown")) return whole_page(reply, out);
+  if (reply.contains("pages")) return page_list(reply["pages"], out);
   if (reply.contains("versions")) return history(reply["versions"], out);
   if (reply.contains("coverage")) return health(reply, out);
   if (reply.contains("exported")) {

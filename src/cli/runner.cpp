@@ -57,6 +57,12 @@ class Runner {
  private:
   Result<Json> call(Home& home, const Json& input) {
     Task task{[this](const Progress& progress) { bar_.update(progress); }, &interrupted_};
+    if (isatty(STDIN_FILENO) == 1 && line_.batch != "-") {
+      task.ask_secret = [this](std::string_view question) {
+        bar_.clear();
+        return ask_secret(err_, question);
+      };
+    }
     Result<Json> reply = invoke(*line_.operation, input, Caller::owner(line_.mind), home, task);
     bar_.clear();
     notices_ = std::move(task.notices);

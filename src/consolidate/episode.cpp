@@ -13,7 +13,7 @@ constexpr std::int64_t kTurnsLookedBack = 12;
 /// A game is announced at the start of a turn.
 constexpr std::size_t kBytesLookedAt = 400;
 
-std::string_view opening_of(const Item& turn) {
+std::string_view first_bytes_of(const Item& turn) {
   const std::string_view text = turn.text();
   return text.size() <= kBytesLookedAt ? text
                                        : text.substr(0, character_start(text, kBytesLookedAt));
@@ -23,7 +23,7 @@ bool leaves_play(const Item& turn) {
   constexpr auto kPhrases =
       std::to_array<std::string_view>({"by the way", "unrelated", "different question",
                                        "another question", "another topic", "anyway", "for real"});
-  const std::string opening = fold_case(opening_of(turn));
+  const std::string opening = fold_case(first_bytes_of(turn));
   return ends_fiction(opening) || std::ranges::any_of(kPhrases, [&](std::string_view phrase) {
            return opening.contains(phrase);
          });
@@ -35,7 +35,8 @@ bool is_in_play(const Item& episode, const std::vector<Item>& earlier) {
   if (std::ranges::none_of(earlier, is_assistants) || leaves_play(episode)) return false;
   for (const Item& turn : earlier | std::views::reverse) {
     if (role_of(turn.body) != Role::user) continue;
-    if (std::ranges::contains(sentences_of(opening_of(turn)), Stance::fiction, &Sentence::stance))
+    if (std::ranges::contains(sentences_of(first_bytes_of(turn)), Stance::fiction,
+                              &Sentence::stance))
       return true;
     if (leaves_play(turn)) break;
   }

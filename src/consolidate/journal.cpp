@@ -9,7 +9,7 @@ namespace keepstone {
 namespace {
 
 constexpr std::string_view kReason = "reason";
-constexpr std::string_view kReasons = "reasons";
+constexpr std::string_view kReasonsField = "reasons";
 constexpr std::string_view kGate = "gate";
 constexpr std::string_view kPrompt = "prompt_version";
 constexpr std::string_view kOutput = "output_hash";
@@ -37,8 +37,8 @@ void add_step(const Event& event, RunRecord& run) {
   if (const auto cost = parse_number(body.field(kCost)))
     run.spent.cost = run.spent.cost.value_or(0) + *cost;
   run.output_hash = to_hex(bytes_of(sha256({run.output_hash, body.field(kOutput)})));
-  auto reasons =
-      std::views::split(body.field(kReasons), '\n') | std::ranges::to<std::vector<std::string>>();
+  auto reasons = std::views::split(body.field(kReasonsField), '\n') |
+                 std::ranges::to<std::vector<std::string>>();
   const std::vector<Id> episodes = event.envelope.targets(RefType::read);
   reasons.resize(episodes.size());
   for (const auto& [episode, reason] : std::views::zip(episodes, reasons))
@@ -90,7 +90,7 @@ Result<void> record_step(Recorder& recorder, const RunRecord& step) {
   body.set(kGate, step.gate_model);
   body.set(kPrompt, step.prompt_version);
   body.set(kOutput, step.output_hash);
-  body.set(kReasons, join(step.inputs | std::views::transform(&RunInput::why_none), "\n"));
+  body.set(kReasonsField, join(step.inputs | std::views::transform(&RunInput::why_none), "\n"));
   for (const auto& [name, count] : counts_of(step))
     body.set(name, *count == 0 ? "" : std::to_string(*count));
   if (step.spent.cost) body.set(kCost, fmt("{:.6f}", *step.spent.cost));

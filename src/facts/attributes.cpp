@@ -10,8 +10,6 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 constexpr std::string_view kOccupations =
     "nurse teacher doctor engineer developer programmer designer analyst accountant lawyer chef "
     "manager director consultant scientist researcher professor lecturer architect pharmacist "
@@ -103,7 +101,7 @@ constexpr auto kNouns = std::to_array<std::pair<std::string_view, std::string_vi
     {"name", "name"},
 });
 
-bool has_name(Terms terms) { return std::ranges::contains(terms, Kind::name, &FactTerm::kind); }
+bool has_name(Terms terms) { return std::ranges::contains(terms, TermKind::name, &FactTerm::kind); }
 
 bool is_nationality(const FactTerm& term) {
   const std::string& word = term.text;
@@ -120,8 +118,8 @@ enum class Shape : std::uint8_t { word, described, name, nationality, region, st
 
 Shape shape_of(Terms value) {
   const bool is_clock = mentions(value, "am pm") || value[0].text.contains(':');
-  if (value[0].kind == Kind::number && has_name(value) && !is_clock) return Shape::street;
-  if (value.size() == 1 && value[0].kind == Kind::code) return Shape::name;
+  if (value[0].kind == TermKind::number && has_name(value) && !is_clock) return Shape::street;
+  if (value.size() == 1 && value[0].kind == TermKind::code) return Shape::name;
   if ((value[0].is_value() && value[0].article != FactTerm::Article::a) ||
       ends_in(value, kNotPlaces))
     return Shape::other;
@@ -187,7 +185,7 @@ bool is_new_value(const Attribute& old, const Attribute& now, bool states_change
           (last.ends_with("ing") &&
            !mentions(now.holder, "sport hobby activity exercise season level status"));
       return ends_in(value, kRemarks) ||
-             (is_adjective && last.size() > 5 && value.back().kind == Kind::word &&
+             (is_adjective && last.size() > 5 && value.back().kind == TermKind::word &&
               !ends_in(now.holder, "status"));
     };
     // The first word of a sentence has a capital, name or not.

@@ -8,8 +8,6 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 constexpr std::string_view kJoiners = "and but so because though although which who then plus";
 constexpr std::string_view kDoubts =
     "if unless whether when whenever while maybe perhaps probably possibly hopefully "
@@ -30,7 +28,7 @@ Phrase read_adverbs(Terms terms, FactClause& clause) {
       if (found) ++i;
       return found;
     };
-    if (term.kind == Kind::name && term.after != '.') {
+    if (term.kind == TermKind::name && term.after != '.') {
       rest.push_back(term);
       continue;
     }
@@ -55,11 +53,6 @@ Phrase read_adverbs(Terms terms, FactClause& clause) {
   return rest;
 }
 
-bool is_year(const FactTerm& term) {
-  return term.kind == Kind::number && term.text.size() == 4 &&
-         (term.text.starts_with("19") || term.text.starts_with("20"));
-}
-
 /// Takes out "last week", "two years ago" and "in May".
 void drop_date(Phrase& terms, FactClause& clause) {
   for (std::size_t i = 0; i < terms.size(); ++i) {
@@ -67,13 +60,14 @@ void drop_date(Phrase& terms, FactClause& clause) {
     std::size_t end = i;
     const FactTerm& term = terms[i];
     if (term.text == "ago") {
-      while (first > 0 && (terms[first - 1].is(kSpans) || terms[first - 1].kind == Kind::number ||
-                           terms[first - 1].is("few couple of about several")))
+      while (first > 0 &&
+             (terms[first - 1].is(kSpans) || terms[first - 1].kind == TermKind::number ||
+              terms[first - 1].is("few couple of about several")))
         --first;
       clause.is_long_ago |= i > 0 && terms[i - 1].text == "years";
       end = i + 1;
-    } else if (term.kind == Kind::period && !term.is("summer winter spring autumn") &&
-               (i == 0 || terms[i - 1].kind != Kind::preposition)) {
+    } else if (term.kind == TermKind::period && !term.is("summer winter spring autumn") &&
+               (i == 0 || terms[i - 1].kind != TermKind::preposition)) {
       end = i + 1;
     } else if (term.is("in on since last this")) {
       std::size_t last = i + 1;
@@ -81,8 +75,8 @@ void drop_date(Phrase& terms, FactClause& clause) {
       for (; last < terms.size() && (terms[last].is_value() || terms[last].is("morning")); ++last) {
         // "On Fridays" and "in winter" come round again.
         const bool recurs =
-            terms[last].is_plural || (terms[last].kind == Kind::period && term.is("in"));
-        is_date |= (terms[last].kind != Kind::number && !recurs) || is_year(terms[last]);
+            terms[last].is_plural || (terms[last].kind == TermKind::period && term.is("in"));
+        is_date |= (terms[last].kind != TermKind::number && !recurs) || is_year(terms[last]);
         clause.is_long_ago |= is_year(terms[last]);
       }
       if (is_date) end = last;
@@ -105,8 +99,8 @@ bool is_in_youth(Terms terms) {
 std::size_t start_of_subject(Terms terms) {
   if (terms.size() < 2) return 0;
   const std::size_t last = terms.size() - 1;
-  if (terms[last].kind == Kind::self && !terms[last - 1].is("and")) return last;
-  if (terms[0].kind != Kind::preposition && terms[0].kind != Kind::period) return 0;
+  if (terms[last].kind == TermKind::self && !terms[last - 1].is("and")) return last;
+  if (terms[0].kind != TermKind::preposition && terms[0].kind != TermKind::period) return 0;
   for (std::size_t i = last; i > 0; --i) {
     if (terms[i].after == ',' || terms[i].owns || terms[i].article == FactTerm::Article::the)
       return i;
@@ -116,8 +110,9 @@ std::size_t start_of_subject(Terms terms) {
 
 void read_predicate(Terms terms, FactClause& clause) {
   for (const FactTerm& term : terms) {
-    const bool is_link = term.kind == Kind::word && is_among(term.text, "and called named instead");
-    if ((term.kind == Kind::preposition || is_link) && !ends_in(clause.object, "instead")) {
+    const bool is_link =
+        term.kind == TermKind::word && is_among(term.text, "and called named instead");
+    if ((term.kind == TermKind::preposition || is_link) && !ends_in(clause.object, "instead")) {
       if (term.text == "of" && !clause.adjuncts.empty() &&
           clause.adjuncts.back().preposition == "instead")
         continue;
@@ -147,11 +142,12 @@ FactClause clause_of(Terms written) {
   Phrase rest = joined(read_verbs(terms.subspan(verb), clause), {});
   const Terms opening = terms.first(start);
   if (!opening.empty() && !opening[0].is("update correction news well so")) {
-    if (opening[0].kind != Kind::preposition) rest.push_back({",", ",", Kind::preposition});
+    if (opening[0].kind != TermKind::preposition) rest.push_back({",", ",", TermKind::preposition});
     rest = joined(rest, opening);
   }
   const bool is_passing = std::ranges::any_of(rest, [](const FactTerm& term) {
-    return term.kind == Kind::period && (term.text == "today" || term.text.starts_with("this "));
+    return term.kind == TermKind::period &&
+           (term.text == "today" || term.text.starts_with("this "));
   });
   const bool has_stopped = clause.is_negated && mentions(terms, "stopped quit gave since");
   if ((clause.is_past && !mentions(rest, "born")) || has_stopped) drop_date(rest, clause);
@@ -169,7 +165,7 @@ FactClause clause_of(Terms written) {
     clause.adjuncts.clear();
   }
   const auto is_new = [](const FactTerm& term) {
-    return term.kind == Kind::word && is_among(term.text, "new current");
+    return term.kind == TermKind::word && is_among(term.text, "new current");
   };
   clause.states_change |= mentions(clause.subject, "new") && is_definite(clause.subject);
   std::erase_if(clause.subject, is_new);
@@ -178,7 +174,7 @@ FactClause clause_of(Terms written) {
 
 bool may_start_clause(const FactTerm& term) {
   return (term.after != 0 && term.after != '-' && term.after != '/') ||
-         (term.kind == Kind::word && is_among(term.text, kJoiners));
+         (term.kind == TermKind::word && is_among(term.text, kJoiners));
 }
 
 Terms without_joiners(Terms terms) {
@@ -195,7 +191,7 @@ bool has_verb(Terms terms) {
 void read_sentence(Terms sentence, std::vector<FactClause>& clauses) {
   const bool is_unsure =
       mentions(sentence, kDoubts) || std::ranges::any_of(sentence, [](const FactTerm& term) {
-        return term.after == '"' && term.kind == Kind::self;
+        return term.after == '"' && term.kind == TermKind::self;
       });
   const auto add = [&](Terms terms, bool follows) {
     const bool is_relative = terms[0].is("who which");

@@ -77,8 +77,8 @@ bool is_unreal(const TaggedText& words, int at) {
 }
 
 /// Who does the verb at `at`. Nothing if it is denied, only intended, or done by somebody unnamed.
-std::optional<Clause> clause_of(const TaggedText& words, int at, std::string_view speaker,
-                                const std::optional<Clause>& last) {
+std::optional<Clause> clause_around(const TaggedText& words, int at, std::string_view speaker,
+                                    const std::optional<Clause>& last) {
   Clause clause{.is_past = words[at].is_past()};
   if (is_unreal(words, at)) return std::nullopt;
   int first = at;
@@ -142,7 +142,7 @@ class EdgeFinder {
       const Tagged& word = words[at];
       if (word.is(Speech::name)) add_kinship(at);
       if (word.is(Speech::verb) || word.is("am is are was were allergic")) {
-        clause = clause_of(words, at, speaker_, clause);
+        clause = clause_around(words, at, speaker_, clause);
         if (clause) add_objects(at, *clause);
       }
     }
@@ -174,7 +174,7 @@ class EdgeFinder {
     } else if (!words[at].is("my our") && words.match(at - 1, "user 's") < 0) {
       if (words[at].is("a an another")) --at;
       if (!words[at].is_form_of("have get adopt rescue own")) return;
-      const std::optional<Clause> clause = clause_of(words, at, speaker_, std::nullopt);
+      const std::optional<Clause> clause = clause_around(words, at, speaker_, std::nullopt);
       if (!clause) return;
       from = clause->subject;
     }

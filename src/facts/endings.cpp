@@ -10,8 +10,6 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 constexpr std::string_view kHaving = "have own drive ride use be keep rent";
 constexpr std::string_view kUsing =
     "have own drive ride use be run take drink eat bank work write depend store host deploy "
@@ -142,7 +140,7 @@ bool gives_up(const FactClause& fact, const FactClause& event) {
     if (is_among(event.verb, kSwitching) && fact.verb == "work" && !event.after("for").empty())
       return false;
     if (!ending.prepositions.empty() && is_among(event.verb, kSwitching) && !event.object.empty() &&
-        event.object[0].kind != Kind::self && !event.object[0].is("away over"))
+        event.object[0].kind != TermKind::self && !event.object[0].is("away over"))
       return false;
     const Terms named =
         ending.prepositions.empty() ? Terms(event.object) : event.after(ending.prepositions);
@@ -221,7 +219,7 @@ bool ends_existence(const FactClause& fact, const FactClause& event) {
       (event.verb == "close" && event.object.empty() && !event.adjuncts.empty() &&
        event.adjuncts[0].preposition == "down");
   if ((!dies && !is_called_off) || event.subject.empty() ||
-      (dies && event.subject.size() == 1 && event.subject[0].kind == Kind::self))
+      (dies && event.subject.size() == 1 && event.subject[0].kind == TermKind::self))
     return false;
   if (is_called_off && !event.conditions("because by due off down").empty()) return false;
   if (is_same_subject(fact.subject, event.subject)) {

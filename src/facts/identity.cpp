@@ -8,8 +8,6 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 constexpr std::string_view kPronouns =
     "it its this that these those he his him she her they their them you your there here what one "
     "some something someone everything everyone thing other all both";
@@ -36,7 +34,7 @@ Terms own_name(Terms subject) {
 bool is_vague(Terms terms) { return mentions(terms, kPronouns); }
 
 bool is_one_of_many(Terms subject) {
-  const auto head = std::ranges::find(subject, Kind::preposition, &FactTerm::kind);
+  const auto head = std::ranges::find(subject, TermKind::preposition, &FactTerm::kind);
   const Terms noun(subject.begin(), head);
   return (ends_in(noun, kMany) || ends_in(noun, kAcquaintances)) && !mentions(noun, "best");
 }

@@ -14,7 +14,6 @@ constexpr std::size_t kLongestName = 80;
 
 bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_small(char c) { return c >= 'a' && c <= 'z'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool is_contraction(std::string_view written) {
   return written.empty() || written.starts_with('\'') || written.starts_with("’");

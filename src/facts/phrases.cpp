@@ -9,14 +9,11 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 constexpr std::string_view kFillers =
     "really actually still currently just oh yeah yes yep hey btw anyway honestly officially "
     "finally recently completely totally definitely very";
 constexpr std::string_view kSpace = " \t\r\n";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 /// The text between two spaces, less the punctuation round it.
@@ -30,31 +27,31 @@ ByteRange chunk_at(std::string_view text, std::size_t at) {
 }
 
 /// For text that means nothing in pieces: "a@example.org", "555-0142", "v2", "-5", "C++".
-std::optional<Kind> kind_as_a_whole(std::string_view chunk) {
+std::optional<TermKind> kind_as_a_whole(std::string_view chunk) {
   if (chunk.size() < 2 || !is_ascii(chunk)) return std::nullopt;
   if (chunk.contains('@') || chunk.contains("://") || chunk.contains("./") || chunk[0] == '/' ||
       chunk[0] == '~')
-    return Kind::code;
+    return TermKind::code;
   if (std::ranges::any_of(chunk, is_digit)) {
     const bool is_date = chunk.size() == 10 && chunk[4] == '-' && chunk[7] == '-';
     const bool is_dashed = chunk.contains('-') && std::ranges::none_of(chunk, is_letter);
-    if (is_letter(chunk[0]) || chunk[0] == '+' || (is_dashed && !is_date)) return Kind::code;
+    if (is_letter(chunk[0]) || chunk[0] == '+' || (is_dashed && !is_date)) return TermKind::code;
     return std::nullopt;
   }
   const bool is_dotted = chunk.size() > 3 && chunk.contains('.') && !chunk.contains("..");
-  if (is_dotted || chunk.find_first_of("+#_") != std::string_view::npos) return Kind::name;
+  if (is_dotted || chunk.find_first_of("+#_") != std::string_view::npos) return TermKind::name;
   return std::nullopt;
 }
 
 FactTerm term_for(const Value& value, const Word& word) {
-  FactTerm term{.text = value.text, .kind = Kind::period};
-  if (value.kind == Value::Kind::month) term.kind = Kind::month;
+  FactTerm term{.text = value.text, .kind = TermKind::period};
+  if (value.kind == Value::Kind::month) term.kind = TermKind::month;
   if (value.kind == Value::Kind::weekday) {
-    term.kind = Kind::weekday;
+    term.kind = TermKind::weekday;
     term.is_plural = word.text.ends_with('s');
   }
   if (value.kind == Value::Kind::number) {
-    term.kind = Kind::number;
+    term.kind = TermKind::number;
     // Version 3.10 is not 3.1, code 007 is not 7, and a double does not hold an account number.
     const bool is_label = word.text.contains('.') || word.text.size() > 15 ||
                           (word.text.starts_with('0') && !word.text.contains(':'));
@@ -70,7 +67,7 @@ FactTerm term_for(std::span<const Word> words, std::size_t i, const std::string&
   const auto self = [&](std::string_view name) {
     return FactTerm{.text = std::string(name),
                     .stem = std::string(name),
-                    .kind = Kind::self,
+                    .kind = TermKind::self,
                     .owns = is_among(word.text, "my our"),
                     .is_plural = is_among(word.text, "we us our")};
   };
@@ -83,16 +80,16 @@ FactTerm term_for(std::span<const Word> words, std::size_t i, const std::string&
   if (is_among(word.text, "first second") && i + 1 < words.size() &&
       is_among(words[i + 1].text, "floor year grade")) {
     const std::string number = word.text == "first" ? "1" : "2";
-    return {.text = number, .stem = number, .kind = Kind::number};
+    return {.text = number, .stem = number, .kind = TermKind::number};
   }
   if (word.is_name || word.text == speaker || word.text == "a")
-    return {.text = word.text, .stem = word.text, .kind = Kind::name};
+    return {.text = word.text, .stem = word.text, .kind = TermKind::name};
   if (word.text == "named") return {.text = "called", .stem = "call"};
   if (word.text == "for" && i > 0 && words[i - 1].stem == "work")
-    return {.text = "at", .stem = "at", .kind = Kind::preposition};
+    return {.text = "at", .stem = "at", .kind = TermKind::preposition};
   return {.text = word.text,
           .stem = word.stem,
-          .kind = is_preposition(word.text) ? Kind::preposition : Kind::word};
+          .kind = is_preposition(word.text) ? TermKind::preposition : TermKind::word};
 }
 
 bool is_article(std::span<const Word> words, std::size_t i) {
@@ -133,7 +130,7 @@ Phrase terms_of(const Claim& claim, std::string_view owner) {
     if (word.range.begin < read_to) continue;
     while (value != values.end() && value->first < i) ++value;
     if (word.after != 0 && pending.after != '.') pending.after = word.after;
-    std::optional<Kind> whole;
+    std::optional<TermKind> whole;
     if (word.range.begin >= chunk.end && word.range.begin < word.range.end) {
       chunk = chunk_at(claim.text, word.range.begin);
       whole = kind_as_a_whole(chunk.of(claim.text));
@@ -150,7 +147,7 @@ Phrase terms_of(const Claim& claim, std::string_view owner) {
     } else if (word.after == '-' && !terms.empty() && !terms.back().is_value()) {
       terms.back().text += word.text;
       terms.back().stem = stem_of(terms.back().text);
-      if (terms.back().kind == Kind::preposition) terms.back().kind = Kind::word;
+      if (terms.back().kind == TermKind::preposition) terms.back().kind = TermKind::word;
       pending.after = 0;
     } else if (is_among(word.text, "every each per") && i + 1 < words.size() &&
                is_among(words[i + 1].text, "second minute hour day week month year")) {
@@ -178,7 +175,8 @@ bool ends_in(Terms terms, std::string_view list) { return !terms.empty() && term
 
 bool covers(Terms whole, Terms part) {
   return std::ranges::all_of(part, [&](const FactTerm& term) {
-    return term.kind == Kind::preposition || std::ranges::any_of(whole, [&](const FactTerm& other) {
+    return term.kind == TermKind::preposition ||
+           std::ranges::any_of(whole, [&](const FactTerm& other) {
              return other.stem == term.stem || other.text == term.text;
            });
   });

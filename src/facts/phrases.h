@@ -45,6 +45,13 @@ struct FactTerm {
   [[nodiscard]] bool is_value() const { return kind >= Kind::number; }
 };
 
+using TermKind = FactTerm::Kind;
+
+[[nodiscard]] inline bool is_year(const FactTerm& term) {
+  return term.kind == TermKind::number && term.text.size() == 4 &&
+         (term.text.starts_with("19") || term.text.starts_with("20"));
+}
+
 using Phrase = std::vector<FactTerm>;
 using Terms = std::span<const FactTerm>;
 

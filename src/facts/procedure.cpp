@@ -95,7 +95,7 @@ std::vector<std::string> steps_within(std::string_view line) {
   return steps;
 }
 
-bool is_letter(char c) {
+bool is_in_word(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || static_cast<unsigned char>(c) >= 0x80;
 }
 
@@ -103,7 +103,7 @@ bool is_letter(char c) {
 bool opens_code(std::string_view before) {
   if (!before.empty() && std::string_view("$^%#").contains(before.back())) return true;
   if (before.ends_with("HEAD@") || before.ends_with(" @")) return true;
-  while (!before.empty() && is_letter(before.back())) before.remove_suffix(1);
+  while (!before.empty() && is_in_word(before.back())) before.remove_suffix(1);
   return before.ends_with('\\');
 }
 
@@ -121,9 +121,9 @@ std::optional<Slot> slot_at(std::string_view text, std::size_t at) {
   std::string_view name = ByteRange{braces, close}.of(near);
   if (is_double) name = trim(name);
   const auto is_in_name = [&](char c) {
-    return is_letter(c) || kDigits.contains(c) || c == '_' || c == '-' || (is_double && c == ' ');
+    return is_in_word(c) || kDigits.contains(c) || c == '_' || c == '-' || (is_double && c == ' ');
   };
-  if (name.empty() || !is_letter(name.front()) || !std::ranges::all_of(name, is_in_name) ||
+  if (name.empty() || !is_in_word(name.front()) || !std::ranges::all_of(name, is_in_name) ||
       opens_code(text.substr(0, at)))
     return std::nullopt;
   return Slot{{at, at + close + braces}, name};

@@ -11,8 +11,6 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 constexpr std::string_view kDurations =
     "ms millisecond second sec minute min hour day week month year";
 constexpr std::string_view kMoney = "dollar euro pound usd eur gbp yen franc rupee";
@@ -47,13 +45,14 @@ struct Quantity {
 
 unsigned measures_of(const Adjunct& part) {
   unsigned measures = 0;
-  const bool has_month = std::ranges::contains(part.terms, Kind::month, &FactTerm::kind);
+  const bool has_month = std::ranges::contains(part.terms, TermKind::month, &FactTerm::kind);
   for (const FactTerm& term : part.terms) {
-    if (term.kind == Kind::weekday) {
+    if (term.kind == TermKind::weekday) {
       measures |= kWeekday;
-    } else if (term.kind == Kind::code && (term.text.contains('@') || term.text.contains('/'))) {
+    } else if (term.kind == TermKind::code &&
+               (term.text.contains('@') || term.text.contains('/'))) {
       measures |= kAddress;
-    } else if (term.kind != Kind::period && term.is_value()) {
+    } else if (term.kind != TermKind::period && term.is_value()) {
       const bool stands_alone = part.terms.size() == 1 && term.text.size() <= 2;
       const bool is_clock = term.text.contains(':') || mentions(part.terms, "am pm") ||
                             (part.preposition == "at" && stands_alone);
@@ -130,7 +129,7 @@ Quantity quantity_of(const FactClause& clause) {
 
 /// Whether the verb takes one such value at a time.
 bool is_single(const FactClause& clause, const Quantity& quantity) {
-  const bool is_self = clause.subject.size() == 1 && clause.subject[0].kind == Kind::self;
+  const bool is_self = clause.subject.size() == 1 && clause.subject[0].kind == TermKind::self;
   if (quantity.is_time()) {
     if (is_self && (quantity.measures != kClock || clause.verb == "be" || clause.is_ongoing))
       return false;

@@ -10,8 +10,6 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 constexpr std::string_view kShifting =
     "move change postpone reschedule delay push extend increase decrease raise lower reduce cut "
     "drop rise fall grow go bump update set";
@@ -84,8 +82,8 @@ std::vector<FactClause> results_of(const FactClause& event) {
     add(theirs, "be", to->terms);
   }
   const Terms changed = is_direct ? event.subject : object;
-  const bool is_person =
-      changed.empty() || changed.back().kind == Kind::self || is_person_word(changed.back().text);
+  const bool is_person = changed.empty() || changed.back().kind == TermKind::self ||
+                         is_person_word(changed.back().text);
   const bool is_errand = verb == "go" && to == event.adjuncts.begin();
   if ((is_down_to || is_among(verb, kShifting) || is_among(verb, kSwitching)) && !is_person &&
       !is_errand) {

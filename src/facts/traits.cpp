@@ -8,8 +8,6 @@
 namespace keepstone {
 namespace {
 
-using Kind = FactTerm::Kind;
-
 /// No place in a list lies in another of the same list. Of two other places, one may.
 constexpr auto kPlaces = std::to_array<std::string_view>({
     "afghanistan albania algeria angola argentina armenia australia austria bangladesh belarus "
@@ -51,11 +49,7 @@ constexpr std::string_view kBreeds =
     "labrador pomeranian poodle pug rottweiler schnauzer spaniel terrier whippet "
     "bengal burmese persian ragdoll siamese sphynx";
 
-bool is_year(const FactTerm& term) {
-  return term.kind == Kind::number && term.text.size() == 4 &&
-         (term.text.starts_with("19") || term.text.starts_with("20"));
-}
-bool is_month(const FactTerm& term) { return term.kind == Kind::month; }
+bool is_month(const FactTerm& term) { return term.kind == TermKind::month; }
 
 /// Whether each has just one such term, and the two differ.
 bool differ_in(Terms old, Terms now, const auto& is_such) {
@@ -108,9 +102,9 @@ bool changes_kind(const FactClause& earlier, const FactClause& later) {
   const FactTerm& now = later.object[0];
   if (old.text == now.text) return false;
   if (old.is("lefthanded righthanded")) return now.is("lefthanded righthanded");
-  if (old.is(kBreeds)) return now.is(kBreeds) && later.subject.back().kind == Kind::name;
+  if (old.is(kBreeds)) return now.is(kBreeds) && later.subject.back().kind == TermKind::name;
   // People list their own callings, but give one for somebody else.
-  if (later.subject.back().kind == Kind::self) return false;
+  if (later.subject.back().kind == TermKind::self) return false;
   const auto field_of = [](const FactTerm& job) {
     return std::ranges::find_if(kFields, [&](std::string_view jobs) { return job.is(jobs); });
   };
@@ -130,7 +124,7 @@ bool has_siblings(const FactClause& clause) {
   return clause.verb == "have" && !clause.is_negated && !clause.is_past &&
          clause.adjuncts.empty() && ends_in(clause.object, "brother sister sibling") &&
          std::ranges::all_of(clause.object, [](const FactTerm& term) {
-           return (term.kind == Kind::number && term.text != "0") ||
+           return (term.kind == TermKind::number && term.text != "0") ||
                   term.is("older elder younger twin brother sister sibling");
          });
 }

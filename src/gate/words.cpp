@@ -13,7 +13,7 @@
 namespace keepstone {
 namespace {
 
-bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
+bool is_decimal(char32_t c) { return c >= '0' && c <= '9'; }
 
 bool is_letter(char32_t c) {
   if (c < 0x80) return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -30,7 +30,7 @@ std::size_t end_of_letters(std::string_view text, std::size_t at) {
 }
 
 std::size_t end_of_number(std::string_view text, std::size_t at) {
-  const auto digit = [&](std::size_t i) { return is_digit(character_at(text, i)); };
+  const auto digit = [&](std::size_t i) { return is_decimal(character_at(text, i)); };
   const std::size_t begin = at;
   const bool is_iso_date = text.size() >= at + 10 && text[at + 4] == '-' && text[at + 7] == '-';
   while (digit(at) || (digit(at + 1) && (std::string_view(",.:/").contains(text[at]) ||
@@ -164,7 +164,7 @@ std::vector<Word> words_of(std::string_view text) {
     const char32_t c = next_character(text, at);
     if (is_letter(c)) {
       at = add_letters(text, {.range = {begin, end_of_letters(text, at)}, .after = after}, words);
-    } else if (is_digit(c)) {
+    } else if (is_decimal(c)) {
       at = end_of_number(text, begin);
       words.push_back({.text = std::string(text.substr(begin, at - begin)),
                        .range = {begin, at},

@@ -12,7 +12,7 @@ namespace {
 using namespace std::string_view_literals;
 using Converter = std::shared_ptr<UConverter>;
 
-constexpr std::size_t kSample = 4096;
+constexpr std::size_t kEncodingSample = 4096;
 constexpr std::size_t kLongestCharacter = 4;
 
 struct Mark {
@@ -30,7 +30,7 @@ std::optional<Mark> mark_of(std::string_view start) {
   for (const Mark& mark : kMarks) {
     if (start.starts_with(mark.bytes)) return mark;
   }
-  start = start.substr(0, kSample);
+  start = start.substr(0, kEncodingSample);
   std::array<std::size_t, 2> zeros{};
   for (std::size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0' ? 1U : 0U;
   const auto [few, many] = std::ranges::minmax(zeros);
@@ -154,7 +154,7 @@ class Mender {
 
 bool looks_like_text(std::string_view start) {
   if (mark_of(start)) return true;
-  start = start.substr(0, kSample);
+  start = start.substr(0, kEncodingSample);
   // A crash can leave a run of NULs in a log of JSON lines.
   const std::size_t first = start.find_first_not_of(" \t\r\n\0"sv);
   if (first != std::string_view::npos && start.substr(first).starts_with("{\"")) return true;
@@ -171,7 +171,7 @@ Result<void> check_encoding(const std::string& name) {
 }
 
 Result<ByteSource> decode(Stream& raw, Reading& reading) {
-  const std::optional<Mark> mark = mark_of(TRY(raw.peek(kSample)));
+  const std::optional<Mark> mark = mark_of(TRY(raw.peek(kEncodingSample)));
   if (mark) raw.consume(mark->bytes.size());
   const std::string encoding = mark ? mark->encoding : reading.options.encoding;
   if (encoding.empty()) return Mender(raw, reading);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/json.h"
+#include "base/json.h"
 
 namespace keepstone {
 

@@ -27,6 +27,7 @@ int status_for(Errc code) {
     case Errc::not_found: return 404;
     case Errc::ambiguous:
     case Errc::paused:
+    case Errc::locked:
     case Errc::needs_confirmation: return 409;
     case Errc::erased: return 410;
     case Errc::too_large: return 413;

@@ -22,7 +22,7 @@ std::size_t count_to_estimate(std::size_t rescored, std::int64_t size) {
   return (3 * rescored) + static_cast<std::size_t>(size / 64);
 }
 
-std::unexpected<Error> damaged() {
+std::unexpected<Error> damaged_vectors() {
   return fail(Errc::corrupt, "The vector index is damaged. Run `keepstone rebuild`.");
 }
 
@@ -57,7 +57,7 @@ std::string quantised(std::span<const float> vector) {
 /// Reads a row of (number, centre, size).
 Result<VectorSpace> space_in(const Rows& row) {
   const std::string_view centre = row.bytes(1);
-  if (centre.empty() || centre.size() % sizeof(float) != 0) return damaged();
+  if (centre.empty() || centre.size() % sizeof(float) != 0) return damaged_vectors();
   VectorSpace space{row.integer(0), std::vector<float>(centre.size() / sizeof(float)),
                     row.integer(2)};
   std::memcpy(space.centre.data(), centre.data(), centre.size());
@@ -68,7 +68,7 @@ Result<CodeBlock> read_block(Database& db, const VectorSpace& space, std::int64_
   Rows row = TRY(db.query("SELECT bytes FROM vector_codes WHERE key = ?", {key_of(space, number)}));
   if (!TRY(row.next())) return CodeBlock(space.centre.size());
   auto block = CodeBlock::load(space.centre.size(), row.bytes(0));
-  if (!block) return damaged();
+  if (!block) return damaged_vectors();
   return std::move(*block);
 }
 
@@ -255,7 +255,7 @@ Result<std::vector<PassageNumber>> VectorIndex::nearest_codes(const VectorSpace&
 Result<std::vector<Scored>> VectorIndex::search(const VectorSpace& space,
                                                 std::span<const float> query, std::size_t count,
                                                 const PassageFilter& filter) {
-  if (query.size() != space.centre.size()) return damaged();
+  if (query.size() != space.centre.size()) return damaged_vectors();
   const std::int64_t size = std::max<std::int64_t>(space.size, 0);
   const std::size_t rescored = count_to_rescore(count, size);
   const std::vector<float> direction = centred(space, query);
@@ -271,11 +271,12 @@ Result<std::vector<Scored>> VectorIndex::search(const VectorSpace& space,
   std::ranges::sort(found, {}, &Scored::passage);
   for (auto& [passage, score] : found) {
     Rows row = TRY(db_->query("SELECT bytes FROM vectors WHERE key = ?", {key_of(space, passage)}));
-    if (!TRY(row.next()) || row.bytes(0).size() != sizeof(float) + query.size()) return damaged();
+    if (!TRY(row.next()) || row.bytes(0).size() != sizeof(float) + query.size())
+      return damaged_vectors();
     const std::string_view bytes = row.bytes(0);
     float scale = 0;
     std::memcpy(&scale, bytes.data(), sizeof scale);
-    if (!std::isfinite(scale)) return damaged();
+    if (!std::isfinite(scale)) return damaged_vectors();
     const std::span values(reinterpret_cast<const std::int8_t*>(&bytes[sizeof scale]),
                            query.size());
     score = scale * dot_product(direction, values);

@@ -69,12 +69,12 @@ std::span<const Migration> migrations() { return kMigrations; }
 
 std::int64_t current_format() { return std::ssize(kMigrations); }
 
-Result<Database> open_mind_file(const Path& path, const std::string& vfs) {
+Result<Database> open_mind_file(const Path& path, const std::string& vfs, const StorageKey& key) {
   // SQLite would take an empty file for a new database, and delete the WAL beside it.
   if (size_on_disk(path) == 0) {
     return fail(Errc::corrupt, "{} is {}.", path.string(), path_exists(path) ? "empty" : "missing");
   }
-  Database db = TRY(Database::open(path, Database::Mode::read_write, vfs));
+  Database db = TRY(Database::open(path, Database::Mode::read_write, vfs, key));
   const std::int64_t format = TRY(format_of(db));
   if (TRY(db.integer("PRAGMA application_id")) != kApplicationId || format < 1) {
     db.leave_untouched();
@@ -90,8 +90,8 @@ Result<Database> open_mind_file(const Path& path, const std::string& vfs) {
   return db;
 }
 
-Result<Database> create_mind_file(const Path& path, const std::string& vfs) {
-  Database db = TRY(Database::open(path, Database::Mode::create, vfs));
+Result<Database> create_mind_file(const Path& path, const std::string& vfs, const StorageKey& key) {
+  Database db = TRY(Database::open(path, Database::Mode::create, vfs, key));
   TRY(configure(db));
   TRY(db.script(fmt("PRAGMA application_id = {}", kApplicationId)));
   return db;

@@ -20,10 +20,12 @@ using Migration = Result<void> (*)(Database&);
 
 /// Opens a mind's file with our durability settings. Writes nothing. Fails with `corrupt` if the
 /// file is not a mind, and with `needs_upgrade` if a later release wrote it.
-[[nodiscard]] Result<Database> open_mind_file(const Path& path, const std::string& vfs);
+[[nodiscard]] Result<Database> open_mind_file(const Path& path, const std::string& vfs,
+                                              const StorageKey& key);
 
 /// Makes an empty file of format 0.
-[[nodiscard]] Result<Database> create_mind_file(const Path& path, const std::string& vfs);
+[[nodiscard]] Result<Database> create_mind_file(const Path& path, const std::string& vfs,
+                                                const StorageKey& key);
 
 [[nodiscard]] Result<std::int64_t> format_of(Database& db);
 

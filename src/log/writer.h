@@ -35,6 +35,7 @@ class Writer {
   [[nodiscard]] static Result<Writer> claim(Database& db, const MindFiles& files, const Id& mind,
                                             const Effects& effects, Task& task);
 
+  [[nodiscard]] const SigningKey& key() const { return key_; }
   [[nodiscard]] const PublicKey& public_key() const { return key_.public_key(); }
 
   /// Signs a checkpoint for what is committed, and records it beside the key and in the mind.

@@ -25,9 +25,9 @@ struct Round {
   [[nodiscard]] bool is_full() const { return bytes >= kBytesPerRound; }
 };
 
-class Backlog {
+class EmbeddingRun {
  public:
-  Backlog(Mind& mind, const Embedder& embedder, Task& task, PassageRange range)
+  EmbeddingRun(Mind& mind, const Embedder& embedder, Task& task, PassageRange range)
       : mind_(mind),
         store_(mind.store()),
         embedder_(embedder),
@@ -135,7 +135,7 @@ Result<std::int64_t> count_unembedded(Store& store, std::string_view fingerprint
 
 Result<std::int64_t> embed_backlog(Mind& mind, const Embedder& embedder, Task& task,
                                    PassageRange range) {
-  return Backlog(mind, embedder, task, range).run();
+  return EmbeddingRun(mind, embedder, task, range).run();
 }
 
 }  // namespace keepstone

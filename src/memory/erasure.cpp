@@ -192,7 +192,7 @@ Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
                   counted(std::ssize(planner.receipt.items), "item"), *request.expected);
     }
     if (planner.refs.empty()) return {};
-    TRY(Spare(mind.files().spare(), mind.effects().vfs).remove());
+    TRY(Spare(mind.files().spare(), mind.effects().vfs, mind.storage_key()).remove());
     for (std::span<const Ref> left = planner.refs; !left.empty();) {
       const auto part = left.first(std::min(left.size(), kMostRefsPerEvent));
       TRY(recorder.record(

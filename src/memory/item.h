@@ -58,6 +58,10 @@ inline constexpr std::string_view kRejectionEvent = "rejection";
 inline constexpr std::string_view kLayoutEvent = "layout";
 /// A model's sentence about several facts, for a page.
 inline constexpr std::string_view kSummaryEvent = "summary";
+/// What a language model was asked, what it answered, and what that cost.
+inline constexpr std::string_view kModelCallEvent = "model_call";
+/// A checkpoint has been written to a chain.
+inline constexpr std::string_view kAnchorEvent = "anchor";
 
 /// A document's envelope has two more names for it, in extensions: keyed hashes of its place and
 /// of its content. They outlive erasure, so that a forgotten file is held back under any name.

@@ -1,6 +1,7 @@
 #include "memory/mind.h"
 
 #include "log/format.h"
+#include "log/unlock.h"
 #include "log/writer.h"
 #include "memory/local_state.h"
 #include "memory/scrub.h"
@@ -29,7 +30,7 @@ Result<void> create_mind(const MindFiles& files, const Effects& effects) {
     TRY(remove_file(stale));
   }
   {
-    Database db = TRY(create_mind_file(draft, effects.vfs));
+    Database db = TRY(create_mind_file(draft, effects.vfs, {}));
     TRY(migrate(db, migrations()));
     TRY(Writer::found(db, files, effects));
     const MindIdentity identity = TRY(EventLog(db).identity());
@@ -67,7 +68,12 @@ bool Mind::exists(const MindFiles& files) {
 }
 
 Result<Mind> Mind::open(const MindFiles& files, const Effects& effects, Task& task) {
-  Database db = TRY(open_mind_file(files.mind(), effects.vfs));
+  return open_with(TRY(unlock(files, task)), files, effects, task);
+}
+
+Result<Mind> Mind::open_with(const StorageKey& key, const MindFiles& files, const Effects& effects,
+                             Task& task) {
+  Database db = TRY(open_mind_file(files.mind(), effects.vfs, key));
   if (TRY(format_of(db)) < current_format()) {
     const FileLock lock = TRY(FileLock::acquire(files.lock()));
     TRY(migrate(db, migrations()));
@@ -76,6 +82,7 @@ Result<Mind> Mind::open(const MindFiles& files, const Effects& effects, Task& ta
   if (!identity) db.leave_untouched();
   const MindIdentity known = TRY(std::move(identity));
   Mind mind(files, effects, std::make_unique<Store>(std::move(db), known), true);
+  mind.storage_key_ = key;
   TRY(mind.bring_up_to_date(task));
   return mind;
 }
@@ -98,7 +105,7 @@ Result<Mind> Mind::empty(const MindFiles& files, const Effects& effects) {
 
 Result<Mind> Mind::from_spare(const MindFiles& files, const Effects& effects, Task& task) {
   std::unique_ptr<Store> store = TRY(store_in_memory(effects));
-  TRY(Spare(files.spare(), effects.vfs).load_into(store->db));
+  TRY(Spare(files.spare(), effects.vfs, TRY(unlock(files, task))).load_into(store->db));
   TRY(create_views(*store, task));
   return Mind(files, effects, std::move(store), false);
 }
@@ -193,6 +200,14 @@ Result<void> Mind::write(Task& task, const std::function<Result<void>(Recorder&)
   return {};
 }
 
+Result<SigningKey> Mind::signing_key(Task& task) {
+  const FileLock lock = TRY(take_turn());
+  TRY(check_can_understand());
+  const Writer writer = TRY(Writer::claim(store_->db, files_, store_->identity.id, effects_, task));
+  TRY(writer.seal(store_->db));
+  return writer.key();
+}
+
 Result<void> Mind::write_views(Task& task, const std::function<Result<void>()>& change) {
   const FileLock lock = TRY(take_turn());
   TRY(check_can_understand());
@@ -224,7 +239,8 @@ void Mind::resume_erasure() {
 }
 
 void Mind::tidy_up(Task& task, int patience_milliseconds) {
-  if (const auto copied = Spare(files_.spare(), effects_.vfs).catch_up(*store_); !copied) {
+  if (const auto copied = Spare(files_.spare(), effects_.vfs, storage_key_).catch_up(*store_);
+      !copied) {
     task.notice(fmt("The spare copy is behind until the next write. {}", copied.error().message));
   }
   unfinished_erasure_.reset();

@@ -39,6 +39,9 @@ class Mind {
   /// fails with `corrupt` or `needs_upgrade` the file is left as it was.
   [[nodiscard]] static Result<Mind> open(const MindFiles& files, const Effects& effects,
                                          Task& task);
+  /// The same, for a copy whose key is in no file.
+  [[nodiscard]] static Result<Mind> open_with(const StorageKey& key, const MindFiles& files,
+                                              const Effects& effects, Task& task);
   /// A crash leaves a whole new mind, or none.
   [[nodiscard]] static Result<Mind> open_or_create(const MindFiles& files, const Effects& effects,
                                                    Task& task);
@@ -51,6 +54,12 @@ class Mind {
   [[nodiscard]] Store& store() { return *store_; }
   [[nodiscard]] const MindFiles& files() const { return files_; }
   [[nodiscard]] const Effects& effects() const { return effects_; }
+
+  [[nodiscard]] const StorageKey& storage_key() const { return storage_key_; }
+
+  /// The key that signs for this copy, with a checkpoint over all that it has written. What else
+  /// it signs must not begin with "keepstone/", as a checkpoint does.
+  [[nodiscard]] Result<SigningKey> signing_key(Task& task);
 
   /// A snapshot with every write committed so far, by any process. Do not keep it past a request.
   [[nodiscard]] Result<Transaction> read();
@@ -91,6 +100,7 @@ class Mind {
   Effects effects_;
   std::unique_ptr<Store> store_;
   bool is_on_disk_;
+  StorageKey storage_key_;
   /// The last change that the codes and cards in memory reflect.
   std::optional<std::int64_t> seen_change_;
   std::optional<Error> unfinished_erasure_;

@@ -41,7 +41,7 @@ Result<void> Spare::catch_up(Store& store) const {
 
 /// False if adding to the file is not enough.
 Result<bool> Spare::extend(Store& store) const {
-  Database spare = TRY(Database::open(path_, Database::Mode::read_write, vfs_));
+  Database spare = TRY(Database::open(path_, Database::Mode::read_write, vfs_, key_));
   const auto place = TRY(
       spare.integer("SELECT change FROM place WHERE history = ?", {Blob{TRY(history_of(store))}}));
   if (!place || *place > TRY(store.feed.end())) return false;
@@ -66,7 +66,7 @@ Result<void> Spare::rewrite(Store& store) const {
   const Path draft = with_suffix(path_, ".new");
   TRY(remove_database(draft));
   {
-    Database spare = TRY(Database::open(draft, Database::Mode::create, vfs_));
+    Database spare = TRY(Database::open(draft, Database::Mode::create, vfs_, key_));
     Transaction transaction = TRY(spare.begin_write());
     TRY(spare.script(
         "CREATE TABLE events (position INTEGER PRIMARY KEY, envelope BLOB, salt BLOB, body BLOB);"
@@ -86,7 +86,7 @@ Result<void> Spare::remove() const {
 
 Result<void> Spare::load_into(Database& db) const {
   // Not read-only, because a crash may have left a journal to roll back.
-  Database spare = TRY(Database::open(path_, Database::Mode::read_write, vfs_));
+  Database spare = TRY(Database::open(path_, Database::Mode::read_write, vfs_, key_));
   Rows rows = TRY(spare.query("SELECT position, envelope, salt, body FROM events"));
   while (TRY(rows.next())) {
     const std::optional<Envelope> envelope = decode_envelope(rows.bytes(1));

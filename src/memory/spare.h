@@ -19,7 +19,8 @@ inline constexpr std::array kSpareTypes = {name_of(Kind::fact),  name_of(Kind::p
 /// opened. Change it only under the writers' lock.
 class Spare {
  public:
-  Spare(Path path, std::string vfs) : path_(std::move(path)), vfs_(std::move(vfs)) {}
+  Spare(Path path, std::string vfs, const StorageKey& key)
+      : path_(std::move(path)), vfs_(std::move(vfs)), key_(key) {}
 
   /// Catches up with the mind's change feed. After an erasure, or if the file is missing, damaged
   /// or from another history, it is written anew, so that no free page keeps old text.
@@ -38,6 +39,7 @@ class Spare {
 
   Path path_;
   std::string vfs_;
+  StorageKey key_;
 };
 
 }  // namespace keepstone

@@ -1,6 +1,7 @@
 #include "memory/verification.h"
 
 #include "log/format.h"
+#include "log/unlock.h"
 #include "log/verify.h"
 #include "memory/item.h"
 #include "memory/local_state.h"
@@ -38,9 +39,9 @@ Result<void> check_views(Database& db, Problems& problems) {
   return KeywordIndex(db).check();
 }
 
-Result<void> check_file(const MindFiles& files, const Effects& effects, Task& task,
-                        Problems& problems, std::int64_t& events) {
-  Database db = TRY(open_mind_file(files.mind(), effects.vfs));
+Result<void> check_file(const StorageKey& key, const MindFiles& files, const Effects& effects,
+                        Task& task, Problems& problems, std::int64_t& events) {
+  Database db = TRY(open_mind_file(files.mind(), effects.vfs, key));
   db.leave_untouched();
   // The head and the snapshot are taken between two writes, so that they agree. A home that cannot
   // be written to has no writers to wait for.
@@ -63,9 +64,15 @@ Result<void> check_file(const MindFiles& files, const Effects& effects, Task& ta
 }  // namespace
 
 Result<Verification> verify_mind(const MindFiles& files, const Effects& effects, Task& task) {
+  return verify_mind_with(TRY(unlock(files, task)), files, effects, task);
+}
+
+Result<Verification> verify_mind_with(const StorageKey& key, const MindFiles& files,
+                                      const Effects& effects, Task& task) {
   Problems problems;
   Verification verdict;
-  if (const auto checked = check_file(files, effects, task, problems, verdict.events); !checked) {
+  if (const auto checked = check_file(key, files, effects, task, problems, verdict.events);
+      !checked) {
     if (checked.error().code != Errc::corrupt) return std::unexpected(checked.error());
     const std::string& message = checked.error().message;
     problems.add(message.substr(0, message.find(" Run `keepstone verify`")));

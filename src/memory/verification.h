@@ -6,6 +6,7 @@
 
 #include "base/effects.h"
 #include "base/places.h"
+#include "base/sqlite.h"
 #include "base/task.h"
 
 namespace keepstone {
@@ -20,5 +21,8 @@ struct Verification {
 /// is a problem in the verdict, not an error, even when the mind cannot be opened. Changes nothing.
 [[nodiscard]] Result<Verification> verify_mind(const MindFiles& files, const Effects& effects,
                                                Task& task);
+/// The same, for a copy whose key is in no file.
+[[nodiscard]] Result<Verification> verify_mind_with(const StorageKey& key, const MindFiles& files,
+                                                    const Effects& effects, Task& task);
 
 }  // namespace keepstone

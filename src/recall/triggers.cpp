@@ -20,7 +20,7 @@ constexpr float kTriggerWeight = 0.5F;
 constexpr float kWordsWeight = 0.1F;
 constexpr float kBar = 0.21F;
 /// A prompt that calls for one procedure is somewhat like its neighbours too.
-constexpr float kWidestGap = 0.08F;
+constexpr float kWidestTriggerGap = 0.08F;
 
 /// Without vectors, this share of a trigger's words is enough.
 constexpr float kMostWords = 0.66F;
@@ -49,7 +49,7 @@ Result<Embedding> vector_of(std::string_view trigger, const Embedder& embedder,
 
 /// How near the prompt is to a procedure that it does not call for. Any request is somewhat like
 /// any other, and some much more so. `hits` has the nearest first.
-float chance_among(const std::vector<Hit>& hits) {
+float chance_among_triggers(const std::vector<Hit>& hits) {
   constexpr std::size_t kEnoughToTell = 6;
   constexpr float kUsual = 0.09F;
   constexpr float kLowest = 0.06F;
@@ -140,11 +140,11 @@ Result<std::vector<Item>> triggered_procedures(Mind& mind, Scope scope, const In
   std::ranges::stable_sort(answer.hits, std::greater(),
                            [](const Hit& hit) { return hit.closeness.similarity; });
   Matcher matcher(mind.store(), inquiry, std::move(space), task);
-  const float chance = chance_among(answer.hits);
+  const float chance = chance_among_triggers(answer.hits);
   float bar = kBar;
   for (Hit& hit : answer.hits) {
     hit.score = matcher.strength_of(hit, chance);
-    bar = std::max(bar, hit.score - kWidestGap);
+    bar = std::max(bar, hit.score - kWidestTriggerGap);
   }
   std::erase_if(answer.hits, [&](const Hit& hit) { return hit.score < bar; });
   std::ranges::stable_sort(answer.hits, std::greater(), [](const Hit& hit) {

@@ -14,7 +14,7 @@
 namespace keepstone {
 namespace {
 
-constexpr std::size_t kPagesPerWrite = 200;
+constexpr std::size_t kNotesPerWrite = 200;
 constexpr std::size_t kMostWarnings = 50;
 
 void warn(Adopted& report, std::string warning) {
@@ -188,7 +188,7 @@ Result<Adoption> Adoption::read(const std::string& path, Task& task) {
 Result<Adopted> Adoption::store(Mind& mind, const AdoptionOptions& options, Task& task) const {
   Adopter adopter(mind, options, report_);
   std::int64_t done = 0;
-  for (const auto batch : std::views::chunk(notes_, kPagesPerWrite)) {
+  for (const auto batch : std::views::chunk(notes_, kNotesPerWrite)) {
     TRY(task.keep_going());
     task.report({"Adopting pages", done, std::ssize(notes_)});
     TRY(mind.write(task, [&](Recorder& recorder) { return adopter.adopt(batch, recorder); }));

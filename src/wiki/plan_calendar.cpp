@@ -8,7 +8,7 @@ namespace keepstone {
 namespace {
 
 constexpr std::size_t kMostOfADay = 120;
-constexpr std::size_t kSpeakers = 6;
+constexpr std::size_t kSpeakersOfPeriod = 6;
 constexpr std::size_t kThemesOfAWeek = 4;
 constexpr std::size_t kFactsOfATheme = 3;
 constexpr std::size_t kHighlightsOfAWeek = 5;
@@ -64,7 +64,7 @@ void plan_month(const FactStock& stock, const Stretch& month, PageComposer& page
     return stock.subjects[speaker.subject].subject.sort;
   });
   const std::size_t share = kFactsOfAMonth / std::clamp<std::size_t>(speakers.size(), 1, 4);
-  for (const FactGroup& speaker : speakers | std::views::take(kSpeakers)) {
+  for (const FactGroup& speaker : speakers | std::views::take(kSpeakersOfPeriod)) {
     page.add(speakers.size() == 1 ? SectionRole::plain : SectionRole::subject,
              oldest_first(page.pick(most_telling(stock, speaker.facts), share)));
   }

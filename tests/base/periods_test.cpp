@@ -8,7 +8,7 @@ namespace {
 std::string date_of(Day day) { return format_time(day * kDay).substr(0, 10); }
 
 /// Said on Wednesday 17 June 2026.
-std::string read(std::string_view text) {
+std::string period_in(std::string_view text) {
   std::vector<std::string> found;
   for (const Period& period : periods_in(text, day_of(noon_on("2026-06-17")))) {
     found.push_back(fmt("{} {}{}", date_of(period.first), date_of(period.last),
@@ -58,14 +58,14 @@ TEST(Periods, AreReadFromRunningText) {
       {"我上个月去了哪里", "2026-05-01 2026-05-31"},
       {"2024年3月5日的会议", "2024-03-05 2024-03-05"},
   };
-  for (const auto& [text, days] : cases) EXPECT_EQ(read(text), days) << text;
+  for (const auto& [text, days] : cases) EXPECT_EQ(period_in(text), days) << text;
 }
 
 TEST(Periods, AreNotFoundInWordsThatOnlyLookLikeDates) {
   for (const char* text :
        {"this may help", "option 2 may fail", "April said so", "the spring is broken", "port 2020",
         "version 1.2.3", "my last job", "01/02/2024", "a day off", "at 10:30"})
-    EXPECT_EQ(read(text), "") << text;
+    EXPECT_EQ(period_in(text), "") << text;
 }
 
 TEST(Periods, OneWithNoYearMovesToTheNearestYear) {

@@ -1,4 +1,4 @@
-#include "api/json.h"
+#include "base/json.h"
 #include "harvest/projects.h"
 #include "support/harvest.h"
 #include "support/properties.h"

@@ -1,4 +1,4 @@
-#include "api/json.h"
+#include "base/json.h"
 #include "harvest/readers/chatgpt_markup.h"
 #include "support/harvest.h"
 #include "support/properties.h"

@@ -1,4 +1,4 @@
-#include "api/json.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "harvest/limits.h"
 #include "support/harvest.h"

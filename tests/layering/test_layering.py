@@ -57,6 +57,24 @@ def test_no_two_headers_declare_one_type():
     assert [name for name, times in declared.items() if times > 1] == []
 
 
+def local_names(source):
+    """The functions and types of a file's unnamed namespaces."""
+    local = "".join(re.findall(r"^namespace {$(.*?)^}  // namespace$", source, re.S | re.M))
+    found = re.findall(r"^(?:(?:struct|class|enum class) (\w+)|\w[^=(\n]*[ *&](\w+)\()", local, re.M)
+    return {type_name or function for type_name, function in found}
+
+
+def test_no_two_files_of_a_folder_share_a_local_name():
+    """A folder is compiled as one file, where a call could reach another file's overload."""
+    defined = Counter(
+        (str(path.parent.relative_to(ROOT)), name)
+        for path in (ROOT / "src").rglob("*.cpp")
+        for name in local_names(path.read_text())
+    )
+    assert len(defined) > 500
+    assert [name for name, times in defined.items() if times > 1] == []
+
+
 def test_every_folder_has_a_row_tests_and_a_place_on_the_map():
     architecture = (ROOT / "docs/architecture.md").read_text()
     for folder in (ROOT / "src").iterdir():

@@ -68,7 +68,7 @@ std::vector<Id> found(TestMind& home, const std::string& query, Filter filter = 
   return ids_in(home.ask(query, {.filter = filter}));
 }
 
-Context context_for(TestMind& home, const std::string& query, std::int64_t budget = 2000) {
+Context context_text(TestMind& home, const std::string& query, std::int64_t budget = 2000) {
   return compose_context(must(gather_material(home.mind(), Scope::automatic(), home.inquire(query),
                                               {.bar = Bar::asked}, {}, home.task)),
                          {}, budget);
@@ -85,7 +85,7 @@ TEST(Walk, LeadsFromAFactToThoseAboutWhomItNames) {
   const Via via = answer.hits[1].remarks.via.value_or(Via{});
   EXPECT_EQ(via.name, "Ana");
   EXPECT_EQ(via.from, sister);
-  EXPECT_THAT(context_for(home, "where does my sister live?").text,
+  EXPECT_THAT(context_text(home, "where does my sister live?").text,
               HasSubstr(fmt("via [{}]\n> Ana moved to Graz.", sister.brief())));
 }
 
@@ -173,11 +173,11 @@ TEST(Distilled, AQuoteAndItsMessageTakeOnePlace) {
   ASSERT_EQ(answer.hits[0].remarks.stands_for.size(), 1U);
   EXPECT_EQ(answer.hits[0].remarks.stands_for[0].id(), quote);
   EXPECT_THAT(found(home, "bees", {.kind = Kind::fact}), ElementsAre(quote));
-  EXPECT_THAT(context_for(home, "bees").sources, ElementsAre(message));
+  EXPECT_THAT(context_text(home, "bees").sources, ElementsAre(message));
 
   know(home, "Mira is a beekeeper.",
        {.speaker = "Mira", .on = "2026-02-03", .from = message, .model = "a-model"});
-  EXPECT_THAT(context_for(home, "beekeeper").text,
+  EXPECT_THAT(context_text(home, "beekeeper").text,
               HasSubstr("2026-02-03 fact, inferred by a model from what its speaker said\n> From "
                         "Mira: Mira is a beekeeper."));
 }
@@ -206,7 +206,7 @@ TEST_F(Moved, TheCurrentValueGoesBeforeTheMessageThatItOutdates) {
   EXPECT_THAT(found(home, "fleas"), ElementsAre(then));
   EXPECT_THAT(found(home, "where do I live", {.until = noon_on("2024-01-01")}), ElementsAre(then));
 
-  const Context context = context_for(home, "where do I live");
+  const Context context = context_text(home, "where do I live");
   EXPECT_THAT(context.sources, ElementsAre(current, then));
   EXPECT_THAT(context.text, HasSubstr("2025-06-01 fact, said by the user\n"));
   EXPECT_THAT(context.text, HasSubstr(fmt("user, outdated by [{}]\n", current.brief())));
@@ -232,7 +232,7 @@ TEST_F(Moved, ARepeatIsOutdatedWithItsTwinAndAConfirmationChangesNothing) {
        {.privacy = Privacy::restricted, .refs = {{RefType::supersedes, confirmed}}});
   EXPECT_EQ(remarks().outdated.size(), 1U);
   EXPECT_THAT(remarks().replaced_by, IsEmpty());
-  EXPECT_THAT(context_for(home, "where do I live").text, Not(HasSubstr("Graz")));
+  EXPECT_THAT(context_text(home, "where do I live").text, Not(HasSubstr("Graz")));
 }
 
 TEST(Contested, AFactComesWithItsRival) {
@@ -240,7 +240,7 @@ TEST(Contested, AFactComesWithItsRival) {
   const Id one = know(home, "My blood type is A.");
   const Id other = know(home, "The lab found group O.", {.refs = {{RefType::contests, one}}});
   EXPECT_EQ(home.ask("blood type").hits.at(0).remarks.rivals.at(0).id(), other);
-  const std::string text = context_for(home, "blood type").text;
+  const std::string text = context_text(home, "blood type").text;
   EXPECT_THAT(text, HasSubstr(fmt("contested by [{}]\n> My blood type is A.", other.brief())));
   EXPECT_THAT(text, HasSubstr(fmt("contested by [{}]\n> The lab found group O.", one.brief())));
 }
@@ -264,8 +264,8 @@ TEST(Procedure, ComesWholeOrIsOnlyNamed) {
   std::string steps;
   for (int i = 1; i <= 20; ++i) steps += fmt("{}. Turn the valve a little further.\n", i);
   home.remember({.text = steps, .kind = Kind::procedure, .trigger = "bleed the radiators"});
-  EXPECT_THAT(context_for(home, "bleed the radiators", 400).text, HasSubstr("> 20. Turn"));
-  EXPECT_THAT(context_for(home, "bleed the radiators", kSmallestBudget).text,
+  EXPECT_THAT(context_text(home, "bleed the radiators", 400).text, HasSubstr("> 20. Turn"));
+  EXPECT_THAT(context_text(home, "bleed the radiators", kSmallestBudget).text,
               testing::AllOf(HasSubstr("too long"), Not(HasSubstr("valve"))));
 }
 

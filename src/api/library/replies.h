@@ -2,7 +2,7 @@
 
 #include <keepstone/memory.h>
 
-#include "api/json.h"
+#include "base/json.h"
 
 // From the operations' replies to the public structs. These throw if a reply lacks what its
 // operation promises.

@@ -12,7 +12,7 @@
 namespace keepstone {
 namespace {
 
-constexpr std::int64_t kPage = 50;
+constexpr std::int64_t kItemsPerPage = 50;
 
 /// What an item derives from, and the messages behind its repeats and the facts that it confirms.
 Result<std::vector<Item>> evidence_for(const Item& item, Store& store, const Items& items,
@@ -68,7 +68,7 @@ Result<Json> show(Call& call) {
 Result<Json> list(Call& call) {
   const std::int64_t offset = call.request.integer("offset").value_or(0);
   const std::int64_t limit =
-      call.request.integer("limit").value_or(call.request.flag("all") ? -1 : kPage);
+      call.request.integer("limit").value_or(call.request.flag("all") ? -1 : kItemsPerPage);
   Json reply;
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());

@@ -22,7 +22,7 @@ std::string only_person_in(std::span<const Utterance> turns) {
   return people.size() == 1 ? *people.begin() : "";
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_check(Call& call) {
   const Request& request = call.request;
   const Judges judges = judges_of(call);
   Claim claim{well_formed(trim(request.text("claim"))), well_formed(request.text("speaker"))};
@@ -79,7 +79,7 @@ Operation check_operation() {
                   {"reason", kString},
                   {"evidence", kArray}},
       .takes_batches = true,
-      .handler = run};
+      .handler = run_check};
 }
 
 }  // namespace keepstone

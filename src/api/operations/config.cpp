@@ -5,7 +5,7 @@
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 4> kActions = {"list", "get", "set", "unset"};
+constexpr std::array<std::string_view, 4> kConfigActions = {"list", "get", "set", "unset"};
 
 /// A folder is stored by its full path, and must hold a model that can run.
 Result<std::string> checked_model(Job job, const std::string& typed) {
@@ -45,7 +45,7 @@ Result<std::string> checked_language_models(Call& call, const std::string& typed
   return setting;
 }
 
-Result<void> change(Call& call, const std::string& key) {
+Result<void> change_key(Call& call, const std::string& key) {
   std::optional<std::string> value;
   if (call.request.has("value")) value = call.request.text("value");
   const std::optional<Job> job = job_set_by(key);
@@ -62,7 +62,7 @@ Result<void> change(Call& call, const std::string& key) {
   return {};
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_config(Call& call) {
   const std::string action = call.request.has("action") ? call.request.text("action") : "list";
   const std::string key = call.request.text("key");
   if (key.empty() != (action == "list") || call.request.has("value") != (action == "set")) {
@@ -70,7 +70,7 @@ Result<Json> run(Call& call) {
                 "Use `config`, `config get KEY`, `config set KEY VALUE` or `config unset KEY`.");
   }
   const bool changes = action == "set" || action == "unset";
-  if (changes) TRY(change(call, key));
+  if (changes) TRY(change_key(call, key));
   if (action == "get") TRY(check_setting_key(key));
   if (const auto& fault = call.home.settings_fault(); fault && !changes)
     return std::unexpected(*fault);
@@ -107,7 +107,7 @@ Operation config_operation() {
                           .placeholder = "ACTION",
                           .about = "What to do",
                           .place = Place::argument,
-                          .choices = kActions},
+                          .choices = kConfigActions},
                          {"key", Type::text, "KEY", "The setting", Place::argument},
                          {"value", Type::text, "VALUE", "Its new value", Place::argument}},
           .outputs = {{"path", kString}, {"settings", kArray}},
@@ -115,7 +115,7 @@ Operation config_operation() {
           .target = Target::none,
           .is_local_only = true,
           .runs_with_faulty_settings = true,
-          .handler = run};
+          .handler = run_config};
 }
 
 }  // namespace keepstone

@@ -114,7 +114,7 @@ Result<void> disconnect_agent(Call& call, const Plan& plan) {
   return {};
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_connect(Call& call) {
   const bool is_undo = call.request.flag("undo");
   const bool is_dry_run = call.request.flag("dry_run");
   const std::vector<Plan> plans = TRY(make_plans(call, is_undo));
@@ -163,7 +163,7 @@ Operation connect_operation() {
       .permission = Permission::owner,
       .target = Target::none,
       .is_local_only = true,
-      .handler = run};
+      .handler = run_connect};
 }
 
 }  // namespace keepstone

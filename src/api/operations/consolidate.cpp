@@ -43,7 +43,7 @@ void explain(const Consolidated& done, Task& task) {
                     counted(done.contested, "new fact")));
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_consolidate(Call& call) {
   const Request& request = call.request;
   const bool is_dry_run = request.flag("dry_run");
   if (!call.caller.is_local && !is_dry_run) return run_in_own_process(call);
@@ -119,7 +119,7 @@ Operation consolidate_operation() {
                   {"estimate", kObject},
                   {"dry_run", kBoolean}},
       .permission = Permission::owner,
-      .handler = run};
+      .handler = run_consolidate};
 }
 
 }  // namespace keepstone

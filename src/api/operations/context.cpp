@@ -32,7 +32,7 @@ Result<Reach> reach_of(const Call& call) {
                is_known};
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_context(Call& call) {
   const Request& request = call.request;
   if (!request.has("query") && !request.flag("about_me"))
     return fail(Errc::usage,
@@ -109,7 +109,7 @@ Operation context_operation() {
                   {"minds", kArray}},
       .target = Target::across_minds,
       .takes_batches = true,
-      .handler = run};
+      .handler = run_context};
   operation.parameters.front().is_required = false;
   return operation;
 }

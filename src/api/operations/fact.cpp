@@ -9,7 +9,8 @@
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 4> kActions = {"history", "confirm", "correct", "restore"};
+constexpr std::array<std::string_view, 4> kFactActions = {"history", "confirm", "correct",
+                                                          "restore"};
 
 Result<Remembered> rule(Call& call, Mind& mind, std::string_view action) {
   const Request& request = call.request;
@@ -20,7 +21,7 @@ Result<Remembered> rule(Call& call, Mind& mind, std::string_view action) {
                       request.choice<Importance>("importance", kImportanceNames));
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_fact(Call& call) {
   const Request& request = call.request;
   const std::string action = request.text("action");
   if ((action == "correct") != request.has("text") ||
@@ -77,7 +78,7 @@ Operation fact_operation() {
                       .about = "What to do",
                       .place = Place::argument,
                       .is_required = true,
-                      .choices = kActions},
+                      .choices = kFactActions},
                      {"id", Type::text, "ID", "The fact", Place::argument, true},
                      {"text", Type::text, "TEXT", "The right words", Place::sentence},
                      {.name = "importance",
@@ -88,7 +89,7 @@ Operation fact_operation() {
                      kRestricted},
       .outputs = {{"action", kString}, {"id", kString}, {"related", kArray}, {"history", kArray}},
       .permission = Permission::owner,
-      .handler = run};
+      .handler = run_fact};
 }
 
 }  // namespace keepstone

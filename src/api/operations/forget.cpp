@@ -20,7 +20,7 @@ Result<Json> preview_of(const Receipt& receipt, Mind& mind, Scope scope, Task& t
   return to_json(TRY(items.load_all(rows, task)));
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_forget(Call& call) {
   const Request& request = call.request;
   TRY(check_selection(request));
   Mind& mind = *TRY(call.session.existing_mind(call.task));
@@ -85,7 +85,7 @@ Operation forget_operation() {
                   {"source_files", kArray},
                   {"dry_run", kBoolean}},
       .permission = Permission::write,
-      .handler = run};
+      .handler = run_forget};
 }
 
 }  // namespace keepstone

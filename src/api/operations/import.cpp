@@ -23,7 +23,7 @@ Result<Json> import_paths(Call& call, const ImportRequest& wanted) {
   return totals.reply(call);
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_import(Call& call) {
   const Request& request = call.request;
   const bool is_auto = request.flag("auto");
   if (is_auto == request.has("paths"))
@@ -132,7 +132,7 @@ Operation import_operation() {
       .permission = Permission::owner,
       .target = Target::filing,
       .is_local_only = true,
-      .handler = run};
+      .handler = run_import};
 }
 
 }  // namespace keepstone

@@ -10,10 +10,11 @@
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 5> kActions = {"list", "create", "remove", "bind", "unbind"};
+constexpr std::array<std::string_view, 5> kMindActions = {"list", "create", "remove", "bind",
+                                                          "unbind"};
 
 /// A mind that cannot be read has no scope or count.
-Result<Json> describe(Call& call, const std::string& name) {
+Result<Json> describe_mind(Call& call, const std::string& name) {
   Session session(call.home, name, Lane::reading);
   Json json = {{"name", name},
                {"scope", nullptr},
@@ -85,7 +86,7 @@ std::unexpected<Error> cannot_be_bound() {
               "A folder is bound to a workspace, team or enterprise mind, not a personal one.");
 }
 
-Result<void> create(Call& call, const MindFiles& files) {
+Result<void> create_named_mind(Call& call, const MindFiles& files) {
   // Names that differ only in case are one file on some disks.
   for (const std::string& name : call.home.mind_names()) {
     if (fold_case(name) == fold_case(files.name))
@@ -106,7 +107,7 @@ Result<void> create(Call& call, const MindFiles& files) {
   return binding ? bind(call, *binding) : Result<void>();
 }
 
-Result<void> remove(Home& home, const MindFiles& files) {
+Result<void> remove_mind(Home& home, const MindFiles& files) {
   // Otherwise hooks and scheduled imports would carry its agents' logs into another mind.
   const Bindings bindings = TRY(Bindings::load(home.registry()));
   for (const Binding& binding : bindings.all) {
@@ -130,7 +131,7 @@ Result<void> remove(Home& home, const MindFiles& files) {
   return sync_folder(files.home);
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_mind(Call& call) {
   const Request& request = call.request;
   const std::string action = request.has("action") ? request.text("action") : "list";
   const bool wants_folder = action == "bind" || action == "unbind";
@@ -145,11 +146,11 @@ Result<Json> run(Call& call) {
   Json reply = {{"action", action}, {"minds", Json::array()}, {"dry_run", request.flag("dry_run")}};
   if (action == "list") {
     for (const std::string& name : call.home.mind_names())
-      reply["minds"].push_back(TRY(describe(call, name)));
+      reply["minds"].push_back(TRY(describe_mind(call, name)));
     return reply;
   }
   const MindFiles files = TRY(MindFiles::in(call.home.path(), request.text("name")));
-  if (action == "create") TRY(create(call, files));
+  if (action == "create") TRY(create_named_mind(call, files));
   if (!Mind::exists(files))
     return fail(Errc::not_found, "There is no mind '{}'. `keepstone mind list` shows them.",
                 files.name);
@@ -161,14 +162,14 @@ Result<Json> run(Call& call) {
       !TRY(unbind_folder(call.home.registry(), real_path(absolute_path(request.text("folder"))))))
     return fail(Errc::not_found,
                 "That folder is not bound. `keepstone mind list` shows those that are.");
-  reply["minds"].push_back(TRY(describe(call, files.name)));
+  reply["minds"].push_back(TRY(describe_mind(call, files.name)));
   if (action == "remove" && !request.flag("dry_run")) {
     if (!request.flag("yes"))
       return fail(
           Errc::needs_confirmation,
           "This would delete the mind '{}' and all that it holds, for good. Add --yes to do it.",
           files.name);
-    TRY(remove(call.home, files));
+    TRY(remove_mind(call.home, files));
     // Any damage that they told of has gone with it.
     call.task.notices.clear();
   }
@@ -192,7 +193,7 @@ Operation mind_operation() {
                       .placeholder = "ACTION",
                       .about = "What to do",
                       .place = Place::argument,
-                      .choices = kActions},
+                      .choices = kMindActions},
                      {"name", Type::text, "NAME", "The mind", Place::argument},
                      {.name = "scope",
                       .placeholder = "SCOPE",
@@ -207,7 +208,7 @@ Operation mind_operation() {
       .outputs = {{"action", kString}, {"minds", kArray}, {"dry_run", kBoolean}},
       .permission = Permission::owner,
       .target = Target::none,
-      .handler = run};
+      .handler = run_mind};
 }
 
 }  // namespace keepstone

@@ -3,9 +3,9 @@
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 3> kActions = {"list", "pull", "remove"};
+constexpr std::array<std::string_view, 3> kModelsActions = {"list", "pull", "remove"};
 
-Result<void> change(Call& call, const std::string& action) {
+Result<void> change_model(Call& call, const std::string& action) {
   if (action == "remove" && !call.request.has("name")) {
     return fail(Errc::usage, "Name the model to remove.");
   }
@@ -34,9 +34,9 @@ Result<void> change(Call& call, const std::string& action) {
   });
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_models(Call& call) {
   if (const std::string action = call.request.text("action"); !action.empty() && action != "list") {
-    TRY(change(call, action));
+    TRY(change_model(call, action));
   }
   const ModelStore& store = call.home.model_store();
   Json models = Json::array();
@@ -69,7 +69,7 @@ Operation models_operation() {
                       .placeholder = "ACTION",
                       .about = "What to do",
                       .place = Place::argument,
-                      .choices = kActions},
+                      .choices = kModelsActions},
                      {"name", Type::text, "NAME", "The model", Place::argument}},
       .outputs = {{"models", kArray},
                   {"embedding", kString},
@@ -78,7 +78,7 @@ Operation models_operation() {
       .permission = Permission::owner,
       .target = Target::none,
       .is_local_only = true,
-      .handler = run};
+      .handler = run_models};
 }
 
 }  // namespace keepstone

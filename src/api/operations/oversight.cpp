@@ -6,7 +6,7 @@
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 3> kActions = {"list", "grant", "withdraw"};
+constexpr std::array<std::string_view, 3> kOversightActions = {"list", "grant", "withdraw"};
 constexpr std::size_t kLongestPurpose = 1000;
 
 Result<void> decide(Call& call, bool is_given) {
@@ -102,7 +102,7 @@ Operation consent_operation() {
                       .placeholder = "ACTION",
                       .about = "What to do",
                       .place = Place::argument,
-                      .choices = kActions},
+                      .choices = kOversightActions},
                      {.name = "kind",
                       .placeholder = "KIND",
                       .about = "Which consent",

@@ -7,7 +7,7 @@
 namespace keepstone {
 namespace {
 
-Result<Json> run(Call& call) {
+Result<Json> run_recall(Call& call) {
   const Request& request = call.request;
   Wish wish = wish_of(call);
   wish.count =
@@ -85,7 +85,7 @@ Operation recall_operation() {
                   {"minds", kArray}},
       .target = Target::across_minds,
       .takes_batches = true,
-      .handler = run};
+      .handler = run_recall};
 }
 
 }  // namespace keepstone

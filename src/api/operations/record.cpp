@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kLongestTurn = 4'000'000;
 constexpr std::size_t kLongestLabel = 500;
 
-Result<Json> run(Call& call) {
+Result<Json> run_record(Call& call) {
   const Request& request = call.request;
   const Exchange exchange{request.text("conversation"), request.integer("turn"),
                           request.text("user"), request.text("assistant"), request.text("model")};
@@ -70,7 +70,7 @@ Operation record_operation() {
       .permission = Permission::write,
       .target = Target::filing,
       .takes_batches = true,
-      .handler = run};
+      .handler = run_record};
 }
 
 }  // namespace keepstone

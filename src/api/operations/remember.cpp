@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kKinds = {"fact", "procedure"};
 
-Result<Json> run(Call& call) {
+Result<Json> run_remember(Call& call) {
   const Request& request = call.request;
   const Privacy privacy = TRY(privacy_to_file(call));
   const bool is_owner = call.caller.is_owner();
@@ -109,7 +109,7 @@ Operation remember_operation() {
       .permission = Permission::write,
       .target = Target::filing,
       .takes_batches = true,
-      .handler = run};
+      .handler = run_remember};
 }
 
 }  // namespace keepstone

@@ -11,7 +11,7 @@ namespace keepstone {
 namespace {
 
 constexpr std::array<std::string_view, 4> kLists = {"contested", "rejected", "skipped", "runs"};
-constexpr std::int64_t kUsualLimit = 50;
+constexpr std::int64_t kUsuallyReviewed = 50;
 
 /// Counts every entry, and makes only those that are wanted.
 struct Listing {
@@ -50,7 +50,7 @@ Result<void> list_skipped(Call& call, Store& store, const RunRecord& run, Listin
   return {};
 }
 
-Result<void> list(Call& call, Store& store, std::string_view what, Listing& listing) {
+Result<void> list_for_review(Call& call, Store& store, std::string_view what, Listing& listing) {
   const std::string wanted = id_suffix(call.request.text("run")).value_or(call.request.text("run"));
   if (what == "contested") return list_contested(call, store, listing);
   if (what == "rejected") {
@@ -75,13 +75,13 @@ Result<void> list(Call& call, Store& store, std::string_view what, Listing& list
   return {};
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_review(Call& call) {
   const std::string what = call.request.has("what") ? call.request.text("what") : "contested";
   Listing listing;
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
-    listing = {call.request.flag("all") ? INT64_MAX : kUsualLimit};
+    listing = {call.request.flag("all") ? INT64_MAX : kUsuallyReviewed};
     const Transaction snapshot = TRY(mind.read());
-    return list(call, mind.store(), what, listing);
+    return list_for_review(call, mind.store(), what, listing);
   }));
   return Json{{"what", what}, {"entries", std::move(listing.entries)}, {"total", listing.total}};
 }
@@ -107,7 +107,7 @@ Operation review_operation() {
                          kRestricted},
           .outputs = {{"what", kString}, {"entries", kArray}, {"total", kNumber}},
           .permission = Permission::owner,
-          .handler = run};
+          .handler = run_review};
 }
 
 }  // namespace keepstone

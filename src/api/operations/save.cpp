@@ -6,7 +6,7 @@
 namespace keepstone {
 namespace {
 
-Result<Json> run(Call& call) {
+Result<Json> run_save(Call& call) {
   Item item;
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());
@@ -35,7 +35,7 @@ Operation save_operation() {
                          kRestricted},
           .outputs = {{"path", kString}, {"bytes", kNumber}},
           .is_local_only = true,
-          .handler = run};
+          .handler = run_save};
 }
 
 }  // namespace keepstone

@@ -15,7 +15,7 @@
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 4> kActions = {"status", "install", "remove", "run"};
+constexpr std::array<std::string_view, 4> kServiceActions = {"status", "install", "remove", "run"};
 constexpr auto kJobs = std::to_array<ScheduledJob>({{"import", kHour}});
 constexpr std::array<std::string_view, 2> kJobNames = {"import", kConsolidationJob};
 
@@ -50,7 +50,7 @@ Result<Json> install(Call& call) {
   return to_json(changes);
 }
 
-Result<Json> remove(Call& call) {
+Result<Json> uninstall(Call& call) {
   const ServiceManager manager = native_service_manager();
   const std::vector<FileChange> changes = TRY(changes_to_uninstall(manager, kJobs));
   if (changes.empty()) call.task.notice("The service was not installed.");
@@ -65,7 +65,7 @@ Result<Json> remove(Call& call) {
   return to_json(changes);
 }
 
-Result<void> run_import(Call& call) {
+Result<void> run_import_job(Call& call) {
   const Result<Json> done =
       invoke(*find_operation("import"), {{"auto", true}}, call.caller, call.home, call.task);
   // Having no agents' logs is no fault of the schedule's.
@@ -76,7 +76,7 @@ Result<void> run_import(Call& call) {
 }
 
 /// One mind's fault does not keep the others waiting.
-Result<void> run_consolidation(Call& call) {
+Result<void> run_consolidation_job(Call& call) {
   std::optional<Error> fault;
   for (const std::string& mind : call.home.mind_names()) {
     Task task{call.task.on_progress, call.task.cancel};
@@ -90,7 +90,7 @@ Result<void> run_consolidation(Call& call) {
   return fault ? std::unexpected(*fault) : Result<void>();
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_service(Call& call) {
   const std::string action = call.request.has("action") ? call.request.text("action") : "status";
   if ((action == "run") != call.request.has("job") ||
       (action == "run" && call.request.flag("dry_run")))
@@ -101,9 +101,9 @@ Result<Json> run(Call& call) {
                 {"jobs", Json::array()},
                 {"dry_run", call.request.flag("dry_run")}};
   if (action == "install") reply["changes"] = TRY(install(call));
-  if (action == "remove") reply["changes"] = TRY(remove(call));
+  if (action == "remove") reply["changes"] = TRY(uninstall(call));
   if (action == "run")
-    TRY(call.request.text("job") == "import" ? run_import(call) : run_consolidation(call));
+    TRY(call.request.text("job") == "import" ? run_import_job(call) : run_consolidation_job(call));
   reply["serving"] = LocalSocket::connect(hook_socket(call.home.path())).has_value();
   if (action == "status") notice_what_needs_attention(call.home, call.task);
   for (const JobRecord& job : TRY(list_jobs(call.home.registry()))) {
@@ -136,7 +136,7 @@ Operation service_operation() {
                       .placeholder = "ACTION",
                       .about = "What to do",
                       .place = Place::argument,
-                      .choices = kActions},
+                      .choices = kServiceActions},
                      {.name = "job",
                       .placeholder = "JOB",
                       .about = "The job to run now",
@@ -153,7 +153,7 @@ Operation service_operation() {
       .permission = Permission::owner,
       .target = Target::none,
       .is_local_only = true,
-      .handler = run};
+      .handler = run_service};
 }
 
 }  // namespace keepstone

@@ -37,7 +37,7 @@ Result<Json> counts_of(Store& store, const Result<ModelFolder>& model) {
   return json;
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_status(Call& call) {
   const MindFiles& files = call.session.files();
   const EmbeddingModel& model = call.home.model();
   const Result<ModelFolder> folder = model.inspect();
@@ -85,7 +85,7 @@ Operation status_operation() {
                   {"simd", kString},
                   {"version", kString},
                   {"paused", kBoolean}},
-      .handler = run};
+      .handler = run_status};
 }
 
 }  // namespace keepstone

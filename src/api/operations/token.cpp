@@ -5,9 +5,9 @@
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 3> kActions = {"list", "create", "revoke"};
+constexpr std::array<std::string_view, 3> kTokenActions = {"list", "create", "revoke"};
 
-Result<Json> create(Call& call, const std::string& name) {
+Result<Json> create_token_for(Call& call, const std::string& name) {
   // Those two are the names of agents that the owner started without one.
   if (!is_plain_name(name) || name == "mcp" || name == "hook")
     return fail(Errc::usage,
@@ -41,13 +41,13 @@ Result<Json> list(Home& home) {
   return Json{{"grants", grants}};
 }
 
-Result<Json> run(Call& call) {
+Result<Json> run_token(Call& call) {
   const std::string action = call.request.has("action") ? call.request.text("action") : "list";
   const std::string name = call.request.text("name");
   if (name.empty() != (action == "list"))
     return fail(Errc::usage, "Use `token list`, `token create NAME` or `token revoke NAME`.");
   if (action == "list") return list(call.home);
-  if (action == "create") return create(call, name);
+  if (action == "create") return create_token_for(call, name);
   if (TRY(grant_of_agent(call.home.registry(), name)))
     call.task.notice(
         fmt("Its settings and its cloud consent stay. `keepstone connect {} --undo` tidies the "
@@ -77,11 +77,11 @@ Operation token_operation() {
                                    .placeholder = "ACTION",
                                    .about = "What to do",
                                    .place = Place::argument,
-                                   .choices = kActions},
+                                   .choices = kTokenActions},
                                   {"name", Type::text, "NAME", "What it is for", Place::argument}}),
           .permission = Permission::owner,
           .target = Target::none,
-          .handler = run};
+          .handler = run_token};
 }
 
 }  // namespace keepstone

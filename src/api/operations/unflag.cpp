@@ -5,7 +5,7 @@
 namespace keepstone {
 namespace {
 
-Result<Json> run(Call& call) {
+Result<Json> run_unflag(Call& call) {
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   return Json{{"cleared", to_json(TRY(clear_flags(mind, call.request.texts("ids"), call.task)))}};
 }
@@ -24,7 +24,7 @@ Operation unflag_operation() {
                       Place::argument, true}},
       .outputs = {{"cleared", kArray}},
       .permission = Permission::owner,
-      .handler = run};
+      .handler = run_unflag};
 }
 
 }  // namespace keepstone

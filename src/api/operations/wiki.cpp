@@ -15,8 +15,8 @@ namespace {
 
 enum class Action : std::uint8_t { list, show, history, health, edit, export_, import };
 
-constexpr std::array<std::string_view, 7> kActions = {"list", "show",   "history", "health",
-                                                      "edit", "export", "import"};
+constexpr std::array<std::string_view, 7> kWikiActions = {"list", "show",   "history", "health",
+                                                          "edit", "export", "import"};
 
 Result<void> check_usage(const Call& call, Action action) {
   const Request& request = call.request;
@@ -25,7 +25,7 @@ Result<void> check_usage(const Call& call, Action action) {
     return fail(Errc::forbidden, "That names a folder, so it runs only on the command line.");
   if ((takes_a_path || action == Action::edit) && !call.caller.is_owner())
     return fail(Errc::forbidden, "Only the owner may do that.");
-  const std::string_view word = kActions[std::to_underlying(action)];
+  const std::string_view word = kWikiActions[std::to_underlying(action)];
   const bool takes_a_name = action != Action::list && action != Action::health;
   if (takes_a_name != request.has("name")) {
     const std::string_view argument = takes_a_path ? " DIR" : " NAME";
@@ -82,7 +82,7 @@ Result<Json> answer(const Wiki& wiki, Action action, Call& call) {
 }
 
 /// Runs a change on a connection of the writing lane, and then embeds what it stored.
-Result<Json> change(Call& call, const std::function<Result<Json>(Mind&)>& work) {
+Result<Json> change_pages(Call& call, const std::function<Result<Json>(Mind&)>& work) {
   const std::string name = call.session.files().name;
   call.session.release(call.task);
   call.session = Session(call.home, name, Lane::writing);
@@ -106,7 +106,7 @@ Result<Json> edit(Call& call) {
                         .owner_name = call.home.settings().my_name,
                         .keep_secrets = request.flag("keep_secrets"),
                         .with_restricted = request.flag("restricted")};
-  return change(call, [&](Mind& mind) -> Result<Json> {
+  return change_pages(call, [&](Mind& mind) -> Result<Json> {
     const PageEdited done = TRY(edit_page(mind, wanted, call.task));
     notice_door(done.door, call.task);
     return Json{{"name", done.name},
@@ -121,7 +121,7 @@ Result<Json> adopt(Call& call) {
   const AdoptionOptions options{TRY(privacy_to_file(call)), call.request.flag("keep_secrets"),
                                 call.request.flag("readmit")};
   const Adoption adoption = TRY(Adoption::read(call.request.text("name"), call.task));
-  return change(call, [&](Mind& mind) -> Result<Json> {
+  return change_pages(call, [&](Mind& mind) -> Result<Json> {
     const Adopted done = TRY(adoption.store(mind, options, call.task));
     notice_door(done.door, call.task);
     return Json{{"added", done.added},
@@ -132,8 +132,8 @@ Result<Json> adopt(Call& call) {
   });
 }
 
-Result<Json> run(Call& call) {
-  const Action action = call.request.choice<Action>("action", kActions).value_or(Action::list);
+Result<Json> run_wiki(Call& call) {
+  const Action action = call.request.choice<Action>("action", kWikiActions).value_or(Action::list);
   TRY(check_usage(call, action));
   if (action == Action::edit) return edit(call);
   if (action == Action::import) return adopt(call);
@@ -172,7 +172,7 @@ Operation wiki_operation() {
                           .placeholder = "ACTION",
                           .about = "What to do; list unless given",
                           .place = Place::argument,
-                          .choices = kActions},
+                          .choices = kWikiActions},
                          {"name", Type::text, "NAME", "The page, or a folder", Place::sentence},
                          {"version", Type::integer, "N",
                           "The version to show, or that an edit started from"},
@@ -182,7 +182,7 @@ Operation wiki_operation() {
                          kRestricted,
                          kKeepSecrets,
                          kNoEmbed},
-          .handler = run};
+          .handler = run_wiki};
 }
 
 }  // namespace keepstone

@@ -45,7 +45,7 @@ std::string text_of(const JsonValue& content) {
 
 bool is_conversation(const JsonValue& record) { return record["mapping"].is_object(); }
 
-bool recognises(const JsonValue& record) {
+bool is_of_chatgpt(const JsonValue& record) {
   return is_conversation(record) ||
          std::ranges::any_of(record["conversations"].elements(), is_conversation);
 }
@@ -138,6 +138,6 @@ class ChatGptReader : public RecordReader {
 
 }  // namespace
 
-const JsonFormat kChatGpt = {{"chatgpt", true}, recognises, start_reader<ChatGptReader>};
+const JsonFormat kChatGpt = {{"chatgpt", true}, is_of_chatgpt, start_reader<ChatGptReader>};
 
 }  // namespace keepstone

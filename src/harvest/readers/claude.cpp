@@ -8,7 +8,7 @@
 namespace keepstone {
 namespace {
 
-bool is_conversation(const JsonValue& record) { return !record["chat_messages"].is_missing(); }
+bool has_chat_messages(const JsonValue& record) { return !record["chat_messages"].is_missing(); }
 
 bool is_project(const JsonValue& record) {
   return record["uuid"].is_string() &&
@@ -34,10 +34,10 @@ bool is_manifest(const JsonValue& record) {
   });
 }
 
-bool recognises(const JsonValue& record) {
-  return is_conversation(record) || is_project(record) || is_memory(record) ||
+bool is_of_claude(const JsonValue& record) {
+  return has_chat_messages(record) || is_project(record) || is_memory(record) ||
          is_manifest(record) ||
-         std::ranges::any_of(record["conversations"].elements(), is_conversation);
+         std::ranges::any_of(record["conversations"].elements(), has_chat_messages);
 }
 
 /// The messages on the newest branch. Exports without parent ids hold only that one.
@@ -70,7 +70,7 @@ class ClaudeReader : public RecordReader {
     place_ = place;
     if (is_project(record)) return read_project(record);
     if (is_memory(record)) return read_memories(record);
-    if (!is_conversation(record) && is_manifest(record)) {
+    if (!has_chat_messages(record) && is_manifest(record)) {
       return fail(Errc::not_found,
                   "it is only the list of the export's parts. Download the zips that it links to "
                   "(conversations, projects, memories), and import those.");
@@ -84,7 +84,7 @@ class ClaudeReader : public RecordReader {
  private:
   Result<void> read_conversation(const JsonValue& conversation) {
     if (!conversation.is_object() ||
-        (is_conversation(conversation) && !conversation["chat_messages"].is_array())) {
+        (has_chat_messages(conversation) && !conversation["chat_messages"].is_array())) {
       reading_.skip(place_, "it is not a well-formed conversation");
     }
     Record context{.conversation_id = conversation["uuid"].scalar_text(),
@@ -175,6 +175,6 @@ class ClaudeReader : public RecordReader {
 
 }  // namespace
 
-const JsonFormat kClaude = {{"claude", true}, recognises, start_reader<ClaudeReader>};
+const JsonFormat kClaude = {{"claude", true}, is_of_claude, start_reader<ClaudeReader>};
 
 }  // namespace keepstone

@@ -38,7 +38,7 @@ std::string persons_words(std::string text) {
   return text.size() == length ? text : std::string(trim(text));
 }
 
-bool recognises(const JsonValue& record) {
+bool is_of_claude_code(const JsonValue& record) {
   const std::string_view type = record["type"].string();
   return (record["sessionId"].is_string() && record["uuid"].is_string() && !type.empty() &&
           record["text"].is_missing() && record["role"].is_missing()) ||
@@ -198,6 +198,7 @@ class ClaudeCodeReader : public RecordReader {
 
 }  // namespace
 
-const JsonFormat kClaudeCode = {{"claude-code", true}, recognises, start_reader<ClaudeCodeReader>};
+const JsonFormat kClaudeCode = {
+    {"claude-code", true}, is_of_claude_code, start_reader<ClaudeCodeReader>};
 
 }  // namespace keepstone

@@ -20,7 +20,7 @@ constexpr std::string_view kRequestHeading = "## My request for Codex:";
 
 enum LogStream : std::uint8_t { kResponses, kEvents, kItems };
 
-std::string persons_words(std::string_view text) {
+std::string typed_words(std::string_view text) {
   if (text == "<image>" || text == "</image>") return {};
   if (std::ranges::any_of(kInjected,
                           [&](std::string_view start) { return trim(text).starts_with(start); }))
@@ -39,7 +39,7 @@ std::string command_in(const JsonValue& value) {
   return words.empty() ? std::string(value.string()) : join(words, " ");
 }
 
-bool recognises(const JsonValue& record) {
+bool is_of_codex(const JsonValue& record) {
   const std::string_view type = record["type"].string();
   return (record["payload"].is_object() &&
           (type == "session_meta" || type == "response_item" || type == "event_msg")) ||
@@ -190,9 +190,9 @@ class CodexReader : public RecordReader {
   void say(LogStream stream, std::string_view role, const JsonValue& content) {
     const bool is_user = role == "user";
     if (!is_user && role != "assistant") return;
-    std::string text = is_user ? persons_words(content.string()) : text_of_blocks(content);
+    std::string text = is_user ? typed_words(content.string()) : text_of_blocks(content);
     for (const JsonValue& block : is_user ? content.elements() : std::vector<JsonValue>()) {
-      append_part(text, persons_words(block["text"].string()));
+      append_part(text, typed_words(block["text"].string()));
     }
     if (!trim(text).empty() && !(is_user ? prompts_ : replies_).is_echo(stream, text)) {
       (is_user ? replies_ : prompts_).clear();
@@ -274,6 +274,6 @@ class CodexReader : public RecordReader {
 
 }  // namespace
 
-const JsonFormat kCodex = {{"codex", true}, recognises, start_reader<CodexReader>};
+const JsonFormat kCodex = {{"codex", true}, is_of_codex, start_reader<CodexReader>};
 
 }  // namespace keepstone

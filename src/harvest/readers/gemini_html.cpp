@@ -9,14 +9,14 @@ namespace {
 constexpr std::string_view kCard = "<div class=\"outer-cell";
 constexpr std::string_view kCell = "<div class=\"content-cell";
 constexpr std::size_t kLongestDate = 80;
-constexpr auto npos = std::string_view::npos;
 
 /// The length of what comes before the next card, or the end.
 Result<std::size_t> length_of_card(Stream& text) {
   for (std::size_t searched = 1;;) {
     const std::string_view ahead = TRY(text.peek(searched + kCard.size()));
     const std::size_t next = ahead.find(kCard, searched);
-    if (next != npos || ahead.size() < searched + kCard.size()) return std::min(next, ahead.size());
+    if (next != std::string_view::npos || ahead.size() < searched + kCard.size())
+      return std::min(next, ahead.size());
     if (ahead.size() > kLargestRecord) return record_too_large(fmt("line {}", text.line()));
     searched = ahead.size() - kCard.size() + 1;
   }
@@ -33,7 +33,7 @@ struct Line {
 std::vector<Line> leading_lines(std::string_view cell) {
   static const Regex kBreak(R"(<br\s*/?>)");
   static const Regex kBlock(R"(<(?:p|ul|ol|h[1-6r]|pre|table|blockquote)[\s>])");
-  cell = cell.substr(0, kBlock.find(cell).value_or(ByteRange{npos}).begin);
+  cell = cell.substr(0, kBlock.find(cell).value_or(ByteRange{std::string_view::npos}).begin);
   std::vector<ByteRange> breaks = kBreak.find_all(cell);
   breaks.push_back({cell.size(), cell.size()});
   std::vector<Line> lines;
@@ -94,9 +94,11 @@ Result<void> read_gemini_html(Stream& text, Reading& reading) {
     if (!card.starts_with(kCard)) continue;
     const std::string place = fmt("record {}", ++number);
     const std::size_t first = card.find(kCell);
-    const std::size_t second = first == npos ? npos : card.find(kCell, first + 1);
-    if (second == npos) reading.skip(place, "it is cut short; download the export again");
-    if (second == npos || !card.substr(0, first).contains("Gemini")) continue;
+    const std::size_t second =
+        first == std::string_view::npos ? std::string_view::npos : card.find(kCell, first + 1);
+    if (second == std::string_view::npos)
+      reading.skip(place, "it is cut short; download the export again");
+    if (second == std::string_view::npos || !card.substr(0, first).contains("Gemini")) continue;
 
     const std::string_view cell = ByteRange{first, second}.of(card);
     GeminiActivity activity = activity_in(cell.substr(cell.find('>') + 1));

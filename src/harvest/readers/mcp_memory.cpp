@@ -11,7 +11,7 @@ bool is_relation(const JsonValue& record) {
   return record["type"].string() == "relation" && record["relationType"].is_string();
 }
 
-bool recognises(const JsonValue& record) { return is_entity(record) || is_relation(record); }
+bool is_of_mcp_memory(const JsonValue& record) { return is_entity(record) || is_relation(record); }
 
 /// The graph of the MCP reference memory server. A model wrote all of it, and none of it is dated.
 class McpMemoryReader : public RecordReader {
@@ -45,6 +45,6 @@ class McpMemoryReader : public RecordReader {
 
 }  // namespace
 
-const JsonFormat kMcpMemory = {{"mcp-memory"}, recognises, start_reader<McpMemoryReader>};
+const JsonFormat kMcpMemory = {{"mcp-memory"}, is_of_mcp_memory, start_reader<McpMemoryReader>};
 
 }  // namespace keepstone

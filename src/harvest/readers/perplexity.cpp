@@ -24,7 +24,7 @@ bool is_thread(const JsonValue& record) {
          std::ranges::any_of(entries_of(record).elements(), is_entry);
 }
 
-bool recognises(const JsonValue& record) {
+bool is_of_perplexity(const JsonValue& record) {
   return is_thread(record) || std::ranges::any_of(record["conversations"].elements(), is_thread);
 }
 
@@ -122,6 +122,7 @@ class PerplexityReader : public RecordReader {
 
 }  // namespace
 
-const JsonFormat kPerplexity = {{"perplexity", true}, recognises, start_reader<PerplexityReader>};
+const JsonFormat kPerplexity = {
+    {"perplexity", true}, is_of_perplexity, start_reader<PerplexityReader>};
 
 }  // namespace keepstone

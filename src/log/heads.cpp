@@ -1,0 +1,32 @@
+#include "log/heads.h"
+
+#include "log/merkle.h"
+
+namespace keepstone {
+
+Result<std::vector<SignedHead>> signed_heads(Database& db, const Id& mind) {
+  Rows rows = TRY(db.query(
+      "SELECT key, (SELECT note FROM checkpoints WHERE writer = number ORDER BY size DESC LIMIT 1)"
+      " FROM writers ORDER BY number"));
+  std::vector<SignedHead> heads;
+  while (TRY(rows.next())) {
+    if (rows.is_null(1)) continue;
+    const PublicKey writer = to_fixed<32>(rows.bytes(0)).value_or(PublicKey{});
+    const auto checkpoint = open_checkpoint(rows.bytes(1), mind, writer);
+    if (!checkpoint) return fail(Errc::corrupt, "A checkpoint is damaged. Run `keepstone verify`.");
+    heads.push_back({writer, *checkpoint, std::string(rows.bytes(1))});
+  }
+  return heads;
+}
+
+Result<std::optional<Hash>> root_at(Database& db, const PublicKey& writer, std::int64_t size) {
+  Rows leaves = TRY(
+      db.query("SELECT hash FROM leaves WHERE writer = (SELECT number FROM writers WHERE key = ?)"
+               " AND seq < ? ORDER BY seq",
+               {Blob{bytes_of(writer)}, size}));
+  MerkleFrontier tree;
+  while (TRY(leaves.next())) tree.append(to_fixed<32>(leaves.bytes(0)).value_or(Hash{}));
+  return tree.size() == size ? std::optional(tree.root()) : std::nullopt;
+}
+
+}  // namespace keepstone

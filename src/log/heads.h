@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/sqlite.h"
+#include "log/checkpoint.h"
+
+// What each writer's log has been, at its end or earlier. Within the caller's transaction.
+
+namespace keepstone {
+
+struct SignedHead {
+  PublicKey writer{};
+  Checkpoint checkpoint;
+  std::string note;
+};
+
+/// Each writer's newest checkpoint, oldest writer first. Fails with `corrupt` for a bad signature.
+[[nodiscard]] Result<std::vector<SignedHead>> signed_heads(Database& db, const Id& mind);
+
+/// The root of a writer's first `size` events. Nothing if the log has fewer.
+[[nodiscard]] Result<std::optional<Hash>> root_at(Database& db, const PublicKey& writer,
+                                                  std::int64_t size);
+
+}  // namespace keepstone

@@ -1,0 +1,7 @@
+#include "log/unlock.h"
+
+namespace keepstone {
+
+Result<StorageKey> unlock(const MindFiles& /*files*/, Task& /*task*/) { return std::nullopt; }
+
+}  // namespace keepstone
