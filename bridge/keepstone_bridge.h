@@ -43,6 +43,20 @@ struct KsBytes {
 void ks_sha256(const KsBytes* parts, std::size_t count, std::uint8_t* hash);
 bool ks_hmac_sha256(KsBytes key, KsBytes message, std::uint8_t* hash);
 
+/// Bytes that the caller must free.
+struct KsBuffer;
+KsBytes ks_buffer_bytes(const KsBuffer* buffer);
+void ks_buffer_free(KsBuffer* buffer);
+
+/// Keys of the age format are in their text form. `seed` is 32 bytes.
+KsBuffer* ks_age_identity(const std::uint8_t* seed);
+KsBuffer* ks_age_recipient(KsBytes identity);
+KsBuffer* ks_age_seal(const KsBytes* recipients, std::size_t count, KsBytes plain);
+KsBuffer* ks_age_open(KsBytes identity, KsBytes sealed);
+/// With scrypt, of 2 to the power `work` rounds.
+KsBuffer* ks_age_wrap(KsBytes passphrase, std::uint8_t work, KsBytes plain);
+KsBuffer* ks_age_unwrap(KsBytes passphrase, KsBytes sealed);
+
 /// Replaces a lower-case word by its Snowball English stem and returns the new length.
 std::ptrdiff_t ks_stem_english(char* word, std::size_t length);
 }

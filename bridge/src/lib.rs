@@ -1,5 +1,7 @@
 //! C entry points to Rust-only libraries. `keepstone_bridge.h` is the contract.
 
+mod sealing;
+
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::{ptr, slice, str};
