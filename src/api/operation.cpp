@@ -121,25 +121,6 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
 
 }  // namespace
 
-std::span<const Operation> operations() {
-  static const std::vector<Operation> table = {
-      import_operation(),  remember_operation(), recall_operation(),      context_operation(),
-      show_operation(),    list_operation(),     consolidate_operation(), wiki_operation(),
-      graph_operation(),   check_operation(),    fact_operation(),        review_operation(),
-      entity_operation(),  forget_operation(),   move_operation(),        classify_operation(),
-      promote_operation(), unflag_operation(),   save_operation(),        record_operation(),
-      upload_operation(),  status_operation(),   verify_operation(),      rebuild_operation(),
-      embed_operation(),   models_operation(),   config_operation(),      mind_operation(),
-      connect_operation(), token_operation(),    consent_operation(),     audit_operation(),
-      pause_operation(),   resume_operation(),   service_operation()};
-  return table;
-}
-
-const Operation* find_operation(std::string_view name) {
-  const auto found = std::ranges::find(operations(), name, &Operation::name);
-  return found == operations().end() ? nullptr : &*found;
-}
-
 Result<Json> invoke(const Operation& operation, const Json& input, const Caller& caller, Home& home,
                     Task& task) {
   Access access{.who = caller.grant.name,

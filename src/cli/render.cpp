@@ -8,6 +8,7 @@
 #include "cli/render_facts.h"
 #include "cli/render_item.h"
 #include "cli/render_parts.h"
+#include "cli/render_proofs.h"
 #include "cli/render_recall.h"
 #include "cli/render_wiki.h"
 
@@ -129,13 +130,6 @@ std::string status(const Json& reply, const Terminal& out) {
              out);
 }
 
-std::string verified(const Json& reply, const Terminal& out) {
-  const std::string events = counted(number_at(reply, "events"), "event");
-  if (reply["ok"] == true) return fmt("{} {} checked.\n", out.paint("Intact.", Tone::good), events);
-  return fmt("{} {} checked.\n", out.paint("Damaged.", Tone::bad), events) +
-         bullets(reply["problems"], out);
-}
-
 std::string rebuilt(const Json& reply, const Terminal& /*out*/) {
   return fmt("Rebuilt {} from {}, and embedded {}.\n", counted(number_at(reply, "items"), "item"),
              counted(number_at(reply, "events"), "event"),
@@ -230,7 +224,9 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"unflag", unflagged},
                                                      {"save", saved},
                                                      {"status", status},
-                                                     {"verify", verified},
+                                                     {"verify", render_verified},
+                                                     {"prove", render_proof},
+                                                     {"anchor", render_anchor},
                                                      {"rebuild", rebuilt},
                                                      {"embed", embedded},
                                                      {"models", models},

@@ -1,0 +1,7 @@
+#include "api/table.h"
+
+namespace keepstone {
+
+Operation anchor_operation() { return {.name = "anchor"}; }
+
+}  // namespace keepstone
