@@ -7,6 +7,8 @@ configure_file(${sqlite_source}/sqlite3mc_amalgamation.h ${sqlite_source}/sqlite
 
 add_library(keepstone-sqlite STATIC ${sqlite_source}/sqlite3mc_amalgamation.c)
 target_include_directories(keepstone-sqlite SYSTEM PUBLIC ${sqlite_source})
+# As C23 it calls memset_explicit, which older C libraries lack.
+set_target_properties(keepstone-sqlite PROPERTIES C_STANDARD 17)
 target_compile_options(keepstone-sqlite PRIVATE -w -ffunction-sections)
 # One cipher: ChaCha20-Poly1305. FTS5 is the judge of our keyword index, in tests.
 target_compile_definitions(keepstone-sqlite PRIVATE

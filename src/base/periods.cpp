@@ -20,7 +20,7 @@ Day day_of(chrono::year_month_day date) {
   return static_cast<Day>(chrono::sys_days(date).time_since_epoch().count());
 }
 
-chrono::year_month_day calendar_date(Day day) { return chrono::sys_days(chrono::days(day)); }
+chrono::year_month_day civil_day(Day day) { return chrono::sys_days(chrono::days(day)); }
 
 Day day_on(Time wall_clock) {
   return static_cast<Day>(chrono::floor<chrono::days>(chrono::milliseconds(wall_clock)).count());
@@ -51,7 +51,7 @@ void join(Period& from, Period to) {
 class PeriodReader {
  public:
   PeriodReader(std::string_view text, Day today)
-      : text_(text), words_(date_words_in(text)), today_(today), date_(calendar_date(today)) {}
+      : text_(text), words_(date_words_in(text)), today_(today), date_(civil_day(today)) {}
 
   std::vector<Period> read() {
     std::vector<Period> periods;
@@ -250,8 +250,8 @@ Period Period::nearest_to(Day day) const {
   if (!is_any_year) return *this;
   const chrono::years away(std::lround((day - ((first + last) / 2.0)) / kYear));
   Period moved = *this;
-  moved.first = day_of(calendar_date(first) + away);
-  moved.last = std::max(moved.first, day_of(calendar_date(last + 1) + away) - 1);
+  moved.first = day_of(civil_day(first) + away);
+  moved.last = std::max(moved.first, day_of(civil_day(last + 1) + away) - 1);
   return moved;
 }
 
