@@ -5,6 +5,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "cli/render_access.h"
+#include "cli/render_audit.h"
 #include "cli/render_facts.h"
 #include "cli/render_item.h"
 #include "cli/render_parts.h"

@@ -2,7 +2,6 @@
 
 #include <ranges>
 
-#include "base/id.h"
 #include "base/text.h"
 #include "cli/render_item.h"
 
@@ -145,28 +144,6 @@ std::string render_consent(const Json& reply, const Terminal& out) {
                               "and sensors are not.\n",
                               text_at(reply, "mind")),
                           Tone::faint);
-}
-
-std::string render_audit(const Json& reply, const Terminal& out) {
-  constexpr std::size_t kMostShown = 12;
-  std::string text;
-  for (const Json& entry : reply["entries"]) {
-    text += fmt(
-        "{}  {}  {}{}\n", out.paint(local_time(text_at(entry, "at")), Tone::faint),
-        out.paint(text_at(entry, "who"), Tone::id),
-        out.paint(fmt("{} by {}{}{}", text_at(entry, "operation"), text_at(entry, "transport"),
-                      entry["minds"].empty() ? "" : " in ", names_of(entry["minds"]))),
-        entry["outcome"] == "ok" ? ""
-                                 : out.paint(fmt(": {}", text_at(entry, "outcome")), Tone::bad));
-    std::vector<std::string> ids;
-    for (const Json& id : entry["ids"]) {
-      if (ids.size() < kMostShown) ids.emplace_back(brief_id(id.get_ref<const std::string&>()));
-    }
-    if (entry["ids"].size() > kMostShown)
-      ids.push_back(fmt("and {} more", entry["ids"].size() - kMostShown));
-    if (!ids.empty()) text += indented(join(ids, " "), out);
-  }
-  return text.empty() ? "No calls by agents or tokens.\n" : text;
 }
 
 std::string render_service(const Json& reply, const Terminal& out) {

@@ -13,7 +13,6 @@ namespace keepstone {
 [[nodiscard]] std::string render_connect(const Json& reply, const Terminal& out);
 [[nodiscard]] std::string render_token(const Json& reply, const Terminal& out);
 [[nodiscard]] std::string render_consent(const Json& reply, const Terminal& out);
-[[nodiscard]] std::string render_audit(const Json& reply, const Terminal& out);
 [[nodiscard]] std::string render_service(const Json& reply, const Terminal& out);
 
 }  // namespace keepstone
