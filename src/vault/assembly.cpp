@@ -1,0 +1,159 @@
+#include "vault/assembly.h"
+
+#include <ranges>
+
+#include "log/appender.h"
+#include "log/format.h"
+#include "log/writer.h"
+#include "memory/selection.h"
+#include "memory/verification.h"
+#include "memory/views.h"
+
+namespace keepstone {
+namespace {
+
+Path assembly_folder(const Path& home) { return vault_folder(home) / "draft"; }
+
+struct WriterTally {
+  std::int64_t number = 0;
+  std::int64_t clock = 0;
+  MerkleFrontier tree;
+};
+
+}  // namespace
+
+Assembly::Assembly(MindFiles files, const StorageKey& key, ErasedIds erased, Effects effects)
+    : files_(std::move(files)),
+      key_(key),
+      effects_(std::move(effects)),
+      cleanup_(nullptr, [folder = files_.home](void*) { std::ignore = remove_folder(folder); }),
+      erased_(std::move(erased)) {}
+
+Result<Assembly> Assembly::begin(const MindFiles& target, const StorageKey& key, ErasedIds erased,
+                                 const Effects& effects) {
+  TRY(discard_assemblies(target.home));
+  Assembly assembly({assembly_folder(target.home), target.name}, key, std::move(erased), effects);
+  TRY(create_private_folder(assembly.files_.home));
+  Database& db =
+      assembly.db_.emplace(TRY(create_mind_file(assembly.files_.mind(), effects.vfs, key)));
+  TRY(migrate(db, migrations()));
+  assembly.loading_.emplace(TRY(db.begin_write()));
+  return assembly;
+}
+
+Result<void> Assembly::add(EventRecord record) {
+  const Event& event = record.event;
+  if (event.body && erased_.contains(event.envelope.id)) {
+    withheld_.insert(event.envelope.id);
+    record.erase_body();
+  }
+  if (TRY(db_->integer("SELECT 1 FROM envelopes WHERE position = ? OR id = ?",
+                       {event.position, event.envelope.id.text()})))
+    return fail(Errc::corrupt, "Event {} is there twice.", event.envelope.id.text());
+  TRY(insert_envelope(*db_, event.position, event.envelope, encode(event.envelope)));
+  if (!record.checkpoint.empty()) checkpoints_[event.position] = std::move(record.checkpoint);
+  if (!event.body) return db_->run("INSERT INTO bodies VALUES (?, NULL, NULL)", {event.position});
+  return db_->run("INSERT INTO bodies VALUES (?, ?, ?)",
+                  {event.position, Blob{bytes_of(record.salt)}, Blob{encode(*event.body)}});
+}
+
+/// Fills the writers' tables. Gives a ref to each event with no body that no erasure names.
+Result<std::vector<Ref>> Assembly::index_and_erase(Task& task) {
+  const EventLog log(*db_);
+  std::map<PublicKey, WriterTally> writers;
+  Eraser eraser(withheld_);
+  ErasedIds unnamed;
+  for (Position position = 1, last = TRY(log.last()); position <= last; ++position) {
+    TRY(task.keep_going());
+    const Envelope envelope = TRY(log.read_envelope(position).transform_error([&](Error cause) {
+      if (cause.code == Errc::corrupt)
+        cause.message = fmt("The event at position {} is missing.", position);
+      return cause;
+    }));
+    const bool has_body = TRY(log.has_body(position));
+    const bool goes = (has_body || withheld_.contains(envelope.id)) && eraser.takes(envelope);
+    if (goes && has_body) TRY(log.erase_body(position));
+    if (goes || !has_body) unnamed.insert(envelope.id);
+    for (const Id& named : envelope.targets(RefType::erases)) unnamed.erase(named);
+
+    WriterTally& writer = writers[envelope.writer];
+    if (writer.number == 0) writer.number = std::ssize(writers);
+    writer.clock = envelope.clock;
+    const Hash leaf = leaf_hash(encode(envelope));
+    writer.tree.append(leaf);
+    TRY(db_->run(
+        "INSERT INTO leaves VALUES (?, ?, ?, ?, ?)",
+        {position, writer.number, envelope.seq, envelope.id.text(), Blob{bytes_of(leaf)}}));
+    if (const auto note = checkpoints_.find(position); note != checkpoints_.end()) {
+      TRY(db_->run("INSERT INTO checkpoints VALUES (?, ?, ?)",
+                   {writer.number, writer.tree.size(), note->second}));
+    }
+  }
+  for (const auto& [key, writer] : writers) {
+    TRY(db_->run("INSERT INTO writers VALUES (?, ?, ?, ?, ?)",
+                 {writer.number, Blob{bytes_of(key)}, writer.tree.size(), writer.clock,
+                  Blob{writer.tree.save()}}));
+  }
+  withheld_ = eraser.ids();
+  std::vector<Ref> refs;
+  for (const Id& id : unnamed) refs.push_back({RefType::erases, id});
+  return refs;
+}
+
+Result<void> Assembly::record_erasures(const std::vector<Ref>& refs, const Id& mind) {
+  Task quiet;
+  const Writer writer = TRY(Writer::claim(*db_, files_, mind, effects_, quiet));
+  Transaction transaction = TRY(db_->begin_write());
+  Appender appender = TRY(Appender::open(*db_, writer.public_key(), effects_));
+  for (const auto part : std::views::chunk(refs, kMostRefsPerEvent)) {
+    TRY(appender.append(
+        {.type = kErasureEvent, .refs = {part.begin(), part.end()}, .flags = kMustUnderstand}));
+  }
+  TRY(appender.finish());
+  TRY(transaction.commit());
+  return writer.seal(*db_);
+}
+
+Result<std::int64_t> Assembly::finish(const UseCounts& uses, Task& task) {
+  const std::size_t never_written = withheld_.size();
+  const std::vector<Ref> unnamed = TRY(index_and_erase(task));
+  TRY(loading_->commit());
+  loading_.reset();
+  if (!std::ranges::all_of(TRY(EventLog(*db_).kinds_to_understand()), is_understood))
+    return fail(Errc::needs_upgrade, "A later Keepstone wrote this mind. Upgrade Keepstone.");
+  const MindIdentity identity = TRY(EventLog(*db_).identity());
+  if (!unnamed.empty()) TRY(record_erasures(unnamed, identity.id));
+  // What went along with those was written first, and pages may keep stale copies of it.
+  if (withheld_.size() > never_written) TRY(db_->script("VACUUM"));
+
+  Store store(std::move(*db_), identity);
+  db_.reset();
+  Transaction transaction = TRY(store.db.begin_write());
+  TRY(rebuild_views(store, task));
+  for (const auto& [position, count] : uses) {
+    TRY(store.db.run("INSERT OR IGNORE INTO uses SELECT position, ? FROM items WHERE position = ?",
+                     {count, position}));
+  }
+  TRY(transaction.commit());
+  TRY(store.db.script("PRAGMA journal_mode = WAL"));
+  return std::ssize(unnamed);
+}
+
+Result<void> Assembly::verify(Task& task) const {
+  Task quiet{task.on_progress, task.cancel};
+  const Verification verdict = TRY(verify_mind_with(key_, files_, effects_, quiet));
+  if (verdict.problems.empty()) return {};
+  return fail(Errc::corrupt, "{}", verdict.problems.front());
+}
+
+Result<void> discard_assemblies(const Path& home) { return remove_folder(assembly_folder(home)); }
+
+Result<void> remove_folder(const Path& folder) {
+  if (!path_exists(folder)) return {};
+  std::error_code fault;
+  std::filesystem::remove_all(folder, fault);
+  if (fault) return fail(Errc::io, "Cannot remove {}: {}.", folder.string(), fault.message());
+  return sync_folder(folder.parent_path());
+}
+
+}  // namespace keepstone
