@@ -9,11 +9,6 @@ namespace {
 constexpr std::string_view kNamePrefix = "keepstone/";
 constexpr std::size_t kKeyIdLength = 4;
 
-/// Both the checkpoint's origin line and the name of the key.
-std::string log_name(const Id& mind, const PublicKey& writer) {
-  return fmt("{}{}/{}", kNamePrefix, mind.text(), to_hex(bytes_of(writer)));
-}
-
 std::string key_id(std::string_view name, const PublicKey& writer) {
   const Hash hash = sha256({name, "\n\x01", bytes_of(writer)});
   return std::string(bytes_of(hash).substr(0, kKeyIdLength));
@@ -42,6 +37,10 @@ bool has_signature(std::string_view text, std::string_view lines, const std::str
 
 }  // namespace
 
+std::string log_name(const Id& mind, const PublicKey& writer) {
+  return fmt("{}{}/{}", kNamePrefix, mind.text(), to_hex(bytes_of(writer)));
+}
+
 std::string sign_checkpoint(const Checkpoint& checkpoint, const Id& mind, const SigningKey& key) {
   const std::string name = log_name(mind, key.public_key());
   const std::string text =
@@ -68,6 +67,11 @@ std::optional<Checkpoint> open_checkpoint(std::string_view note, const Id& mind,
 std::optional<Id> mind_named_by(std::string_view note) {
   if (!note.starts_with(kNamePrefix)) return std::nullopt;
   return Id::parse(note.substr(kNamePrefix.size(), Id::kTextLength));
+}
+
+std::optional<PublicKey> writer_named_by(std::string_view note) {
+  const std::string_view name = take_line(note);
+  return from_hex(name.substr(name.rfind('/') + 1)).and_then(to_fixed<32>);
 }
 
 }  // namespace keepstone

@@ -18,6 +18,9 @@ struct Checkpoint {
   friend bool operator==(const Checkpoint&, const Checkpoint&) = default;
 };
 
+/// Both a checkpoint's origin line and the name of its key.
+[[nodiscard]] std::string log_name(const Id& mind, const PublicKey& writer);
+
 /// A C2SP tlog-checkpoint in a C2SP signed note, naming the mind and the writer.
 [[nodiscard]] std::string sign_checkpoint(const Checkpoint& checkpoint, const Id& mind,
                                           const SigningKey& key);
@@ -28,5 +31,7 @@ struct Checkpoint {
 
 /// The mind that a note claims to be of. Unchecked.
 [[nodiscard]] std::optional<Id> mind_named_by(std::string_view note);
+/// The writer that a note claims to be by. Unchecked.
+[[nodiscard]] std::optional<PublicKey> writer_named_by(std::string_view note);
 
 }  // namespace keepstone

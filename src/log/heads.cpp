@@ -29,4 +29,14 @@ Result<std::optional<Hash>> root_at(Database& db, const PublicKey& writer, std::
   return tree.size() == size ? std::optional(tree.root()) : std::nullopt;
 }
 
+Result<std::vector<Hash>> leaves_of(Database& db, const PublicKey& writer) {
+  Rows rows = TRY(
+      db.query("SELECT hash FROM leaves WHERE writer = (SELECT number FROM writers WHERE key = ?)"
+               " ORDER BY seq",
+               {Blob{bytes_of(writer)}}));
+  std::vector<Hash> leaves;
+  while (TRY(rows.next())) leaves.push_back(to_fixed<32>(rows.bytes(0)).value_or(Hash{}));
+  return leaves;
+}
+
 }  // namespace keepstone

@@ -24,4 +24,7 @@ struct SignedHead {
 [[nodiscard]] Result<std::optional<Hash>> root_at(Database& db, const PublicKey& writer,
                                                   std::int64_t size);
 
+/// The leaf hashes of a writer's events, in order. None for a writer that is not in the log.
+[[nodiscard]] Result<std::vector<Hash>> leaves_of(Database& db, const PublicKey& writer);
+
 }  // namespace keepstone

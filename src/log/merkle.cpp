@@ -3,15 +3,12 @@
 #include <bit>
 
 namespace keepstone {
-namespace {
 
 using namespace std::string_view_literals;
 
 Hash node_hash(const Hash& left, const Hash& right) {
   return sha256({"\x01"sv, bytes_of(left), bytes_of(right)});
 }
-
-}  // namespace
 
 Hash leaf_hash(std::string_view entry) { return sha256({"\0"sv, entry}); }
 

@@ -12,6 +12,8 @@ namespace keepstone {
 
 /// RFC 6962: SHA-256(0x00, entry).
 [[nodiscard]] Hash leaf_hash(std::string_view entry);
+/// RFC 6962: SHA-256(0x01, left, right).
+[[nodiscard]] Hash node_hash(const Hash& left, const Hash& right);
 
 /// The right edge of an RFC 6962 tree: one root for each set bit of its size, which is all that
 /// appending needs.

@@ -1,6 +1,9 @@
 #include "api/backups.h"
+#include "api/proof_json.h"
 #include "api/table.h"
+#include "base/text.h"
 #include "memory/verification.h"
+#include "vault/proofs/proving.h"
 
 namespace keepstone {
 namespace {
@@ -33,10 +36,37 @@ void examine_audit(Call& call) {
     call.task.notice(fmt("The log of agents' calls was altered, at or before entry {}.", **broken));
 }
 
+/// Compares a log that is whole in itself with what was kept of it elsewhere.
+Result<Json> compare_with_witnesses(Call& call, Verification verdict,
+                                    std::span<const SavedCheckpoint> saved) {
+  Mind& mind = *TRY(call.session.existing_mind(call.task));
+  Json found = Json::object();
+  if (!saved.empty()) {
+    const Transaction snapshot = TRY(mind.read());
+    verdict.problems = TRY(departures_from(mind.store(), saved));
+    std::int64_t events = 0;
+    for (const SavedCheckpoint& each : saved) events += each.checkpoint.size;
+    found["checkpoint"] = {{"events", events}};
+  }
+  Json reply = verdict_reply(
+      verdict,
+      "The mind is whole in itself, but it could not be shown to be the one that was witnessed. If "
+      "events are missing, look for a newer backup, and put it back with `keepstone restore`.");
+  reply["checked"] = "history";
+  reply.update(found);
+  return reply;
+}
+
+Result<std::vector<SavedCheckpoint>> given_checkpoints(const Request& request) {
+  if (!request.has("checkpoint")) return {};
+  return TRY(read_proof_file(absolute_path(request.text("checkpoint")))).heads;
+}
+
 Result<Json> verify_whole_mind(Call& call) {
   const bool may_repair = call.request.flag("repair");
   if (may_repair && !(call.caller.is_owner() && call.caller.is_local))
     return fail(Errc::forbidden, "Only the owner may repair a mind, on the command line.");
+  const std::vector<SavedCheckpoint> saved = TRY(given_checkpoints(call.request));
   Verification verdict = TRY(examine_mind(call));
   std::vector<std::string> repaired;
   if (may_repair && !verdict.problems.empty()) {
@@ -51,7 +81,48 @@ Result<Json> verify_whole_mind(Call& call) {
                    may_repair ? ", and the backups could not mend it all. Keep a copy of its "
                                 "files, then put back an older one with `keepstone restore`"
                               : ". `keepstone verify --repair` mends it from a backup"));
+  if (verdict.problems.empty() && !saved.empty())
+    reply = TRY(compare_with_witnesses(call, verdict, saved));
   if (may_repair) reply["repaired"] = repaired;
+  return reply;
+}
+
+Result<ProofExpectations> expectations_in(const Request& request) {
+  ProofExpectations expected{.mind = Id::parse(request.text("mind_id")),
+                             .checkpoints = TRY(given_checkpoints(request))};
+  if (request.has("mind_id") && !expected.mind)
+    return fail(Errc::usage, "--mind-id must be all 26 characters, as `prove` prints them.");
+  for (const std::string& typed : request.texts("signer")) {
+    const auto key = from_hex(trim(typed)).and_then(to_fixed<32>);
+    if (!key) return fail(Errc::usage, "--signer must be all 64 digits, as `prove` prints them.");
+    expected.signers.push_back(*key);
+  }
+  return expected;
+}
+
+Result<Json> verify_proof_file(Call& call) {
+  const ProofExpectations expected = TRY(expectations_in(call.request));
+  const Result<ProofFile> file = read_proof_file(absolute_path(call.request.text("proof")));
+  if (!file && file.error().code != Errc::corrupt) return std::unexpected(file.error());
+  const CheckedProof checked =
+      file ? check_proof(*file, expected) : CheckedProof{.problems = {file.error().message}};
+  Json reply = verdict_reply({checked.envelope ? 1 : 0, checked.problems},
+                             "Do not rely on this proof. Ask its sender for another.");
+  reply["checked"] = "proof";
+  if (!checked.problems.empty()) return reply;
+  reply["proof"] = to_json(*file, checked);
+  reply["proof"]["signers_expected"] = checked.strangers.empty();
+  if (checked.strangers.size() == file->heads.size()) {
+    call.task.notice(
+        "Anybody can make a key, and sign under any mind's id. Compare the signer with one that "
+        "you know, or give it as --signer KEY or --checkpoint FILE.");
+  } else {
+    for (const PublicKey& stranger : checked.strangers)
+      call.task.notice(
+          fmt("Writer {} is new since your checkpoint, as after a restore. The proof "
+              "cannot show that the key is the same owner's.",
+              brief_key(stranger)));
+  }
   return reply;
 }
 
@@ -64,9 +135,15 @@ Result<Json> verify_receipt(Call& call) {
 }
 
 Result<Json> verify(Call& call) {
-  if (call.request.has("receipt") && call.request.flag("repair"))
-    return fail(Errc::usage, "Give only one of --receipt and --repair.");
-  return call.request.has("receipt") ? verify_receipt(call) : verify_whole_mind(call);
+  const Request& request = call.request;
+  const bool is_proof = request.has("proof");
+  if (!is_proof && (request.has("signer") || request.has("mind_id")))
+    return fail(Errc::usage, "--signer and --mind-id go with --proof.");
+  const bool is_about_mind = request.flag("repair") || (!is_proof && request.has("checkpoint"));
+  if (std::ranges::count(std::array{is_proof, request.has("receipt"), is_about_mind}, true) > 1)
+    return fail(Errc::usage, "Check one thing at a time: a proof, a receipt or the mind.");
+  if (is_proof) return verify_proof_file(call);
+  return request.has("receipt") ? verify_receipt(call) : verify_whole_mind(call);
 }
 
 }  // namespace
@@ -78,8 +155,21 @@ Operation verify_operation() {
       .details =
           "Checks every event against its hashes and the signed checkpoints, and names each that "
           "fails. Exits with 1 unless all is well.",
-      .examples = {{"verify", ""}, {"verify --repair", "Mend any damage from a backup"}},
+      .examples = {{"verify", ""},
+                   {"verify --repair", "Mend any damage from a backup"},
+                   {"verify --checkpoint march.checkpoint", "Also look for a rollback or a fork"},
+                   {"verify --proof lease.tlog-proof", "Check a file from `prove`, with no mind"}},
       .parameters = {{"repair", Type::flag, "", "Mend damage from a registered backup"},
+                     {.name = "checkpoint",
+                      .placeholder = "FILE",
+                      .about = "An earlier file from `prove`, to hold the mind or the proof to",
+                      .is_local_only = true},
+                     {.name = "proof",
+                      .placeholder = "FILE",
+                      .about = "Check a file from `prove` instead; needs no mind",
+                      .is_local_only = true},
+                     {"signer", Type::texts, "KEY", "Accept a proof only from these keys"},
+                     {"mind_id", Type::text, "ID", "Accept a proof only of this mind"},
                      {.name = "receipt",
                       .placeholder = "FILE",
                       .about = "Check an erasure's receipt instead; needs no mind",
