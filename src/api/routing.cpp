@@ -21,7 +21,7 @@ class Router {
 
   Result<Names> route(const Operation& operation, const std::string& named) {
     for (const std::string& name : request_.texts("across")) TRY(check(name));
-    if (!named.empty()) TRY(check(named));
+    if (!named.empty() && !operation.may_name_a_missing_mind) TRY(check(named));
     if (!caller_.is_owner() && caller_.grant.minds.empty())
       return fail(Errc::forbidden,
                   "The minds that this caller was granted are gone. Ask the owner for another.");
@@ -145,7 +145,7 @@ Result<bool> is_personal(Home& home, const std::string& mind, Task& task) {
   Session session(home, mind, Lane::reading);
   bool answer = mind == kPersonalMind;
   if (!Mind::exists(session.files())) return answer;
-  Task quiet{.cancel = task.cancel};
+  Task quiet{.cancel = task.cancel, .ask_secret = task.ask_secret};
   TRY(session.read(quiet, [&](Mind& opened, bool /*is_fallback*/) -> Result<void> {
     answer = TRY(scope_of(opened)) == MindScope::personal;
     return {};

@@ -11,6 +11,7 @@
 #include "cli/render_parts.h"
 #include "cli/render_proofs.h"
 #include "cli/render_recall.h"
+#include "cli/render_vault.h"
 #include "cli/render_wiki.h"
 
 namespace keepstone {
@@ -91,7 +92,7 @@ std::string listed(const Json& reply, const Terminal& out) {
 std::string forgotten(const Json& reply, const Terminal& out) {
   const std::int64_t count = std::ssize(reply["erased"]);
   const std::int64_t titles = number_at(reply, "titles");
-  if (count + titles == 0) return "";
+  if (count + titles == 0) return render_pending(reply, out);
   std::string what = counted(count, "item");
   if (const std::int64_t derived = number_at(reply, "derived")) {
     what += fmt(" ({} for resting on another)", with_commas(derived));
@@ -104,9 +105,12 @@ std::string forgotten(const Json& reply, const Terminal& out) {
            paragraph(fmt("This would forget {}.", what), out, Tone::strong);
   }
   std::string text = paragraph(fmt("Forgot {}.", what), out);
-  if (reply["source_files"].empty()) return text;
-  return text + paragraph("Your own files still hold the text:", out) +
-         bullets(reply["source_files"], out);
+  if (!reply["source_files"].empty())
+    text +=
+        paragraph("Your own files still hold the text:", out) + bullets(reply["source_files"], out);
+  if (const Json exports = reply.value("exports", Json()); !exports.empty())
+    text += paragraph("Your exports may too:", out) + bullets(exports, out);
+  return text + render_pending(reply, out);
 }
 
 std::string status(const Json& reply, const Terminal& out) {
@@ -128,7 +132,8 @@ std::string status(const Json& reply, const Terminal& out) {
          row("Embedded",
              fmt("{} of {}", with_commas(number_at(counts, "embedded")),
                  counted(number_at(counts, "passages"), "passage")),
-             out);
+             out) +
+         row("Backup", last_proven_restore(reply), out) + render_pending(reply, out);
 }
 
 std::string rebuilt(const Json& reply, const Terminal& /*out*/) {
@@ -187,7 +192,8 @@ std::string moved(const Json& reply, const Terminal& out) {
              counted(std::ssize(reply["items"]), "item"), text_at(reply, "to"),
              copies.size() == 1
                  ? ", as " + out.paint(brief_id(copies[0].get_ref<const std::string&>()), Tone::id)
-                 : "");
+                 : "") +
+         render_pending(reply, out);
 }
 
 std::string promoted(const Json& reply, const Terminal& out) {
@@ -228,6 +234,9 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"verify", render_verified},
                                                      {"prove", render_proof},
                                                      {"anchor", render_anchor},
+                                                     {"export", render_export},
+                                                     {"backup", render_backup},
+                                                     {"restore", render_restore},
                                                      {"rebuild", rebuilt},
                                                      {"embed", embedded},
                                                      {"models", models},

@@ -57,10 +57,14 @@ class Runner {
  private:
   Result<Json> call(Home& home, const Json& input) {
     Task task{[this](const Progress& progress) { bar_.update(progress); }, &interrupted_};
+    // A command that asks before it goes ahead runs again, and must not ask for these again.
+    auto earlier = std::exchange(secrets_, {});
     if (isatty(STDIN_FILENO) == 1 && line_.batch != "-") {
-      task.ask_secret = [this](std::string_view question) {
+      task.ask_secret = [&](std::string_view question) -> Result<std::string> {
         bar_.clear();
-        return ask_secret(err_, question);
+        auto known = earlier.extract(std::string(question));
+        return secrets_[std::string(question)] =
+                   known ? known.mapped() : TRY(ask_secret(err_, question));
       };
     }
     Result<Json> reply = invoke(*line_.operation, input, Caller::owner(line_.mind), home, task);
@@ -199,6 +203,7 @@ class Runner {
   ProgressBar bar_{err_};
   /// Of the last call.
   std::vector<std::string> notices_;
+  std::map<std::string, std::string> secrets_;
 };
 
 }  // namespace

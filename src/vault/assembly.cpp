@@ -146,6 +146,8 @@ Result<void> Assembly::verify(Task& task) const {
   return fail(Errc::corrupt, "{}", verdict.problems.front());
 }
 
+bool has_an_assembly(const Path& home) { return path_exists(assembly_folder(home)); }
+
 Result<void> discard_assemblies(const Path& home) { return remove_folder(assembly_folder(home)); }
 
 Result<void> remove_folder(const Path& folder) {

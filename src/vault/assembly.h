@@ -50,6 +50,7 @@ class Assembly {
   std::map<Position, std::string> checkpoints_;
 };
 
+[[nodiscard]] bool has_an_assembly(const Path& home);
 /// Removes what an assembly that crashed has left, which erasure would not otherwise reach.
 [[nodiscard]] Result<void> discard_assemblies(const Path& home);
 

@@ -27,7 +27,7 @@ class ShelfUpdate {
 
   Result<void> apply_erasures() {
     TRY(shelf_.save_erasures(eraser_.ids()));
-    const bool is_continued = TRY(continues(store_.db, manifest));
+    const bool is_continued = TRY(continues(store_.db, manifest.events(), manifest.last_leaf));
     std::set<Position> due;
     for (const Id& id : eraser_.ids()) {
       if (const auto position = TRY(store_.log.find(id));
@@ -138,7 +138,9 @@ Result<void> erase_from_shelf(Store& store, const Shelf& shelf, const ErasedIds&
 /// The backup to add to: none, if its manifest is lost and the mind can replace all its packs.
 Result<ShelfManifest> backup_so_far(Store& store, const Shelf& shelf, Task& task) {
   auto manifest = shelf.manifest();
-  if (manifest && *manifest && TRY(continues(store.db, **manifest))) return std::move(**manifest);
+  if (manifest && *manifest &&
+      TRY(continues(store.db, (*manifest)->events(), (*manifest)->last_leaf)))
+    return std::move(**manifest);
   if (!manifest && !is_damage(manifest.error())) return std::unexpected(manifest.error());
   if ((manifest && *manifest) || TRY(shelf.reach()) > TRY(store.log.last())) {
     return fail(
@@ -153,8 +155,8 @@ Result<ShelfManifest> backup_so_far(Store& store, const Shelf& shelf, Task& task
 
 }  // namespace
 
-Result<bool> continues(Database& db, const ShelfManifest& manifest) {
-  return TRY(leaf_at(db, manifest.events())) == manifest.last_leaf;
+Result<bool> continues(Database& db, Position events, std::string_view last_leaf) {
+  return TRY(leaf_at(db, events)) == last_leaf;
 }
 
 Result<ErasedIds> erasures_of(Mind& mind) {

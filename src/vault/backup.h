@@ -26,7 +26,7 @@ struct BackedUp {
 /// Brings the home's list up to date with the log, and gives it.
 [[nodiscard]] Result<ErasedIds> erasures_of(Mind& mind);
 
-/// Whether the log begins with all the events of that backup. Within a transaction.
-[[nodiscard]] Result<bool> continues(Database& db, const ShelfManifest& manifest);
+/// Whether the log begins with all the events of a copy that has so many. Within a transaction.
+[[nodiscard]] Result<bool> continues(Database& db, Position events, std::string_view last_leaf);
 
 }  // namespace keepstone

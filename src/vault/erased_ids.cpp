@@ -59,6 +59,7 @@ Result<ErasedIds> learn_erasures(const Path& home, const Id& mind, const ErasedI
 }
 
 bool Eraser::takes(const Envelope& envelope) {
+  if (!envelope.targets(RefType::readmitted_by).empty()) origins_.erase(envelope.origin);
   const auto is_lost_source = [this](const Ref& ref) {
     return ref.type == RefType::derived_from && ids_.contains(ref.target);
   };

@@ -1,5 +1,6 @@
 #include "api/filters.h"
 #include "api/item_json.h"
+#include "api/receipts.h"
 #include "api/table.h"
 #include "memory/erasure.h"
 
@@ -20,17 +21,46 @@ Result<Json> preview_of(const Receipt& receipt, Mind& mind, Scope scope, Task& t
   return to_json(TRY(items.load_all(rows, task)));
 }
 
+/// Before anything is erased, so that a slip in the path costs no receipt.
+Result<void> check_receipt_path(const Request& request) {
+  if (!request.has("receipt")) return {};
+  const Path file = absolute_path(request.text("receipt"));
+  if (path_exists(file))
+    return fail(Errc::invalid_input, "{} exists. Name a new file for the receipt.", file.string());
+  if (!path_exists(file.parent_path()))
+    return fail(Errc::not_found, "There is no folder {} for the receipt.",
+                file.parent_path().string());
+  return {};
+}
+
+/// It covers ids that were forgotten before, so that one can be had once nothing is pending.
+Result<void> add_receipt(Call& call, Mind& mind, const Selection& selection, Receipt erasure,
+                         const BackupsReached& backups, Json& reply) {
+  if (erasure.already_erased > 0) {
+    const Transaction snapshot = TRY(mind.read());
+    for (const Position position : TRY(select(mind.store(), selection, call.task))) {
+      const Id id = TRY(mind.store().log.read_envelope(position)).id;
+      if (!std::ranges::contains(erasure.items, id)) erasure.items.push_back(id);
+    }
+  }
+  reply["receipt"] = TRY(signed_receipt(call, mind, erasure, backups));
+  if (!call.request.has("receipt")) return {};
+  return replace_file(absolute_path(call.request.text("receipt")),
+                      reply["receipt"].dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
 Result<Json> run_forget(Call& call) {
   const Request& request = call.request;
   TRY(check_selection(request));
+  TRY(check_receipt_path(request));
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   ErasureRequest wanted{TRY(selection_of(call, mind)), request.integer("expect")};
   if (call.caller.grant.permission < Permission::admin) wanted.only_by = call.caller.grant.name;
   wanted.with_same_facts = request.has("ids") && !wanted.only_by;
   const bool is_dry_run = request.flag("dry_run");
   const bool is_confirmed = request.flag("yes") && !is_dry_run;
-  const Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
-                                           : preview_erasure(mind, wanted, call.task));
+  Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
+                                     : preview_erasure(mind, wanted, call.task));
 
   if (receipt.items.empty() && receipt.titles.empty() && receipt.records == 0) {
     constexpr std::string_view kNothing = "Nothing matches, so nothing was forgotten.";
@@ -55,11 +85,19 @@ Result<Json> run_forget(Call& call) {
         fmt("The fact that it replaced stays replaced. If that is true, run `keepstone fact "
             "restore {}`.",
             old.brief()));
+  const BackupsReached backups = is_dry_run ? BackupsReached() : erase_from_backups(call, mind);
+  receipt.pending.append_range(backups.pending);
   Json reply = {{"erased", to_json(receipt.items)},     {"derived", receipt.derived},
                 {"titles", std::ssize(receipt.titles)}, {"pending", receipt.pending},
                 {"source_files", receipt.source_files}, {"dry_run", is_dry_run}};
   if (is_dry_run)
     reply["preview"] = TRY(preview_of(receipt, mind, wanted.selection.scope, call.task));
+  if (is_dry_run || !call.caller.is_owner()) return reply;
+  reply["exports"] = exports_of(mind);
+  if (const auto added =
+          add_receipt(call, mind, wanted.selection, std::move(receipt), backups, reply);
+      !added)
+    call.task.notice(fmt("It is forgotten, but the receipt failed. {}", added.error().message));
   return reply;
 }
 
@@ -72,12 +110,17 @@ Operation forget_operation() {
       .details =
           "Erases the text, its words in the index, its vectors and every fact that rests on it, "
           "restricted items included. Importing the same export again does not bring it back. "
-          "Your original files are not changed; the receipt names them.",
+          "Registered backups are rewritten without it. Your original files and exports are not "
+          "changed; the receipt names them.",
       .examples = {{"forget 7Q3M9XKD2B", "Shows what will go, then asks"},
                    {"forget --matching \"gate code\" --dry-run", "See what holds a phrase"},
                    {"forget --import 5T8WN2C4HA --yes", "Erase all that one import added"}},
-      .parameters = with_selection(
-          {{"expect", Type::integer, "N", "Refuse unless exactly N items would go"}}),
+      .parameters =
+          with_selection({{"expect", Type::integer, "N", "Refuse unless exactly N items would go"},
+                          {.name = "receipt",
+                           .placeholder = "FILE",
+                           .about = "Write the signed receipt to a new file",
+                           .is_local_only = true}}),
       .outputs = {{"erased", kArray},
                   {"derived", kNumber},
                   {"titles", kNumber},

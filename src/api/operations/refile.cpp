@@ -1,3 +1,4 @@
+#include "api/backups.h"
 #include "api/embedding.h"
 #include "api/filters.h"
 #include "api/item_json.h"
@@ -117,6 +118,8 @@ Result<Json> move_items(Call& call) {
   const std::map<Id, Id> copies =
       TRY(unpack(target, parcel.from, parcel.items, project, call.task));
   TRY(mark_as_read(target, parcel, copies, call.task));
+  // The originals are about to leave the backups.
+  extend_backups(call, target);
   there.release(call.task);
   if (!left.empty())
     TRY(note_copy(*TRY(call.session.existing_mind(call.task)), left, there.files().name,
@@ -133,6 +136,9 @@ Result<Json> move_items(Call& call) {
                     "The copies are stored, but the originals remain. Run this again to finish");
               }))
           .pending;
+  for (const std::string& left_over :
+       erase_from_backups(call, *TRY(call.session.existing_mind(call.task))).pending)
+    reply["pending"].push_back(left_over);
   call.session.release(call.task);
   // After the erasure, which in the same mind would take a title's copy along.
   if (!parcel.titles.empty())

@@ -4,6 +4,7 @@
 
 #include "access/jobs.h"
 #include "api/attention.h"
+#include "api/backups.h"
 #include "api/filters.h"
 #include "api/hooks.h"
 #include "api/nightly.h"
@@ -16,8 +17,8 @@ namespace keepstone {
 namespace {
 
 constexpr std::array<std::string_view, 4> kServiceActions = {"status", "install", "remove", "run"};
-constexpr auto kJobs = std::to_array<ScheduledJob>({{"import", kHour}});
-constexpr std::array<std::string_view, 2> kJobNames = {"import", kConsolidationJob};
+constexpr auto kJobs = std::to_array<ScheduledJob>({{"import", kHour}, {"backup", kDay}});
+constexpr std::array<std::string_view, 3> kJobNames = {"import", "backup", kConsolidationJob};
 
 Result<void> run_each(const std::vector<std::vector<std::string>>& commands) {
   const File nothing = TRY(File::open("/dev/null", O_RDONLY));
@@ -65,13 +66,15 @@ Result<Json> uninstall(Call& call) {
   return to_json(changes);
 }
 
-Result<void> run_import_job(Call& call) {
-  const Result<Json> done =
-      invoke(*find_operation("import"), {{"auto", true}}, call.caller, call.home, call.task);
-  // Having no agents' logs is no fault of the schedule's.
+/// Runs the operation of that name. Having no agents' logs, or no backup, is no fault of the
+/// schedule's.
+Result<void> run_job(Call& call, std::string_view name, const Json& input) {
+  Result<Json> done = invoke(*find_operation(name), input, call.caller, call.home, call.task);
+  if (done && done->contains("error"))
+    done = fail(Errc::io, "{}", text_at((*done)["error"], "message"));
   const bool went_well = done || done.error().code == Errc::not_found;
   if (!done && went_well) call.task.notice(done.error().message);
-  TRY(note_run(call.home.registry(), "import", went_well ? "" : done.error().message));
+  TRY(note_run(call.home.registry(), name, went_well ? "" : done.error().message));
   return went_well ? Result<void>() : std::unexpected(done.error());
 }
 
@@ -102,8 +105,13 @@ Result<Json> run_service(Call& call) {
                 {"dry_run", call.request.flag("dry_run")}};
   if (action == "install") reply["changes"] = TRY(install(call));
   if (action == "remove") reply["changes"] = TRY(uninstall(call));
-  if (action == "run")
-    TRY(call.request.text("job") == "import" ? run_import_job(call) : run_consolidation_job(call));
+  if (action == "run") {
+    const std::string job = call.request.text("job");
+    for (const std::string& pending : settle_backups(call)) call.task.notice(pending);
+    TRY(job == kConsolidationJob
+            ? run_consolidation_job(call)
+            : run_job(call, job, job == "import" ? Json{{"auto", true}} : Json::object()));
+  }
   reply["serving"] = LocalSocket::connect(hook_socket(call.home.path())).has_value();
   if (action == "status") notice_what_needs_attention(call.home, call.task);
   for (const JobRecord& job : TRY(list_jobs(call.home.registry()))) {
@@ -121,14 +129,12 @@ Result<Json> run_service(Call& call) {
 Operation service_operation() {
   return {
       .name = "service",
-      .summary = "Run the server and scheduled imports in the background",
+      .summary = "Run the server, imports and backups in the background",
       .details =
-          "It installs user units for systemd, or agents for launchd: `serve`, and `import --auto` "
-          "every "
-          "hour for the projects that have a mind. The server consolidates every mind each night; "
-          "without one, have a timer "
-          "call `service run consolidate`. `keepstone status` warns when a job fails or is "
-          "overdue.",
+          "It installs user units for systemd, or agents for launchd: `serve`, `import --auto` "
+          "every hour for the projects that have a mind, and `backup` every day. The server "
+          "consolidates every mind each night; without one, have a timer call `service run "
+          "consolidate`. `keepstone status` warns when a job fails or is overdue.",
       .examples = {{"service install", ""},
                    {"service install --serve=--listen=127.0.0.1:9000", "With an option for serve"},
                    {"service remove", ""}},

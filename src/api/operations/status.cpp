@@ -1,5 +1,7 @@
 #include "access/pauses.h"
 #include "api/attention.h"
+#include "api/backup_json.h"
+#include "api/backups.h"
 #include "api/table.h"
 #include "index/vector_kernels.h"
 #include "log/format.h"
@@ -61,7 +63,13 @@ Result<Json> run_status(Call& call) {
   reply["simd"] = simd_target();
   reply["version"] = KEEPSTONE_VERSION;
   reply["paused"] = Pauses::load(call.home.registry()).value_or(Pauses{}).since.has_value();
-  if (is_owner) notice_what_needs_attention(call.home, call.task);
+  reply["backups"] = Json::array();
+  reply["pending"] = Json::array();
+  if (!is_owner) return reply;
+  reply["pending"] = settle_backups(call);
+  reply["backups"] = describe_backups(BackupList::load(files.home).value_or(BackupList()),
+                                      call.home.effects().now(), files.name);
+  notice_what_needs_attention(call.home, call.task);
   return reply;
 }
 
@@ -73,7 +81,8 @@ Operation status_operation() {
       .summary = "Say what the mind holds and how recall will run",
       .details =
           "The mode is hybrid (words and meaning), keyword (no model or no vectors) or fallback "
-          "(the mind cannot be opened, and its spare copy answers).",
+          "(the mind cannot be opened, and its spare copy answers). It says when a backup was last "
+          "proven to restore, and tries again any erasure that has yet to reach one.",
       .examples = {{"status", ""}, {"--mind work status", "Of another mind"}},
       .outputs = {{"mode", kString},
                   {"counts", kObject},
@@ -84,7 +93,9 @@ Operation status_operation() {
                   {"format", kNumber},
                   {"simd", kString},
                   {"version", kString},
-                  {"paused", kBoolean}},
+                  {"paused", kBoolean},
+                  {"backups", kArray},
+                  {"pending", kArray}},
       .handler = run_status};
 }
 

@@ -1,0 +1,30 @@
+#include "api/backup_json.h"
+
+namespace keepstone {
+
+Json describe_backups(const BackupList& list, Time now, std::string_view only_mind) {
+  const auto time_or_null = [](std::optional<Time> time) {
+    return time ? Json(format_time(*time)) : Json();
+  };
+  Json folders = Json::array();
+  for (const RegisteredBackup& backup : list.backups) {
+    Json minds = Json::array();
+    for (const HeldMind& held : backup.minds) {
+      if (held.is_removed || (!only_mind.empty() && held.name != only_mind)) continue;
+      minds.push_back(
+          {{"mind", held.name},
+           {"backed_up_at", time_or_null(held.backed_up_at)},
+           {"proven_at", time_or_null(held.proven_at)},
+           {"proven_seconds_ago",
+            held.proven_at ? Json(std::max<Time>(0, now - *held.proven_at) / kSecond) : Json()}});
+    }
+    if (minds.empty() && !only_mind.empty()) continue;
+    folders.push_back({{"path", backup.folder.path.string()},
+                       {"reachable", backup.folder.is_there()},
+                       {"takes_every_mind", backup.only.empty()},
+                       {"minds", std::move(minds)}});
+  }
+  return folders;
+}
+
+}  // namespace keepstone
