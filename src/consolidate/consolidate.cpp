@@ -8,6 +8,7 @@
 #include "facts/revision.h"
 #include "memory/backlog.h"
 #include "memory/embedding.h"
+#include "memory/succession.h"
 #include "wiki/upkeep.h"
 
 namespace keepstone {
@@ -31,6 +32,20 @@ Spending spent_by(const LanguageModels& models) {
   return sum;
 }
 
+/// The summaries, accepted or rejected, that were written of the same facts since the call.
+Result<std::vector<Id>> summaries_from(Store& store, const CallRecord& record) {
+  std::vector<Id> ids;
+  for (const Position position :
+       TRY(referrers(store, record.sources.front(), RefType::derived_from))) {
+    const Envelope envelope = TRY(store.log.read_envelope(position));
+    if ((envelope.type == kSummaryEvent || envelope.type == kRejectionEvent) &&
+        envelope.recorded_at >= record.call.at &&
+        std::ranges::is_permutation(envelope.targets(RefType::derived_from), record.sources))
+      ids.push_back(envelope.id);
+  }
+  return ids;
+}
+
 class Run {
  public:
   Run(Mind& mind, const ConsolidationWork& work, Task& task)
@@ -45,6 +60,15 @@ class Run {
         distiller_(work.models, work.judges, done_.record.run, task) {}
 
   Result<Consolidated> run() && {
+    Result<Consolidated> done = read_and_write();
+    // A call that was made is on record, however the run ended.
+    if (const auto kept = record_unused_calls(mind_, std::move(unstored_calls_)); !kept)
+      task_.notice(fmt("Some model calls are not in the audit. {}", kept.error().message));
+    return done;
+  }
+
+ private:
+  Result<Consolidated> read_and_write() {
     const std::vector<ItemRow> rows = TRY(episodes_to_read(mind_, work_));
     for (const auto chunk : std::views::chunk(
              rows, model_ != nullptr ? kEpisodesInAStepWithModel : kEpisodesInAStep)) {
@@ -69,7 +93,6 @@ class Run {
     return std::move(done_);
   }
 
- private:
   /// Oldest first, so that within a step a change follows what it changes.
   Result<std::vector<EpisodeToRead>> load(std::span<const ItemRow> rows) {
     const Transaction snapshot = TRY(mind_.read());
@@ -87,21 +110,26 @@ class Run {
 
   Result<void> read(std::span<const ItemRow> rows) {
     std::vector<Distillate> distillates;
+    std::ptrdiff_t calls_in_step = 0;
     for (const EpisodeToRead& source : TRY(load(rows))) {
       // The owner may have forgotten or restricted it while the model read the last one.
       if (model_ != nullptr && !TRY(is_as_loaded(source))) continue;
       if (!source.older.empty()) TRY(withdraw_deleted_from(source));
-      Result<Distillate> distillate = distiller_.distil(source);
+      Distillate distillate;
+      Result<void> distilled = distiller_.distil(source, distillate);
+      for (const PartCall& call : distillate.calls) unstored_calls_.push_back(call.record);
       TRY(task_.keep_going());
-      if (!distillate) {
-        obstacle_ = std::move(distillate.error());
+      if (!distilled) {
+        obstacle_ = std::move(distilled.error());
         break;
       }
-      distillates.push_back(std::move(*distillate));
+      calls_in_step += std::ssize(distillate.calls);
+      distillates.push_back(std::move(distillate));
     }
     if (distillates.empty()) return {};
     const StoredStep step =
         TRY(store_step(mind_, std::move(distillates), next_record(), work_.judges, task_));
+    unstored_calls_.erase(unstored_calls_.begin(), unstored_calls_.begin() + calls_in_step);
     done_.read += std::ssize(step.record.inputs);
     done_.record.accepted += step.record.accepted;
     done_.record.repeated += step.record.repeated;
@@ -165,6 +193,8 @@ class Run {
     }
     const Result<Proposal> proposal =
         propose_summary(title, claims, rejection.privacy, *model_, task_);
+    for (ModelCall& call : work_.models.take_calls())
+      unstored_calls_.push_back({std::move(call), rejection.sources, {}, done_.record.run});
     TRY(task_.keep_going());
     if (!proposal) {
       task_.notice(fmt("Some pages have no summary. {}", proposal.error().message));
@@ -189,19 +219,26 @@ class Run {
   Result<void> write_pages() {
     WikiWork work{work_.judges.owner_name, done_.record.run};
     if (model_ != nullptr) work.summarise = std::bind_front(&Run::summarise, this);
+    TRY(record_unused_calls(mind_, std::exchange(unstored_calls_, {})));
     done_.record.pages = TRY(rewrite_pages(mind_, work, task_));
     RunRecord step = next_record();
     step.pages = done_.record.pages;
-    if (step.pages == 0 && step.spent.input_tokens == 0) return {};
-    return mind_.write(task_, [&](Recorder& recorder) -> Result<void> {
+    if (step.pages == 0 && unstored_calls_.empty()) return {};
+    TRY(mind_.write(task_, [&](Recorder& recorder) -> Result<void> {
       for (const Rejection& rejection : stopped_summaries_) {
         if (!TRY(class_of_sources(mind_.store(), rejection.sources))) continue;
         TRY(record_rejection(recorder, rejection, step.run));
         ++step.rejected;
       }
       done_.record.rejected += step.rejected;
+      for (CallRecord call : unstored_calls_) {
+        call.results = TRY(summaries_from(mind_.store(), call));
+        TRY(record_model_call(mind_.store(), recorder, std::move(call)));
+      }
       return record_step(recorder, step);
-    });
+    }));
+    unstored_calls_.clear();
+    return {};
   }
 
   Mind& mind_;
@@ -213,6 +250,8 @@ class Run {
   /// Why the model can do no more in this run.
   std::optional<Error> obstacle_;
   std::vector<Rejection> stopped_summaries_;
+  /// Made, and not yet committed with what came of them.
+  std::vector<CallRecord> unstored_calls_;
   bool has_revised_ = false;
 };
 

@@ -72,7 +72,7 @@ void Distiller::meet(std::string_view speaker) {
   speakers_.emplace_back(speaker);
 }
 
-Result<std::vector<Proposal>> Distiller::paraphrase(const Part& part) {
+Result<std::vector<Proposal>> Distiller::paraphrase(const Part& part, Distillate& into) {
   LanguageModel* model = (*models_)[Duty::extract];
   if (model == nullptr) return std::vector<Proposal>();
   const Result<Proposals> proposals =
@@ -80,6 +80,12 @@ Result<std::vector<Proposal>> Distiller::paraphrase(const Part& part) {
           .and_then([&](bool is_worth_it) {
             return is_worth_it ? propose_paraphrases(part.turn, *model, *task_) : Proposals{};
           });
+  std::vector<Id> sources = {part.source.item.id()};
+  if (part.turn.before) sources.push_back(part.source.before->id());
+  for (ModelCall& call : models_->take_calls()) {
+    into.calls.push_back(
+        {{std::move(call), sources, {}, run_}, into.facts.size(), into.rejections.size()});
+  }
   if (proposals) return proposals->claims;
   constexpr std::array kOfThisTurn = {Errc::forbidden, Errc::too_large, Errc::invalid_input};
   if (!std::ranges::contains(kOfThisTurn, proposals.error().code))
@@ -135,11 +141,11 @@ Result<bool> Distiller::judge(const Proposal& proposal, const Part& part, Distil
   return true;
 }
 
-Result<Distillate> Distiller::distil(const EpisodeToRead& source) {
+Result<void> Distiller::distil(const EpisodeToRead& source, Distillate& into) {
   const Item& episode = source.item;
-  Distillate distillate{{episode.id(), std::string(why_not_read(episode))}};
-  if (source.is_in_play) distillate.input.why_none = "fiction";
-  if (!distillate.input.why_none.empty()) return distillate;
+  into.input = {episode.id(), std::string(why_not_read(episode))};
+  if (source.is_in_play) into.input.why_none = "fiction";
+  if (!into.input.why_none.empty()) return {};
   std::string_view why_none = source.older.empty() ? "empty" : "nothing_new";
   for (const ByteRange range : parts_of(episode)) {
     TRY(task_->keep_going());
@@ -151,21 +157,25 @@ Result<Distillate> Distiller::distil(const EpisodeToRead& source) {
       part.turn.before = utterance_of(*source.before, source.before->text(), *judges_);
       part.turn.privacy = std::min(part.turn.privacy, source.before->body.privacy);
     }
+    const std::size_t first_call = into.calls.size();
     std::vector<ByteRange> covered;
-    for (const Proposal& proposal : TRY(paraphrase(part))) {
-      if (TRY(judge(proposal, part, distillate))) covered.push_back(proposal.cited);
+    for (const Proposal& proposal : TRY(paraphrase(part, into))) {
+      if (TRY(judge(proposal, part, into))) covered.push_back(proposal.cited);
     }
     const Proposals quotes = propose_quotes(part.turn.turn);
     if (!quotes.why_none.empty()) why_none = quotes.why_none;
     for (const Proposal& quote : quotes.claims) {
       if (std::ranges::none_of(covered,
                                [&](ByteRange each) { return overlaps(each, quote.cited); }))
-        TRY(judge(quote, part, distillate));
+        TRY(judge(quote, part, into));
+    }
+    for (PartCall& call : std::span(into.calls).subspan(first_call)) {
+      call.facts = into.facts.size() - call.first_fact;
+      call.rejections = into.rejections.size() - call.first_rejection;
     }
   }
-  if (distillate.facts.empty())
-    distillate.input.why_none = distillate.rejections.empty() ? why_none : "rejected";
-  return distillate;
+  if (into.facts.empty()) into.input.why_none = into.rejections.empty() ? why_none : "rejected";
+  return {};
 }
 
 }  // namespace keepstone

@@ -47,8 +47,7 @@ void add_step(const Event& event, RunRecord& run) {
 
 }  // namespace
 
-Result<void> record_rejection(Recorder& recorder, const Rejection& rejection,
-                              std::string_view run) {
+Result<Id> record_rejection(Recorder& recorder, const Rejection& rejection, std::string_view run) {
   Draft draft{.type = kRejectionEvent,
               .body = {.privacy = rejection.privacy,
                        .interpretation = Interpretation::inferred,
@@ -59,8 +58,7 @@ Result<void> record_rejection(Recorder& recorder, const Rejection& rejection,
   draft.body.set(field::kModel, rejection.model);
   draft.body.set(field::kRun, std::string(run));
   for (const Id& source : rejection.sources) draft.refs.push_back({RefType::derived_from, source});
-  TRY(recorder.record(std::move(draft)));
-  return {};
+  return TRY(recorder.record(std::move(draft))).envelope.id;
 }
 
 Result<std::vector<Rejection>> read_rejections(Store& store, Scope scope) {

@@ -28,8 +28,8 @@ struct Rejection {
   std::string run;
 };
 
-[[nodiscard]] Result<void> record_rejection(Recorder& recorder, const Rejection& rejection,
-                                            std::string_view run);
+[[nodiscard]] Result<Id> record_rejection(Recorder& recorder, const Rejection& rejection,
+                                          std::string_view run);
 /// Those whose sources the scope may see, newest first. Within a transaction.
 [[nodiscard]] Result<std::vector<Rejection>> read_rejections(Store& store, Scope scope);
 

@@ -161,7 +161,8 @@ Prompt classifying_prompt(const TurnInContext& turn) {
                 .input = turn_json(turn),
                 .schema = std::string(kVerdictSchema),
                 .most_tokens = 32,
-                .privacy = turn.privacy};
+                .privacy = turn.privacy,
+                .purpose = "classify"};
   for (const Example& example : kExamples) {
     prompt.examples.push_back({message_json(example.earlier, "", example.message),
                                fmt(R"({{"has_facts": {}}})", !example.by_owner.empty())});
@@ -179,7 +180,8 @@ Prompt extracting_prompt(const TurnInContext& turn) {
                 .input = turn_json(turn),
                 .schema = std::string(kFactsSchema),
                 .most_tokens = 400,
-                .privacy = turn.privacy};
+                .privacy = turn.privacy,
+                .purpose = "extract"};
   for (const Example& example : kExamples) {
     prompt.examples.push_back(
         {message_json(example.earlier, is_owner ? "" : kExampleSpeaker, example.message),
@@ -202,7 +204,8 @@ Prompt summarising_prompt(std::string_view title, std::span<const Claim> facts, 
           .input = page_json(title, facts),
           .schema = std::string(kSummarySchema),
           .most_tokens = 200,
-          .privacy = privacy};
+          .privacy = privacy,
+          .purpose = "summarise"};
 }
 
 }  // namespace keepstone

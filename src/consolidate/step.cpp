@@ -15,6 +15,12 @@ std::vector<Id> sources_of(const Draft& fact) {
   return Envelope{.refs = fact.refs}.targets(RefType::derived_from);
 }
 
+void add_results(std::span<const std::optional<Id>> ids, CallRecord& record) {
+  for (const std::optional<Id>& id : ids) {
+    if (id && !std::ranges::contains(record.results, *id)) record.results.push_back(*id);
+  }
+}
+
 class StepWriter {
  public:
   StepWriter(Mind& mind, const Judges& judges, Task& task)
@@ -50,6 +56,7 @@ class StepWriter {
   /// Gives its position, or 0 if it was not stored.
   Result<Position> add_fact(Recorder& recorder, Draft fact, std::span<const Likeness> likenesses) {
     Store& store = mind_.store();
+    std::optional<Id>& stored_as = fact_ids_.emplace_back();
     const std::vector<Id> sources = sources_of(fact);
     const std::optional<Privacy> privacy = TRY(class_of_sources(store, sources));
     if (!privacy) return 0;
@@ -57,13 +64,16 @@ class StepWriter {
     const Placement placement =
         TRY(place_fact(store, Scope::automatic(), fact, likenesses, false, task_));
     for (const Item& twin : placement.twins) {
-      if (std::ranges::contains(twin.envelope.refs, fact.refs.front())) return 0;
+      if (!std::ranges::contains(twin.envelope.refs, fact.refs.front())) continue;
+      stored_as = twin.id();
+      return 0;
     }
     const bool is_repeat = !placement.twins.empty();
     fact.refs.append_range(placement.as_refs());
     fact.body.privacy = std::min(fact.body.privacy, placement.privacy);
 
     const Event event = TRY(recorder.record(std::move(fact)));
+    stored_as = event.envelope.id;
     commitments_ += bytes_of(event.envelope.commitment);
     const ItemRow row =
         TRY(Items(store, Scope::everything()).at(event.position)).value_or(ItemRow{});
@@ -79,14 +89,25 @@ class StepWriter {
   }
 
   Result<void> close(Recorder& recorder, std::vector<Distillate>& distillates) {
+    std::span<const std::optional<Id>> facts = fact_ids_;
     for (Distillate& each : distillates) {
-      if (!TRY(class_of_sources(mind_.store(), {&each.input.episode, 1}))) continue;
-      step_.record.inputs.push_back(each.input);
+      const bool is_there =
+          TRY(class_of_sources(mind_.store(), {&each.input.episode, 1})).has_value();
+      if (is_there) step_.record.inputs.push_back(each.input);
+      std::vector<std::optional<Id>> rejections;
       for (const Rejection& rejection : each.rejections) {
-        if (!TRY(class_of_sources(mind_.store(), rejection.sources))) continue;
-        TRY(record_rejection(recorder, rejection, step_.record.run));
+        rejections.emplace_back();
+        if (!is_there || !TRY(class_of_sources(mind_.store(), rejection.sources))) continue;
+        rejections.back() = TRY(record_rejection(recorder, rejection, step_.record.run));
         ++step_.record.rejected;
       }
+      for (PartCall& call : each.calls) {
+        add_results(facts.subspan(call.first_fact, call.facts), call.record);
+        add_results(std::span(rejections).subspan(call.first_rejection, call.rejections),
+                    call.record);
+        TRY(record_model_call(mind_.store(), recorder, std::move(call.record)));
+      }
+      facts = facts.subspan(each.facts.size());
     }
     step_.record.output_hash = to_hex(bytes_of(sha256({commitments_})));
     return record_step(recorder, step_.record);
@@ -97,6 +118,8 @@ class StepWriter {
   Task& task_;
   StoredStep step_;
   std::string commitments_;
+  /// For each fact so far, the event that holds its words, if any does.
+  std::vector<std::optional<Id>> fact_ids_;
 };
 
 }  // namespace

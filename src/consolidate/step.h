@@ -15,9 +15,9 @@ struct StoredStep {
   std::optional<PassageRange> passages;
 };
 
-/// Compares the new facts with those known, then commits them, the rejections and the step's record
-/// together. An episode that was erased or hidden meanwhile leaves nothing, and stays unread.
-/// `record` has the run's names and what was spent.
+/// Compares the new facts with those known, then commits them, the rejections, the model calls and
+/// the step's record together. An episode that was erased or hidden meanwhile leaves nothing, and
+/// stays unread. `record` has the run's names and what was spent.
 [[nodiscard]] Result<StoredStep> store_step(Mind& mind, std::vector<Distillate> distillates,
                                             RunRecord record, const Judges& judges, Task& task);
 

@@ -1,5 +1,6 @@
 #include "models/language_model.h"
 
+#include "base/crypto.h"
 #include "base/text.h"
 #include "models/language/generator.h"
 
@@ -34,10 +35,24 @@ struct Candidate {
   }
 };
 
+std::string template_hash_of(const Prompt& prompt) {
+  std::string bytes;
+  put_string(bytes, prompt.instructions);
+  put_string(bytes, prompt.schema);
+  for (const auto& [input, output] : prompt.examples) {
+    put_string(bytes, input);
+    put_string(bytes, output);
+  }
+  return to_hex(bytes_of(sha256({bytes})).substr(0, 8));
+}
+
 class FirstThatAnswers final : public LanguageModel {
  public:
-  FirstThatAnswers(std::vector<Candidate> candidates, std::shared_ptr<Allowance> allowance)
-      : candidates_(std::move(candidates)), allowance_(std::move(allowance)) {}
+  FirstThatAnswers(std::vector<Candidate> candidates, std::shared_ptr<Allowance> allowance,
+                   std::function<Time()> now)
+      : candidates_(std::move(candidates)),
+        allowance_(std::move(allowance)),
+        now_(std::move(now)) {}
 
   [[nodiscard]] std::string name() const override { return candidates_.front().name; }
 
@@ -64,6 +79,8 @@ class FirstThatAnswers final : public LanguageModel {
     return std::unexpected(std::move(all));
   }
 
+  std::vector<ModelCall> take_calls() override { return std::exchange(calls_, {}); }
+
   [[nodiscard]] Spending spent() const override { return spent_; }
 
   [[nodiscard]] Forecast forecast(std::int64_t input_tokens,
@@ -76,9 +93,22 @@ class FirstThatAnswers final : public LanguageModel {
 
  private:
   Result<std::string> ask(const Candidate& candidate, const Prompt& prompt, Task& task) {
-    if (!candidate.provider.empty()) TRY(permit(candidate, prompt));
+    ModelCall& call = calls_.emplace_back(ModelCall{.model = candidate.name,
+                                                    .provider = candidate.provider,
+                                                    .purpose = std::string(prompt.purpose),
+                                                    .template_hash = template_hash_of(prompt),
+                                                    .spent = {.cost = 0},
+                                                    .at = now_()});
     Usage usage;
-    Result<std::string> text = candidate.generator->generate(prompt, usage, task);
+    Result<std::string> text =
+        (candidate.provider.empty() ? Result<void>() : permit(candidate, prompt)).and_then([&] {
+          call.input = prompt.input;
+          return candidate.generator->generate(prompt, usage, task);
+        });
+    call.output = text.value_or("");
+    call.outcome = text ? "ok" : name_of(text.error().code);
+    call.duration = now_() - call.at;
+    candidate.add_to(call.spent, usage);
     const std::int64_t before = spent_.remote_tokens;
     candidate.add_to(spent_, usage);
     allowance_->remote_tokens += spent_.remote_tokens - before;
@@ -109,7 +139,9 @@ class FirstThatAnswers final : public LanguageModel {
 
   std::vector<Candidate> candidates_;
   std::shared_ptr<Allowance> allowance_;
+  std::function<Time()> now_;
   Spending spent_{.cost = 0};
+  std::vector<ModelCall> calls_;
 };
 
 std::optional<Price> price_of(const ModelChoice& choice, const Prices& prices) {
@@ -120,6 +152,14 @@ std::optional<Price> price_of(const ModelChoice& choice, const Prices& prices) {
 }
 
 }  // namespace
+
+std::vector<ModelCall> LanguageModels::take_calls() const {
+  std::vector<ModelCall> calls;
+  for (const Duty duty : {Duty::classify, Duty::extract}) {
+    if (LanguageModel* model = (*this)[duty]) calls.append_range(model->take_calls());
+  }
+  return calls;
+}
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): each model keeps a copy of `network`.
 Result<LanguageModels> open_language_models(const Settings& settings, Network network,
@@ -144,7 +184,7 @@ Result<LanguageModels> open_language_models(const Settings& settings, Network ne
     }
     if (candidates.empty()) continue;
     models.for_duty[std::to_underlying(duty)] =
-        std::make_unique<FirstThatAnswers>(std::move(candidates), allowance);
+        std::make_unique<FirstThatAnswers>(std::move(candidates), allowance, effects.now);
   }
   return models;
 }

@@ -31,6 +31,8 @@ struct Prompt {
   std::int64_t most_tokens = 512;
   /// The strictest class of anything in it.
   Privacy privacy = Privacy::restricted;
+  /// One fixed word, for the audit.
+  std::string_view purpose;
 };
 
 struct Completion {
@@ -48,6 +50,24 @@ struct Spending {
   std::optional<double> cost;
 };
 
+/// One prompt put to one model, whether it was answered, failed, or was not let through.
+struct ModelCall {
+  std::string model;
+  /// Empty on this machine.
+  std::string provider;
+  std::string purpose;
+  /// Of what every prompt of its sort has: the instructions, the examples and the schema.
+  std::string template_hash;
+  /// Empty if the model was not given it.
+  std::string input;
+  std::string output;
+  /// "ok", or the error's code.
+  std::string outcome;
+  Spending spent;
+  Time at = 0;
+  Time duration = 0;
+};
+
 /// A model in this process or behind an endpoint, with its fallbacks. For one thread at a time.
 class LanguageModel {
  public:
@@ -60,6 +80,9 @@ class LanguageModel {
   /// off, `invalid_input` if the model declines it, `interrupted`, or else `unreachable` or
   /// `model_unavailable`. A failover is a notice.
   [[nodiscard]] virtual Result<Completion> complete(const Prompt& prompt, Task& task) = 0;
+
+  /// Those made since this was last called, oldest first.
+  [[nodiscard]] virtual std::vector<ModelCall> take_calls() { return {}; }
 
   /// Since it was opened.
   [[nodiscard]] virtual Spending spent() const = 0;
@@ -85,6 +108,8 @@ struct LanguageModels {
   [[nodiscard]] LanguageModel* operator[](Duty duty) const {
     return for_duty[std::to_underlying(duty)].get();
   }
+  /// Of both duties.
+  [[nodiscard]] std::vector<ModelCall> take_calls() const;
 };
 
 /// Quick: a model is loaded, or first called, by its first prompt.
