@@ -1,38 +1,20 @@
 #include "access/audit.h"
 
-#include "base/crypto.h"
+#include <bit>
+#include <ranges>
+
+#include "access/audit_chain.h"
+#include "access/audit_query.h"
+#include "access/pseudonyms.h"
 #include "base/text.h"
 
 namespace keepstone {
 namespace {
 
-constexpr std::string_view kColumns = "at, who, transport, operation, minds, outcome, ids";
 /// Bounds the memory that a disk which cannot be written costs.
 constexpr std::size_t kMostUnwritten = 100'000;
-
-std::string_view packed(const std::vector<Id>& ids) { return bytes_of(std::span(ids)); }
-
-Access access_in(const Rows& row) {
-  Access access{row.integer(0),
-                std::string(row.bytes(1)),
-                std::string(row.bytes(2)),
-                std::string(row.bytes(3)),
-                std::string(row.bytes(4)),
-                std::string(row.bytes(5))};
-  for (ByteReader ids(row.bytes(6)); ids.ok() && !ids.at_end();)
-    access.ids.push_back({ids.fixed<16>()});
-  return access;
-}
-
-std::string link(std::string_view previous, const Access& access) {
-  std::string bytes;
-  put_signed(bytes, access.at);
-  for (const std::string* part :
-       {&access.who, &access.transport, &access.operation, &access.minds, &access.outcome})
-    put_string(bytes, *part);
-  put_string(bytes, packed(access.ids));
-  return std::string(bytes_of(sha256({previous, bytes})));
-}
+constexpr std::size_t kEntriesInABatch = 2048;
+constexpr Time kLongestUnwritten = 5 * kSecond;
 
 Result<std::int64_t> count_seen(Database& db, const std::string& who, Time now) {
   return TRY(db.integer("SELECT count(*) FROM seen WHERE who = ? AND +at > ?", {who, now - kHour}))
@@ -47,6 +29,20 @@ std::unexpected<Error> over_budget_for(const Grant& grant) {
 }
 
 }  // namespace
+
+std::string_view Access::detail(std::string_view key) const {
+  const auto found = details.find(key);
+  return found == details.end() ? std::string_view() : found->second;
+}
+
+std::int64_t Access::count(std::string_view key) const {
+  return parse_integer(detail(key)).value_or(0);
+}
+
+bool Access::has_option(std::string_view name) const {
+  return std::ranges::any_of(std::views::split(detail("options"), ' '),
+                             [&](auto option) { return std::string_view(option) == name; });
+}
 
 Result<void> Audit::check_could_afford(const Grant& grant, std::int64_t items) {
   if (grant.read_budget > 0 && items > grant.read_budget) return over_budget_for(grant);
@@ -88,23 +84,53 @@ Result<std::int64_t> Audit::items_in_last_hour(const std::string& who) {
 }
 
 void Audit::note(Access access) {
-  const std::scoped_lock lock(mutex_);
-  if (unwritten_.size() < kMostUnwritten) unwritten_.push_back(std::move(access));
+  const std::scoped_lock lock(noting_);
+  if (unwritten_.size() < kMostUnwritten) {
+    unwritten_.push_back(std::move(access));
+  } else {
+    ++lost_;
+  }
+}
+
+void Audit::note_stranger(std::string_view transport) {
+  const Time now = registry_->effects().now();
+  {
+    const std::scoped_lock lock(noting_);
+    if (last_stranger_ && std::abs(now - *last_stranger_) < kMinute) return;
+    last_stranger_ = now;
+  }
+  note({now, std::string(kUnknownCaller), std::string(transport), "request", "",
+        std::string(name_of(Errc::unauthenticated))});
+}
+
+bool Audit::is_overdue() {
+  const std::scoped_lock lock(noting_);
+  const std::size_t count = unwritten_.size();
+  // Seldom true twice running, so that a disk which cannot be written is not tried on every call.
+  if (count == 0 || count >= kMostUnwritten) return false;
+  if (count >= kEntriesInABatch) return count % kEntriesInABatch == 0;
+  return std::has_single_bit(count) && unwritten_.back().at - unwritten_[0].at > kLongestUnwritten;
 }
 
 Result<void> Audit::flush() {
   const std::scoped_lock lock(mutex_);
-  if (unwritten_.empty()) return {};
+  if (const std::scoped_lock noting(noting_); unwritten_.empty()) return {};
+  if (has_home_ && !has_home_()) return {};
   const Time now = registry_->effects().now();
+  std::size_t taken = 0;
+  std::int64_t lost = 0;
   const auto write = [&](Database& db) -> Result<void> {
-    std::string hash =
-        TRY(db.bytes("SELECT hash FROM audit ORDER BY number DESC LIMIT 1")).value_or("");
-    for (const Access& access : unwritten_) {
-      hash = link(hash, access);
-      TRY(db.run("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 {access.at, access.who, access.transport, access.operation, access.minds,
-                  access.outcome, Blob{packed(access.ids)}, Blob{hash}}));
+    std::vector<Access> entries;
+    {
+      const std::scoped_lock noting(noting_);
+      entries = unwritten_;
+      taken = entries.size();
+      lost = lost_;
     }
+    if (lost > 0) entries.push_back(housekeeping(now, "lost", {{"entries", std::to_string(lost)}}));
+    Pseudonyms pseudonyms = TRY(Pseudonyms::load(db));
+    for (Access& entry : entries) TRY(pseudonyms.conceal(entry, db, registry_->effects()));
+    TRY(extend_chain(db, entries));
     for (const auto& [who, ids] : newly_seen_) {
       for (const Id& id : ids)
         TRY(db.run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?)",
@@ -113,21 +139,21 @@ Result<void> Audit::flush() {
     return db.run("DELETE FROM seen WHERE at <= ?", {now - kHour});
   };
   TRY(registry_->write(write, /*durable=*/false));
-  unwritten_.clear();
   newly_seen_.clear();
+  const std::scoped_lock noting(noting_);
+  unwritten_.erase(unwritten_.begin(), unwritten_.begin() + static_cast<std::ptrdiff_t>(taken));
+  lost_ -= lost;
   return {};
 }
 
 Result<std::vector<Access>> Audit::entries(const std::string& who, Time since, std::int64_t limit) {
   TRY(flush());
   std::vector<Access> found;
-  TRY(registry_->read([&](Database& db) -> Result<void> {
-    Rows rows =
-        TRY(db.query(fmt("SELECT {} FROM audit WHERE at >= ?2 {} ORDER BY number DESC LIMIT ?3",
-                         kColumns, who.empty() ? "" : "AND who = ?1"),
-                     {who, since, limit}));
-    while (TRY(rows.next())) found.push_back(access_in(rows));
-    return {};
+  TRY(registry_->read([&](Database& db) {
+    return scan_audit(db, {who, since}, [&](AuditEntry entry) {
+      found.push_back(std::move(entry.access));
+      return std::ssize(found) < limit;
+    });
   }));
   return found;
 }
@@ -136,7 +162,9 @@ Result<std::vector<std::string>> Audit::over_budget(Time since) {
   std::vector<std::string> names;
   TRY(registry_->read([&](Database& db) -> Result<void> {
     Rows rows = TRY(db.query(
-        "SELECT DISTINCT +who FROM audit WHERE outcome = 'over_limit' AND at >= ?", {since}));
+        "SELECT DISTINCT name FROM audit INDEXED BY audit_of_excess CROSS JOIN pseudonyms"
+        " ON pseudonym = who WHERE outcome = 'over_limit' AND at >= ? AND name IS NOT NULL",
+        {since}));
     while (TRY(rows.next())) names.emplace_back(rows.bytes(0));
     return {};
   }));
@@ -146,11 +174,7 @@ Result<std::vector<std::string>> Audit::over_budget(Time since) {
 Result<std::optional<std::int64_t>> Audit::first_break() {
   std::optional<std::int64_t> broken;
   TRY(registry_->read([&](Database& db) -> Result<void> {
-    Rows rows = TRY(db.query(fmt("SELECT {}, hash, number FROM audit ORDER BY number", kColumns)));
-    for (std::string hash; !broken && TRY(rows.next());) {
-      hash = link(hash, access_in(rows));
-      if (hash != rows.bytes(7)) broken = rows.integer(8);
-    }
+    broken = TRY(first_break_in(db));
     return {};
   }));
   return broken;

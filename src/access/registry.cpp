@@ -1,9 +1,11 @@
 #include "access/registry.h"
 
+#include "access/audit_chain.h"
+
 namespace keepstone {
 namespace {
 
-constexpr std::int64_t kFormat = 1;
+constexpr std::int64_t kFormat = 2;
 
 constexpr std::string_view kTables = R"(
 CREATE TABLE grants (
@@ -23,21 +25,6 @@ CREATE TABLE pauses (began INTEGER NOT NULL, ended INTEGER, place TEXT NOT NULL 
 
 CREATE TABLE jobs (name TEXT PRIMARY KEY, every INTEGER, since INTEGER NOT NULL, done_at INTEGER, fault TEXT);
 
-CREATE TABLE audit (
-  number INTEGER PRIMARY KEY,
-  at INTEGER NOT NULL,
-  who TEXT NOT NULL,
-  transport TEXT NOT NULL,
-  operation TEXT NOT NULL,
-  minds TEXT NOT NULL,
-  outcome TEXT NOT NULL,
-  ids BLOB NOT NULL,
-  hash BLOB NOT NULL);
-CREATE INDEX audit_by_who ON audit (who);
-CREATE INDEX audit_of_excess ON audit (at) WHERE outcome = 'over_limit';
-CREATE TRIGGER audit_never_changes BEFORE UPDATE ON audit
-BEGIN SELECT RAISE(ABORT, 'the audit never changes'); END;
-
 CREATE TABLE seen (who TEXT, id BLOB, at INTEGER NOT NULL, PRIMARY KEY (who, id)) WITHOUT ROWID;
 CREATE INDEX seen_by_time ON seen (at);
 
@@ -55,19 +42,32 @@ Result<void> create(const Path& path, const std::string& vfs) {
                             with_suffix(path, "-shm")}) {
     TRY(remove_file(stale));
   }
-  TRY(TRY(Database::open(draft, Database::Mode::create, vfs))
-          .script(fmt("BEGIN; {} PRAGMA user_version = {}; COMMIT; PRAGMA journal_mode = WAL",
-                      kTables, kFormat)));
+  {
+    Database db = TRY(Database::open(draft, Database::Mode::create, vfs));
+    TRY(db.script(fmt("BEGIN; {}", kTables)));
+    TRY(create_audit_tables(db));
+    TRY(db.script(fmt("PRAGMA user_version = {}; COMMIT; PRAGMA journal_mode = WAL", kFormat)));
+  }
   return rename_durably(draft, path);
 }
 
-Result<Database> open(const Path& path, const std::string& vfs) {
-  Database db = TRY(Database::open(path, Database::Mode::read_write, vfs));
-  if (TRY(db.integer("PRAGMA user_version")) > kFormat) {
+Result<void> upgrade(Database& db, const Effects& effects) {
+  Transaction transaction = TRY(db.begin_write());
+  // Another process may have been first.
+  if (TRY(db.integer("PRAGMA user_version")) == 1) TRY(upgrade_audit_tables(db, effects));
+  TRY(db.script(fmt("PRAGMA user_version = {}", kFormat)));
+  return transaction.commit();
+}
+
+Result<Database> open(const Path& path, const Effects& effects) {
+  Database db = TRY(Database::open(path, Database::Mode::read_write, effects.vfs));
+  const auto format = TRY(db.integer("PRAGMA user_version"));
+  if (format > kFormat) {
     return fail(Errc::needs_upgrade, "A later Keepstone has written {}. Upgrade Keepstone.",
                 path.string());
   }
   TRY(db.script("PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"));
+  if (format == 1) TRY(upgrade(db, effects));
   return db;
 }
 
@@ -79,7 +79,7 @@ Result<void> Registry::use(bool may_create, const Work& work) {
   if (!db_ && !may_create && !path_exists(path_)) return {};
   const auto run = [&]() -> Result<void> {
     if (!db_ && !path_exists(path_)) TRY(create(path_, effects_.vfs));
-    if (!db_) db_.emplace(TRY(open(path_, effects_.vfs)));
+    if (!db_) db_.emplace(TRY(open(path_, effects_)));
     return work(*db_);
   };
   Result<void> done = run();
@@ -104,6 +104,18 @@ Result<void> Registry::write(const Work& work, bool durable) {
     Transaction transaction = TRY(db.begin_write(durable));
     TRY(work(db));
     return transaction.commit();
+  });
+}
+
+Result<void> Registry::scrub() {
+  return use(false, [&](Database& db) -> Result<void> {
+    // Even with `secure_delete`, a page that was rebalanced can keep a stale copy of a row.
+    TRY(db.script("PRAGMA synchronous = FULL; VACUUM"));
+    if (TRY(db.integer("PRAGMA wal_checkpoint(TRUNCATE)")) == 0) return {};
+    return fail(Errc::busy,
+                "Another process is reading {}, so what was erased is still in its WAL. Run this "
+                "again in a moment.",
+                path_.string());
   });
 }
 

@@ -23,7 +23,10 @@ class Registry {
   [[nodiscard]] Result<void> read(const Work& work);
   /// In one transaction. Makes the file, and the home, if need be.
   [[nodiscard]] Result<void> write(const Work& work, bool durable = true);
+  /// Leaves nothing that was deleted in the file or its WAL.
+  [[nodiscard]] Result<void> scrub();
 
+  [[nodiscard]] bool exists() const { return path_exists(path_); }
   [[nodiscard]] const Effects& effects() const { return effects_; }
 
  private:

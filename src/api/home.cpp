@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "access/audit_chain.h"
 #include "base/text.h"
 
 namespace keepstone {
@@ -36,6 +37,8 @@ Home::Home(Path path, Effects effects, Result<Settings> settings, Path models, b
       entailer_(model_store_, settings_, offline_),
       minds_(static_cast<std::size_t>(settings_.open_minds)) {}
 
+Home::~Home() { std::ignore = audit_.flush(); }
+
 Result<std::unique_ptr<Home>> Home::start(const HomeOptions& options, Effects effects) {
   Path path = TRY(find_home(options.home));
   Result<Settings> settings = load_settings(path / "config.toml");
@@ -66,10 +69,24 @@ std::vector<MindFiles> Home::minds_other_than(std::string_view name) const {
   return others;
 }
 
+bool Home::is_in_use() const {
+  return registry_.exists() || path_exists(settings_file()) || !mind_names().empty();
+}
+
+Result<void> Home::prune_hourly() {
+  const Time now = effects_.now();
+  if (now < next_pruning_) return {};
+  next_pruning_ = now + kHour;
+  // Read afresh: neither a server's old setting nor a faulty file's default may shorten the time.
+  const Result<Settings> settings = Settings::load(settings_file());
+  return settings ? prune_audit(registry_, settings->audit_days) : Result<void>();
+}
+
 Result<void> Home::catch_breath() {
   minds_.tend();
-  return audit_.flush().transform_error(
-      [](const Error& cause) { return cause.during("Agents' reads are not being logged"); });
+  TRY(audit_.flush().transform_error(
+      [](const Error& cause) { return cause.during("Calls are not being logged"); }));
+  return prune_hourly();
 }
 
 }  // namespace keepstone

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +26,11 @@ class Home {
   /// Reads the settings. Opens and creates nothing else yet.
   [[nodiscard]] static Result<std::unique_ptr<Home>> start(const HomeOptions& options,
                                                            Effects effects);
+
+  Home(const Home&) = delete;
+  Home& operator=(const Home&) = delete;
+  /// Writes what the audit still holds, so that a call that failed is logged too.
+  ~Home();
 
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] const Effects& effects() const { return effects_; }
@@ -54,6 +60,10 @@ class Home {
  private:
   Home(Path path, Effects effects, Result<Settings> settings, Path models, bool offline);
 
+  /// Whether anything of Keepstone's is in the folder yet.
+  [[nodiscard]] bool is_in_use() const;
+  [[nodiscard]] Result<void> prune_hourly();
+
   Path path_;
   Effects effects_;
   Settings settings_;
@@ -64,7 +74,8 @@ class Home {
   RerankingModel reranker_;
   EntailmentModel entailer_;
   Registry registry_{path_, effects_};
-  Audit audit_{registry_};
+  Audit audit_{registry_, [this] { return is_in_use(); }};
+  std::atomic<Time> next_pruning_ = 0;
   MindCache minds_;
 };
 

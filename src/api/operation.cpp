@@ -1,5 +1,6 @@
 #include "api/operation.h"
 
+#include "api/audit/entry.h"
 #include "api/routing.h"
 #include "api/table.h"
 
@@ -60,29 +61,6 @@ Result<void> admit(Call& call, const std::vector<std::string>& minds, Target tar
   return {};
 }
 
-void add_ids(const Json& list, std::vector<Id>& ids) {
-  for (const Json& entry : list) {
-    if (const auto id = Id::parse(entry.is_string() ? entry.get_ref<const std::string&>() : ""))
-      ids.push_back(*id);
-  }
-}
-
-/// Found in the reply itself, so that no operation can forget to declare one.
-std::vector<Id> items_disclosed_in(const Json& reply) {
-  std::vector<Id> ids;
-  // A context is text, which its sources list.
-  if (reply.contains("tokens") && reply.contains("sources")) add_ids(reply["sources"], ids);
-  for (std::vector<const Json*> waiting = {&reply}; !waiting.empty();) {
-    const Json& value = *waiting.back();
-    waiting.pop_back();
-    if (value.contains("id") && value.contains("kind")) add_ids(value["id"], ids);
-    for (const Json& inner : std::views::reverse(value)) {
-      if (inner.is_structured()) waiting.push_back(&inner);
-    }
-  }
-  return ids;
-}
-
 Result<Json> run(const Operation& operation, Json input, const Caller& caller, Home& home,
                  Task& task, Access& access) {
   TRY(check_rights(operation, caller));
@@ -93,13 +71,14 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
     input.erase(mind);
   }
   const Request request = TRY(Request::check(input, operation.parameters));
+  describe_request(operation, request, access);
   TRY(check_rights(operation, request, caller));
   if (const auto& fault = home.settings_fault(); fault && !operation.runs_with_faulty_settings) {
     return std::unexpected(*fault);
   }
   const std::vector<std::string> minds =
       TRY(choose_minds(operation, request, named, caller, home, task));
-  access.minds = join(minds, " ");
+  if (operation.target != Target::none) access.minds = join(minds, " ");
 
   Session session(home, minds.front(),
                   operation.permission == Permission::read ? Lane::reading : Lane::writing);
@@ -107,14 +86,9 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
   TRY(admit(call, minds, operation.target));
   Json reply = TRY(operation.handler(call));
   session.release(task);
-  if (!caller.is_owner()) {
-    std::vector<Id> ids = items_disclosed_in(reply);
-    TRY(home.audit().charge(caller.grant, ids));
-    for (const char* key : {"id", "erased", "items"}) {
-      if (ids.empty() && reply.contains(key)) add_ids(reply[key], ids);
-    }
-    access.ids = std::move(ids);
-  }
+  const std::vector<Id> disclosed = items_disclosed_in(reply);
+  if (!caller.is_owner()) TRY(home.audit().charge(caller.grant, disclosed));
+  describe_reply(request, reply, disclosed, access);
   reply["notices"] = task.notices;
   return reply;
 }
@@ -123,20 +97,21 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
 
 Result<Json> invoke(const Operation& operation, const Json& input, const Caller& caller, Home& home,
                     Task& task) {
-  Access access{.who = caller.grant.name,
+  Access access{.at = home.effects().now(),
+                .who = caller.grant.name,
                 .transport = std::string(caller.transport),
-                .operation = std::string(operation.name)};
+                .operation = std::string(operation.name),
+                .outcome = "ok"};
   Result<Json> reply;
   try {
     reply = run(operation, input, caller, home, task, access);
   } catch (const std::exception& thrown) {
     reply = std::unexpected(error_for(thrown));
   }
-  if (!caller.is_owner()) {
-    access.at = home.effects().now();
-    access.outcome = reply ? "ok" : name_of(reply.error().code);
-    home.audit().note(std::move(access));
-  }
+  if (!reply) access.outcome = name_of(reply.error().code);
+  home.audit().note(std::move(access));
+  // What cannot be written now is kept for the next try.
+  if (home.audit().is_overdue()) std::ignore = home.audit().flush();
   return reply;
 }
 

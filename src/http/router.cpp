@@ -177,6 +177,7 @@ HttpReply Router::turn_away(const HttpRequest& request, const Error& error) {
     if (failures_by_peer_.allows(request.peer)) log_fault(error.message);
     return error_reply({error.code, "Tokens cannot be checked now. The server's log says why."});
   }
+  home_.audit().note_stranger("http");
   if (failures_by_peer_.allows(request.peer)) return error_reply(error);
   return slow_down("Too many requests from this address had no valid token. Check the token.");
 }

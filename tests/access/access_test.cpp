@@ -51,19 +51,6 @@ TEST_F(Registered, ABudgetCountsDifferentItemsForAnHourAcrossProcesses) {
   EXPECT_EQ(outcome(audit.charge(grant, ids(30, 10))), "ok");
 }
 
-TEST_F(Registered, TheAuditShowsAnEntryThatWasChangedOrRemoved) {
-  for (const char* tampering :
-       {"DELETE FROM audit WHERE number = 4",
-        "DROP TRIGGER audit_never_changes; UPDATE audit SET ids = x'' WHERE number = 2"}) {
-    const auto before = must(audit.first_break());
-    for (int i = 0; i < 5; ++i) audit.note({.at = now, .who = "app", .ids = ids(i, 2)});
-    must(audit.flush());
-    EXPECT_EQ(must(audit.first_break()), before);
-    must(registry.write([&](Database& db) { return db.script(tampering); }));
-    EXPECT_EQ(must(audit.first_break()), before ? 2 : 5);
-  }
-}
-
 TEST_F(Registered, TheInnermostBoundFolderDecidesAndANameIsNoPrefix) {
   const Path work = real_path(scratch.path()) / "work";
   must(bind_folder(registry, {work, "", "outer"}));

@@ -62,7 +62,7 @@ TEST_F(ManyMinds, ThreadsThatCrossThemInEveryOrderLoseNothing) {
   }
   for (auto& thread : threads) thread.get();
   for (const std::string& mind : minds) EXPECT_EQ(call("list", {{"mind", mind}})["total"], 24);
-  EXPECT_EQ(call("audit", {{"limit", 1000}})["entries"].size(), 144U);
+  EXPECT_EQ(call("audit", {{"who", "app"}, {"limit", 1000}})["entries"].size(), 144U);
   EXPECT_EQ(must(home->audit().first_break()), std::nullopt);
 }
 

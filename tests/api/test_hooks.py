@@ -30,7 +30,8 @@ def test_a_session_is_recorded_once_and_known_to_the_next(home, agent):
     assert home.run("import", "--auto", "--yes")["added"] == 0
 
     def logged():
-        return {id for entry in home.run("audit")["entries"] for id in entry["ids"]}
+        entries = home.run("audit", "--who", "claude-code")["entries"]
+        return {id for entry in entries for id in entry["ids"]}
 
     assert eventually(lambda: logged() == {item["id"] for item in home.items()})
 

@@ -56,25 +56,6 @@ Result<Json> consent(Call& call) {
   return Json{{"mind", call.session.files().name}, {"consents", consents}};
 }
 
-Result<Json> audit(Call& call) {
-  constexpr std::int64_t kPage = 50;
-  const Time since =
-      TRY(call.request.time("since", call.home.effects().now())).value_or(TimeSpan{}).first;
-  Json entries = Json::array();
-  for (const Access& access : TRY(call.home.audit().entries(
-           call.request.text("who"), since, call.request.integer("limit").value_or(kPage)))) {
-    entries.push_back(
-        {{"at", format_time(access.at)},
-         {"who", access.who},
-         {"transport", access.transport},
-         {"operation", access.operation},
-         {"minds", std::ranges::to<std::vector<std::string>>(std::views::split(access.minds, ' '))},
-         {"outcome", access.outcome},
-         {"ids", to_json(access.ids)}});
-  }
-  return Json{{"entries", entries}};
-}
-
 template <bool kIsPaused>
 Result<Json> switch_recording(Call& call) {
   if (!TRY(set_paused(call.home.registry(), kIsPaused)))
@@ -119,27 +100,6 @@ Operation consent_operation() {
       .outputs = {{"mind", kString}, {"consents", kArray}},
       .permission = Permission::owner,
       .handler = consent};
-}
-
-Operation audit_operation() {
-  return {.name = "audit",
-          .summary = "Show what agents have read and stored, newest first",
-          .details =
-              "Every call by an agent or a token is logged, refusals too, with the ids of the "
-              "items and never "
-              "the query or any text. `keepstone verify` checks the log's hash chain.",
-          .examples = {{"audit --who codex --since yesterday", ""}},
-          .parameters = {{"who", Type::text, "NAME", "Only this agent or token"},
-                         {"since", Type::text, "TIME", "From this time"},
-                         {.name = "limit",
-                          .type = Type::integer,
-                          .placeholder = "N",
-                          .about = "How many at most; 50 unless given",
-                          .least = 1}},
-          .outputs = {{"entries", kArray}},
-          .permission = Permission::owner,
-          .target = Target::none,
-          .handler = audit};
 }
 
 Operation pause_operation() {

@@ -1,3 +1,4 @@
+#include "access/audit_query.h"
 #include "api/grant_request.h"
 #include "api/routing.h"
 #include "api/table.h"
@@ -8,10 +9,11 @@ namespace {
 constexpr std::array<std::string_view, 3> kTokenActions = {"list", "create", "revoke"};
 
 Result<Json> create_token_for(Call& call, const std::string& name) {
-  // Those two are the names of agents that the owner started without one.
-  if (!is_plain_name(name) || name == "mcp" || name == "hook")
-    return fail(Errc::usage,
-                "A token's name is 1 to 64 letters, digits, '-' or '_', and is not mcp or hook.");
+  // The audit gives those names to agents that were started without one, and to the owner.
+  if (!is_plain_name(name) || name == "mcp" || name == "hook" || name == kOwnersLabel)
+    return fail(
+        Errc::usage,
+        "A token's name is 1 to 64 letters, digits, '-' or '_', and is not mcp, hook or owner.");
   const Grant grant = TRY(grant_from(call, {.name = name}));
   std::int64_t items = 0;
   for (const std::string& mind : grant.minds) {
