@@ -13,8 +13,22 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "base/file_gate.h"
+
 namespace keepstone {
 namespace {
+
+FileGate& file_gate() {
+  static FileGate gate;
+  return gate;
+}
+
+/// Sets `errno` if it is.
+bool is_refused(const FileStep& step) {
+  const int cause = file_gate() ? file_gate()(step) : 0;
+  if (cause != 0) errno = cause;
+  return cause != 0;
+}
 
 std::string temporary_name() {
   std::error_code unset;
@@ -23,6 +37,8 @@ std::string temporary_name() {
 }
 
 }  // namespace
+
+void set_file_gate(FileGate gate) { file_gate() = std::move(gate); }
 
 std::unexpected<Error> system_failure(std::string_view verb, const Path& path) {
   const int cause = errno;
@@ -39,6 +55,7 @@ std::unexpected<Error> system_failure(std::string_view verb, const Path& path) {
 }
 
 Result<File> File::open(const Path& path, int flags) {
+  if (is_refused({FileStep::Kind::open, &path, flags})) return system_failure("open", path);
   const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor < 0) return system_failure("open", path);
   return File(descriptor, path);
@@ -78,12 +95,14 @@ Result<std::int64_t> File::size() const {
 }
 
 Result<std::size_t> File::read(std::span<char> into) const {
+  if (is_refused({FileStep::Kind::read, &path_, descriptor_})) return system_failure("read", path_);
   const ssize_t count = ::read(descriptor_, into.data(), into.size());
   if (count < 0) return system_failure("read", path_);
   return static_cast<std::size_t>(count);
 }
 
 Result<std::size_t> File::read_at(std::int64_t offset, std::span<char> into) const {
+  if (is_refused({FileStep::Kind::read, &path_, descriptor_})) return system_failure("read", path_);
   const ssize_t count = pread(descriptor_, into.data(), into.size(), offset);
   if (count < 0) return system_failure("read", path_);
   return static_cast<std::size_t>(count);
@@ -111,6 +130,8 @@ Result<std::string> File::read_all_within(std::chrono::milliseconds patience,
 }
 
 Result<void> File::write(std::string_view bytes) const {
+  if (is_refused({FileStep::Kind::write, &path_, descriptor_, bytes}))
+    return system_failure("write", path_);
   while (!bytes.empty()) {
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
     if (count < 0) return system_failure("write", path_);
@@ -120,11 +141,14 @@ Result<void> File::write(std::string_view bytes) const {
 }
 
 Result<void> File::truncate() const {
-  if (ftruncate(descriptor_, 0) != 0) return system_failure("write", path_);
+  if (is_refused({FileStep::Kind::truncate, &path_, descriptor_}) || ftruncate(descriptor_, 0) != 0)
+    return system_failure("write", path_);
   return {};
 }
 
 Result<void> File::sync() const {
+  if (is_refused({FileStep::Kind::sync, &path_, descriptor_}))
+    return system_failure("write", path_);
 #ifdef __APPLE__
   // Plain fsync stops at the drive's cache there.
   if (fcntl(descriptor_, F_FULLFSYNC) == 0) return {};
@@ -198,12 +222,15 @@ Result<void> replace_file(const Path& path, std::string_view content) {
 }
 
 Result<void> rename_durably(const Path& from, const Path& to) {
-  if (std::rename(from.c_str(), to.c_str()) != 0) return system_failure("write", to);
+  if (is_refused({.kind = FileStep::Kind::rename, .path = &from, .to = &to}) ||
+      std::rename(from.c_str(), to.c_str()) != 0)
+    return system_failure("write", to);
   return sync_folder(to.parent_path());
 }
 
 Result<void> remove_file(const Path& path) {
-  if (unlink(path.c_str()) != 0 && errno != ENOENT) return system_failure("remove", path);
+  if (is_refused({FileStep::Kind::remove, &path}) || (unlink(path.c_str()) != 0 && errno != ENOENT))
+    return system_failure("remove", path);
   return {};
 }
 
@@ -218,7 +245,8 @@ Result<void> create_private_folder(const Path& folder) {
     const Path parent = so_far.empty() ? "." : so_far;
     so_far /= part;
     if (path_exists(so_far)) continue;
-    if (mkdir(so_far.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+    if (is_refused({FileStep::Kind::make_folder, &so_far}) ||
+        (mkdir(so_far.c_str(), S_IRWXU) != 0 && errno != EEXIST)) {
       return system_failure("create", so_far);
     }
     TRY(sync_folder(parent));

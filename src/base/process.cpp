@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +19,15 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does
 
 namespace keepstone {
 namespace {
+
+/// What a program prints can be a secret, so where possible it never reaches a disk.
+Result<File> file_for_output() {
+#ifdef MFD_CLOEXEC
+  if (const int descriptor = memfd_create("output", MFD_CLOEXEC); descriptor >= 0)
+    return File(descriptor, "a program's output");
+#endif
+  return File::temporary();
+}
 
 Result<std::string> content_of(const File& file) {
   std::string content(static_cast<std::size_t>(TRY(file.size())), '\0');
@@ -47,8 +57,8 @@ Result<Finished> run_program(std::vector<std::string> arguments, const File& inp
                              std::size_t most_output, int most_seconds,
                              const std::atomic<bool>* cancel) {
   using Clock = std::chrono::steady_clock;
-  const File output = TRY(File::temporary());
-  const File errors = TRY(File::temporary());
+  const File output = TRY(file_for_output());
+  const File errors = TRY(file_for_output());
   lseek(input.descriptor(), 0, SEEK_SET);
   const pid_t child = TRY(spawn(arguments, {&input, &output, &errors}));
   const Clock::time_point deadline = Clock::now() + std::chrono::seconds(most_seconds);

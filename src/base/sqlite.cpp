@@ -5,6 +5,7 @@
 
 #include <cerrno>
 
+#include "base/storage_key.h"
 #include "base/text_map.h"
 
 namespace keepstone {
@@ -108,8 +109,9 @@ Result<Database> Database::open(const Path& path, Mode mode, const std::string& 
                                    layers.empty() ? nullptr : layers.c_str());
   if (code != SQLITE_OK) return state->failure(code);
   if (key) {
-    // A raw key, because deriving one would take 50 ms at every opening.
-    const std::string raw = fmt("raw:{}", bytes_of(*key));
+    // A raw key, because deriving one would take 50 ms at every opening. It then has no use for the
+    // salt, which begins the file, so that can say which key the file needs.
+    const std::string raw = fmt("raw:{}{}", bytes_of(*key), bytes_of(id_of_key(*key)));
     const int keyed = sqlite3_key(state->connection, raw.data(), static_cast<int>(raw.size()));
     if (keyed != SQLITE_OK) return state->failure(keyed);
   }
@@ -178,6 +180,19 @@ Result<std::vector<std::int64_t>> Database::integers(std::string_view sql, SqlVa
   return column;
 }
 
+Result<void> Database::run_for_each(std::string_view sql, Rows rows) {
+  while (TRY(rows.next())) {
+    Rows run = TRY(query(sql));
+    for (int column = 0; column < rows.columns(); ++column) {
+      const int code = sqlite3_bind_value(run.statement_, column + 1,
+                                          sqlite3_column_value(rows.statement_, column));
+      if (code != SQLITE_OK) return state_->failure(code);
+    }
+    TRY(run.next());
+  }
+  return {};
+}
+
 Result<Transaction> Database::begin_read() {
   TRY(run("BEGIN"));
   Transaction transaction(state_.get());
@@ -228,6 +243,8 @@ Result<bool> Rows::next() {
   if (code != SQLITE_ROW && code != SQLITE_DONE) return owner_->failure(code);
   return code == SQLITE_ROW;
 }
+
+int Rows::columns() const { return sqlite3_column_count(statement_); }
 
 bool Rows::is_null(int column) const {
   return sqlite3_column_type(statement_, column) == SQLITE_NULL;

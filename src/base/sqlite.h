@@ -74,6 +74,9 @@ class Database {
   [[nodiscard]] Result<std::vector<std::int64_t>> integers(std::string_view sql,
                                                            SqlValues values = {});
 
+  /// Runs `sql` for each of the rows, with the row's columns as its parameters.
+  [[nodiscard]] Result<void> run_for_each(std::string_view sql, Rows rows);
+
   /// One consistent view of the file, until the transaction is destroyed.
   [[nodiscard]] Result<Transaction> begin_read();
   /// A commit that is not `durable` can be undone by power loss, but never half undone.
@@ -107,6 +110,7 @@ class Rows {
   ~Rows();
 
   [[nodiscard]] Result<bool> next();
+  [[nodiscard]] int columns() const;
   [[nodiscard]] bool is_null(int column) const;
   [[nodiscard]] std::int64_t integer(int column) const;
   [[nodiscard]] std::optional<std::int64_t> maybe_integer(int column) const;

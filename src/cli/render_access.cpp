@@ -56,23 +56,51 @@ std::string terms_of(const Json& agent, const Terminal& out) {
              out, Tone::warning);
 }
 
+std::string protection_of(const Json& mind) {
+  std::string ways = names_of(mind["unlocked_by"]);
+  std::ranges::replace(ways, '_', ' ');
+  return fmt("Encrypted. Unlocked by: {}{}recovery key", ways, ways.empty() ? "" : ", ");
+}
+
+std::string outcome_for_mind(const Json& reply, const Terminal& out) {
+  const std::string_view action = text_at(reply, "action");
+  const bool is_dry_run = reply["dry_run"] == true;
+  if (reply.contains("recovery_key")) {
+    return fmt("\nRecovery key: {}\n", out.paint(text_at(reply, "recovery_key"), Tone::strong)) +
+           indented(
+               fmt("Keep it away from this machine: it is not shown again. It works wherever a "
+                   "passphrase does.{}",
+                   action == "rekey" ? " The one before no longer does." : ""),
+               out);
+  }
+  if (action == "passphrase") return "The passphrase is set. The recovery key stays the same.\n";
+  if (action == "decrypt")
+    return is_dry_run ? "This would let anyone who has its files read it.\n" : "Decrypted.\n";
+  if (action != "remove") return "";
+  if (is_dry_run) return "This would delete it for good, from every registered backup too.\n";
+  std::string text = reply["pending"].empty() ? "Deleted.\n" : "Deleted here. Still pending:\n";
+  for (const Json& pending : reply["pending"])
+    text += indented(pending.get<std::string>(), out, Tone::warning);
+  return text;
+}
+
 }  // namespace
 
 std::string render_minds(const Json& reply, const Terminal& out) {
-  if (reply["minds"].empty())
+  if (reply["minds"].empty() && reply["action"] == "list")
     return "No minds yet. `keepstone import` or `keepstone remember` makes the first.\n";
   std::string text;
   for (const Json& mind : reply["minds"]) {
     text += fmt("{}  {}\n", out.paint(text_at(mind, "name"), Tone::id),
                 mind["items"].is_null()
-                    ? "cannot be opened"
+                    ? (mind["locked"] == true ? "locked" : "cannot be opened")
                     : fmt("{}, {}", text_at(mind, "scope"), counted(mind["items"], "item")));
+    if (mind["encrypted"] == true) text += indented(protection_of(mind), out);
     if (!mind["folders"].empty()) text += indented("Folders: " + names_of(mind["folders"]), out);
     if (!mind["granted_to"].empty())
       text += indented("Granted to: " + names_of(mind["granted_to"]), out);
   }
-  if (reply["action"] != "remove") return text;
-  return text + (reply["dry_run"] == true ? "This would delete it for good.\n" : "Deleted.\n");
+  return text + outcome_for_mind(reply, out);
 }
 
 std::string render_connect(const Json& reply, const Terminal& out) {

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "base/storage_key.h"
+
 namespace keepstone {
 namespace {
 
@@ -57,7 +59,10 @@ BEGIN SELECT RAISE(ABORT, 'a body is erased by setting it to null'); END;
 constexpr auto kMigrations = std::to_array<Migration>({create_log});
 
 Result<void> configure(Database& db) {
+  // VACUUM would otherwise copy the whole mind into memory. An encrypted mind's temporary files
+  // are encrypted too.
   return db.script(
+      "PRAGMA temp_store = FILE;"
       "PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
       "PRAGMA cell_size_check = ON; PRAGMA cache_size = -32768;"
       "PRAGMA wal_autocheckpoint = 12000; PRAGMA journal_size_limit = 67108864;");
@@ -73,6 +78,14 @@ Result<Database> open_mind_file(const Path& path, const std::string& vfs, const 
   // SQLite would take an empty file for a new database, and delete the WAL beside it.
   if (size_on_disk(path) == 0) {
     return fail(Errc::corrupt, "{} is {}.", path.string(), path_exists(path) ? "empty" : "missing");
+  }
+  if (const auto named = key ? FileHeader::of(path).key : std::nullopt;
+      named && named != id_of_key(*key)) {
+    return fail(
+        Errc::corrupt,
+        "{} is damaged, or has another key. If it is an older copy, put its recovery key in "
+        "KEEPSTONE_PASSPHRASE.",
+        path.string());
   }
   Database db = TRY(Database::open(path, Database::Mode::read_write, vfs, key));
   const std::int64_t format = TRY(format_of(db));
@@ -96,6 +109,8 @@ Result<Database> create_mind_file(const Path& path, const std::string& vfs, cons
   TRY(db.script(fmt("PRAGMA application_id = {}", kApplicationId)));
   return db;
 }
+
+Result<void> keep_a_wal(Database& db) { return db.script("PRAGMA journal_mode = WAL"); }
 
 Result<std::int64_t> format_of(Database& db) {
   return TRY(db.integer("PRAGMA user_version")).value_or(0);

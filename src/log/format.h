@@ -27,6 +27,9 @@ using Migration = Result<void> (*)(Database&);
 [[nodiscard]] Result<Database> create_mind_file(const Path& path, const std::string& vfs,
                                                 const StorageKey& key);
 
+/// The last step in making a mind's file: from its next opening, it has a WAL.
+[[nodiscard]] Result<void> keep_a_wal(Database& db);
+
 [[nodiscard]] Result<std::int64_t> format_of(Database& db);
 
 /// Applies every step that the file lacks, all or none.

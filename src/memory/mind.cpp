@@ -23,21 +23,21 @@ Result<void> create_views(Store& store, Task& task) {
 }
 
 /// Builds the file under another name, so that a mind that exists is always whole.
-Result<void> create_mind(const MindFiles& files, const Effects& effects) {
+Result<void> create_mind(const MindFiles& files, const StorageKey& key, const Effects& effects) {
   const Path draft = with_suffix(files.mind(), ".new");
   for (const Path& stale : {draft, with_suffix(draft, "-journal"),
                             with_suffix(files.mind(), "-wal"), with_suffix(files.mind(), "-shm")}) {
     TRY(remove_file(stale));
   }
   {
-    Database db = TRY(create_mind_file(draft, effects.vfs, {}));
+    Database db = TRY(create_mind_file(draft, effects.vfs, key));
     TRY(migrate(db, migrations()));
     TRY(Writer::found(db, files, effects));
     const MindIdentity identity = TRY(EventLog(db).identity());
     Store store(std::move(db), identity);
     Task quiet;
     TRY(create_views(store, quiet));
-    TRY(store.db.script("PRAGMA journal_mode = WAL"));
+    TRY(keep_a_wal(store.db));
   }
   return rename_durably(draft, files.mind());
 }
@@ -68,7 +68,13 @@ bool Mind::exists(const MindFiles& files) {
 }
 
 Result<Mind> Mind::open(const MindFiles& files, const Effects& effects, Task& task) {
-  return open_with(TRY(unlock(files, task)), files, effects, task);
+  const StorageKey key = TRY(unlock(files, task));
+  Result<Mind> mind = open_with(key, files, effects, task);
+  if (mind && !mind->is_stale()) return mind;
+  // Another process may have converted it meanwhile.
+  const StorageKey key_now = TRY(unlock(files, task));
+  if (!mind && key_now == key) return mind;
+  return open_with(key_now, files, effects, task);
 }
 
 Result<Mind> Mind::open_with(const StorageKey& key, const MindFiles& files, const Effects& effects,
@@ -91,7 +97,7 @@ Result<Mind> Mind::open_or_create(const MindFiles& files, const Effects& effects
   if (!exists(files)) {
     TRY(create_private_folder(files.home));
     const FileLock lock = TRY(FileLock::acquire(files.lock()));
-    if (!exists(files)) TRY(create_mind(files, effects));
+    if (!exists(files)) TRY(create_mind(files, TRY(unlock(files, task)), effects));
   }
   return open(files, effects, task);
 }
@@ -220,6 +226,8 @@ void Mind::save_uses() {
   if (unsaved_uses_.empty() || !is_on_disk_) return;
   const auto save = [this]() -> Result<void> {
     const FileLock lock = TRY(FileLock::acquire_if_free(files_.lock()));
+    // Its WAL may by now be another file's.
+    if (is_stale()) return {};
     Transaction transaction = TRY(store_->db.begin_write(false));
     for (const Position position : unsaved_uses_) TRY(add_use(store_->db, position));
     return transaction.commit();

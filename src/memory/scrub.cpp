@@ -7,6 +7,8 @@ namespace {
 
 enum Step : std::uint8_t { kDone = 0, kEmptyTheWal = 1, kRewriteTheFile = 2 };
 
+}  // namespace
+
 Result<void> empty_the_wal(Database& db, int patience_milliseconds) {
   const int usual = db.wait_up_to(patience_milliseconds);
   // A reader raises no error here. It shows only as a flag in the result.
@@ -17,8 +19,6 @@ Result<void> empty_the_wal(Database& db, int patience_milliseconds) {
   }
   return {};
 }
-
-}  // namespace
 
 Result<void> owe_scrub(Database& db) { return kScrubStep.set(db, kRewriteTheFile); }
 

@@ -11,6 +11,9 @@ namespace keepstone {
 [[nodiscard]] Result<void> owe_scrub(Database& db);
 [[nodiscard]] Result<bool> is_scrub_owed(Database& db);
 
+/// Moves all that the WAL holds into the file. Fails with `busy` if a reader outlasts the patience.
+[[nodiscard]] Result<void> empty_the_wal(Database& db, int patience_milliseconds);
+
 /// Rewrites the file and empties the WAL, if that is owed. Call it under the writers' lock and
 /// outside a transaction. On failure it stays owed; `busy` means that a reader outlasted
 /// `patience_milliseconds`.

@@ -91,3 +91,23 @@ def test_every_command_has_something_to_say_to_a_person(home):
         (["forget", fact, "--yes"], "Forgot 1 item"),
     ]:
         assert expected in home.call(*args).stdout, args
+
+
+def test_a_mind_s_passphrase_is_asked_for_and_not_shown(home):
+    home.load(["I bank at Quillbank."])
+
+    def answer(screen, question, typed):
+        screen.read_until(question)
+        os.write(screen.fd, f"{typed}\n".encode())
+
+    screen = Screen(home, "mind", "encrypt", "personal")
+    answer(screen, "New passphrase", "correct horse battery")
+    answer(screen, "again", "correct horse battery")
+    assert "Recovery key" in screen.read_until()
+    assert "locked" in Screen(home, "mind", "list").read_until()
+
+    screen = Screen(home, "recall", "bank")
+    answer(screen, "Passphrase for", "a slip")
+    answer(screen, "does not unlock", "correct horse battery")
+    seen = screen.read_until()
+    assert "Quillbank" in seen and "horse" not in seen

@@ -1,19 +1,22 @@
 #include "access/bindings.h"
 #include "access/pauses.h"
+#include "api/backups.h"
 #include "api/choices.h"
 #include "api/filters.h"
+#include "api/mind_keys.h"
 #include "api/routing.h"
 #include "api/table.h"
 #include "harvest/projects.h"
 #include "memory/decisions.h"
+#include "memory/encryption.h"
 
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 5> kMindActions = {"list", "create", "remove", "bind",
-                                                          "unbind"};
+constexpr std::array<std::string_view, 9> kMindActions = {
+    "list", "create", "remove", "bind", "unbind", "encrypt", "decrypt", "passphrase", "rekey"};
 
-/// A mind that cannot be read has no scope or count.
+/// A mind that cannot be read has no scope or count. Nobody is asked to unlock it.
 Result<Json> describe_mind(Call& call, const std::string& name) {
   Session session(call.home, name, Lane::reading);
   Json json = {{"name", name},
@@ -21,13 +24,18 @@ Result<Json> describe_mind(Call& call, const std::string& name) {
                {"items", nullptr},
                {"folders", Json::array()},
                {"granted_to", Json::array()}};
-  const auto looked = session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
+  Task unattended{.cancel = call.task.cancel};
+  const auto looked = session.read(unattended, [&](Mind& mind, bool is_fallback) -> Result<void> {
     json["scope"] = name_of(TRY(scope_of(mind)));
     const Transaction snapshot = TRY(mind.read());
     if (!is_fallback) json["items"] = TRY(count_items(mind.store())).items;
     return {};
   });
-  if (!looked) call.task.notice(looked.error().message);
+  json["locked"] = !looked && looked.error().code == Errc::locked;
+  if (!looked && json["locked"] == false) unattended.notice(looked.error().message);
+  for (const std::string& notice : unattended.notices) call.task.notice(notice);
+  json.update(describe_protection(session.files())
+                  .value_or(Json{{"encrypted", true}, {"unlocked_by", Json::array()}}));
   const Bindings bindings = TRY(Bindings::load(call.home.registry()));
   for (const Binding& binding : bindings.all) {
     if (binding.mind == name) json["folders"].push_back(binding.folder.string());
@@ -86,7 +94,7 @@ std::unexpected<Error> cannot_be_bound() {
               "A folder is bound to a workspace, team or enterprise mind, not a personal one.");
 }
 
-Result<void> create_named_mind(Call& call, const MindFiles& files) {
+Result<void> create_named_mind(Call& call, const MindFiles& files, Json& reply) {
   // Names that differ only in case are one file on some disks.
   for (const std::string& name : call.home.mind_names()) {
     if (fold_case(name) == fold_case(files.name))
@@ -101,13 +109,15 @@ Result<void> create_named_mind(Call& call, const MindFiles& files) {
   std::optional<Binding> binding;
   if (call.request.has("folder")) binding = TRY(binding_of(call, files.name));
   if (binding && scope == MindScope::personal) return cannot_be_bound();
+  if (call.request.flag("encrypt") || names_a_way(call.request))
+    reply["recovery_key"] = TRY(encrypt_by_request(call, files));
   Session session(call.home, files.name, Lane::writing);
   TRY(declare_scope(*TRY(session.mind_or_new(call.task)), scope, call.task));
   session.release(call.task);
   return binding ? bind(call, *binding) : Result<void>();
 }
 
-Result<void> remove_mind(Home& home, const MindFiles& files) {
+Result<void> remove_mind(Home& home, const MindFiles& files, Task& task) {
   // Otherwise hooks and scheduled imports would carry its agents' logs into another mind.
   const Bindings bindings = TRY(Bindings::load(home.registry()));
   for (const Binding& binding : bindings.all) {
@@ -127,30 +137,49 @@ Result<void> remove_mind(Home& home, const MindFiles& files) {
     for (const char* suffix : {".new", ".new-journal", "", "-journal", "-wal", "-shm"})
       TRY(remove_file(with_suffix(file, suffix)));
   }
+  // Were the key to go first, a crash could leave a mind that nothing unlocks.
+  TRY(sync_folder(files.home));
+  TRY(remove_storage_keys(files, task));
   for (const Path& file : {files.key(), files.head(), files.lock()}) TRY(remove_file(file));
   return sync_folder(files.home);
+}
+
+Result<void> check_mind_usage(const Call& call, const std::string& action) {
+  const Request& request = call.request;
+  const bool makes_keys = action == "create" || action == "encrypt" || action == "rekey";
+  const bool wants_folder = action == "bind" || action == "unbind";
+  if (request.has("name") == (action == "list") ||
+      (action != "create" && (request.has("folder") != wants_folder || request.has("scope") ||
+                              request.flag("encrypt"))) ||
+      (!makes_keys && names_a_way(request)) ||
+      (action != "remove" && action != "decrypt" && request.flag("dry_run"))) {
+    return fail(Errc::usage,
+                "Use `mind list`, `mind create|remove|decrypt|passphrase NAME`, `mind bind|unbind "
+                "NAME --folder DIR`, or `mind encrypt|rekey NAME [--passphrase] [--key-file FILE] "
+                "[--keyring]`.");
+  }
+  const bool touches_keys = action == "encrypt" || action == "decrypt" || action == "passphrase" ||
+                            action == "rekey" || request.flag("encrypt") || names_a_way(request);
+  if (touches_keys && !call.caller.is_local)
+    return fail(Errc::forbidden, "A mind's keys are changed only on the command line.");
+  return {};
 }
 
 Result<Json> run_mind(Call& call) {
   const Request& request = call.request;
   const std::string action = request.has("action") ? request.text("action") : "list";
-  const bool wants_folder = action == "bind" || action == "unbind";
-  if (request.has("name") == (action == "list") ||
-      (action != "create" && request.has("folder") != wants_folder) ||
-      (action != "create" && request.has("scope")) ||
-      (action != "remove" && request.flag("dry_run"))) {
-    return fail(Errc::usage,
-                "Use `mind list`, `mind create NAME`, `mind remove NAME`, or `mind bind|unbind "
-                "NAME --folder DIR`.");
-  }
-  Json reply = {{"action", action}, {"minds", Json::array()}, {"dry_run", request.flag("dry_run")}};
+  TRY(check_mind_usage(call, action));
+  Json reply = {{"action", action},
+                {"minds", Json::array()},
+                {"dry_run", request.flag("dry_run")},
+                {"pending", Json::array()}};
   if (action == "list") {
     for (const std::string& name : call.home.mind_names())
       reply["minds"].push_back(TRY(describe_mind(call, name)));
     return reply;
   }
   const MindFiles files = TRY(MindFiles::in(call.home.path(), request.text("name")));
-  if (action == "create") TRY(create_named_mind(call, files));
+  if (action == "create") TRY(create_named_mind(call, files, reply));
   if (!Mind::exists(files))
     return fail(Errc::not_found, "There is no mind '{}'. `keepstone mind list` shows them.",
                 files.name);
@@ -162,16 +191,27 @@ Result<Json> run_mind(Call& call) {
       !TRY(unbind_folder(call.home.registry(), real_path(absolute_path(request.text("folder"))))))
     return fail(Errc::not_found,
                 "That folder is not bound. `keepstone mind list` shows those that are.");
-  reply["minds"].push_back(TRY(describe_mind(call, files.name)));
+  if (action == "encrypt") reply["recovery_key"] = TRY(encrypt_by_request(call, files));
+  if (action == "rekey") reply["recovery_key"] = TRY(rekey_by_request(call, files));
+  if (action == "passphrase") TRY(change_passphrase(call, files));
+  if (action == "decrypt") TRY(decrypt_by_request(call, files));
+  Result<Json> described = describe_mind(call, files.name);
+  // A recovery key is shown only once.
+  if (!described && reply.contains("recovery_key")) {
+    call.task.notice(described.error().message);
+    return reply;
+  }
+  reply["minds"].push_back(TRY(std::move(described)));
   if (action == "remove" && !request.flag("dry_run")) {
     if (!request.flag("yes"))
       return fail(
           Errc::needs_confirmation,
           "This would delete the mind '{}' and all that it holds, for good. Add --yes to do it.",
           files.name);
-    TRY(remove_mind(call.home, files));
-    // Any damage that they told of has gone with it.
+    // Any damage that they told of goes with it.
     call.task.notices.clear();
+    reply["pending"] = TRY(remove_backups_of(call, files));
+    TRY(remove_mind(call.home, files, call.task));
   }
   return reply;
 }
@@ -181,13 +221,18 @@ Result<Json> run_mind(Call& call) {
 Operation mind_operation() {
   return {
       .name = "mind",
-      .summary = "List, create, bind or remove minds",
+      .summary = "List, create, bind, encrypt or remove minds",
       .details =
           "Each mind is a file of its own. In a folder that is bound to one, commands and agents "
           "use that "
-          "mind, and what would have gone to the personal mind goes there instead.",
+          "mind, and what would have gone to the personal mind goes there instead. An encrypted "
+          "mind is unlocked by a passphrase (asked for, or in KEEPSTONE_PASSPHRASE), a key file or "
+          "the system's keyring. Its recovery key works wherever a passphrase does.",
       .examples = {{"mind create acme --folder ~/work/acme", "A workspace mind for that folder"},
                    {"mind create platform --scope team", ""},
+                   {"mind encrypt personal --passphrase --keyring", "Also shows its recovery key"},
+                   {"mind passphrase personal", "Change the passphrase"},
+                   {"mind rekey personal", "Rewrite it under a new key"},
                    {"mind remove acme", "Says what it holds, then asks"}},
       .parameters = {{.name = "action",
                       .placeholder = "ACTION",
@@ -203,9 +248,19 @@ Operation mind_operation() {
                       .placeholder = "DIR",
                       .about = "A folder to bind, with all under it",
                       .is_local_only = true},
+                     {"encrypt", Type::flag, "", "Create it encrypted"},
+                     {"passphrase", Type::flag, "", "Unlock it by a passphrase; the default"},
+                     {.name = "key_file",
+                      .placeholder = "FILE",
+                      .about = "Unlock it by this file, which is made if it is missing",
+                      .is_local_only = true},
+                     {"keyring", Type::flag, "", "Unlock it by the system's keyring"},
                      kDryRun,
                      kYes},
-      .outputs = {{"action", kString}, {"minds", kArray}, {"dry_run", kBoolean}},
+      .outputs = {{"action", kString},
+                  {"minds", kArray},
+                  {"dry_run", kBoolean},
+                  {"pending", kArray}},
       .permission = Permission::owner,
       .target = Target::none,
       .handler = run_mind};
