@@ -6,6 +6,7 @@
 #include <array>
 #include <sstream>
 
+#include "base/bytes.h"
 #include "base/network.h"
 #include "base/text.h"
 
@@ -24,6 +25,19 @@ constexpr auto kRules = std::to_array<Rule>({
     {"audit_days", &Settings::audit_days, "a whole number from 180 to 36500",
      [](const Settings& s) { return s.audit_days >= 180 && s.audit_days <= 36'500; },
      "How many days the audit keeps a call"},
+    {"chain_contract", &Settings::chain_contract, "0x and 40 hexadecimal digits",
+     [](const Settings& s) {
+       const std::string& address = s.chain_contract;
+       return address.empty() ||
+              (address.size() == 42 && address.starts_with("0x") && from_hex(address.substr(2)));
+     },
+     "The contract that holds the anchors; `anchor setup` sets it"},
+    {"chain_id", &Settings::chain_id, "a whole number from 0 to 4503599627370476",
+     [](const Settings& s) { return s.chain_id >= 0 && s.chain_id <= kLargestChainId; },
+     "The only chain that anchors are signed for; `anchor setup` sets it"},
+    {"chain_url", &Settings::chain_url, "an address that starts with https:// or http://",
+     [](const Settings& s) { return s.chain_url.empty() || is_web_address(s.chain_url); },
+     "The JSON-RPC address of the node that anchors go to; empty is no anchoring"},
     {"chat_upstream", &Settings::chat_upstream, "an address that starts with https:// or http://",
      [](const Settings& s) { return s.chat_upstream.empty() || is_web_address(s.chat_upstream); },
      "The OpenAI-compatible base URL that `serve` passes chats on to"},

@@ -12,9 +12,15 @@
 
 namespace keepstone {
 
+/// The largest whose EIP-155 signatures are exact in JSON.
+inline constexpr std::int64_t kLargestChainId = 4'503'599'627'370'476;
+
 /// The content of `config.toml`. docs/commands.md describes each setting.
 struct Settings {
   std::int64_t audit_days = 730;
+  std::string chain_contract;
+  std::int64_t chain_id = 0;
+  std::string chain_url;
   std::string chat_upstream;
   std::string classifying_model = "none";
   std::int64_t consolidate_hour = 3;

@@ -134,7 +134,8 @@ std::string render_consolidated(const Json& reply, const Terminal& out) {
              counted(number_at(reply, "pages"), "page")) +
          count("Changes", "updated") + count("Repeats", "repeated") +
          count("Rejected", "rejected") + count("Still unread", "unread") + model +
-         row("Spent", spending(reply["spent"]), out);
+         row("Spent", spending(reply["spent"]), out) +
+         (reply["anchored"].is_null() ? "" : count("Anchors sent", "anchored"));
 }
 
 std::string render_review(const Json& reply, const Terminal& out) {

@@ -59,6 +59,25 @@ std::string verified_file(const Json& reply, const Terminal& out) {
   return fmt("{} {}\n{}", valid, claim_of(reply["proof"]), proof_rows(reply["proof"], out));
 }
 
+std::string chain_rows(const Json& chain, const Terminal& out) {
+  return row("Contract",
+             chain["contract"].is_null()
+                 ? ""
+                 : fmt("{} on chain {}", text_at(chain, "contract"), number_at(chain, "chain_id")),
+             out) +
+         row("Account", text_at(chain, "account"), out);
+}
+
+std::string verified_chain(const Json& reply, const Terminal& out) {
+  const Json& chain = reply["chain"];
+  if (reply["ok"] != true) return chain_rows(chain, out);
+  return fmt("The mind agrees with the chain's {}, over {} of its events.\n",
+             counted(number_at(chain, "anchors"), "anchor"),
+             with_commas(number_at(chain, "events"))) +
+         chain_rows(chain, out) + row("First anchor", local_time(text_at(chain, "first_at")), out) +
+         row("Last anchor", local_time(text_at(chain, "last_at")), out);
+}
+
 }  // namespace
 
 std::string render_verified(const Json& reply, const Terminal& out) {
@@ -75,7 +94,7 @@ std::string render_verified(const Json& reply, const Terminal& out) {
     text += fmt("The mind goes on from the checkpoint, which covers {}.\n",
                 counted(number_at(reply["checkpoint"], "events"), "event"));
   }
-  return text;
+  return reply.contains("chain") ? text + verified_chain(reply, out) : text;
 }
 
 std::string render_proof(const Json& reply, const Terminal& out) {
@@ -88,6 +107,31 @@ std::string render_proof(const Json& reply, const Terminal& out) {
              proof_rows(reply, out), paragraph(next, out));
 }
 
-std::string render_anchor(const Json& reply, const Terminal& /*out*/) { return to_line(reply); }
+std::string render_anchor(const Json& reply, const Terminal& out) {
+  std::string text = reply["on"] == true
+                         ? "Anchoring is on.\n"
+                         : "Anchoring is off. `keepstone anchor setup URL` turns it on.\n";
+  if (const std::int64_t sent = number_at(reply, "sent"); sent > 0) {
+    text = fmt("Sent {}.\n", counted(sent, "anchor"));
+  } else if (reply["action"] == "send") {
+    text = "Nothing was sent.\n";
+  }
+  text += row("Node", text_at(reply, "url"), out) + chain_rows(reply, out);
+  if (const Json& anchors = reply["anchors"]; !anchors.empty()) {
+    const Json& last = anchors.back();
+    text += row("Anchors",
+                fmt("{}, the last in block {}, noted {}", with_commas(std::ssize(anchors)),
+                    number_at(last, "block"), local_time(text_at(last, "recorded_at"))),
+                out);
+  }
+  if (const std::int64_t queued = number_at(reply, "queued"); queued > 0)
+    text += row("Queued", counted(queued, "consolidation"), out);
+  if (reply["action"] != "setup") return text;
+  return text + "\n" +
+         paragraph(
+             "Note the contract and the account somewhere else: `keepstone verify --chain` "
+             "should always show these two.",
+             out);
+}
 
 }  // namespace keepstone

@@ -66,12 +66,12 @@ def test_other_implementations_give_the_same_proofs_and_accept_ours(home):
         signed = checkpoint.verify_checkpoint(Path(earlier["path"]).read_text(), verifier)
         size = signed["tree_size"]
         assert signed["ok"]
-        assert signed["root"] == tree.get_state(size)
+        assert signed["root"] == tree.get_root(size)
         text = prove(home, "--since", earlier["path"], "--out", f"since-{number}").read_text()
         lines = text.split(f"\nold {size}\n")[1].split("keepstone/")[0].split()
         path = [base64.b64decode(line) for line in lines]
         assert path == merkle.consistency_proof(entries, size)
-        assert merkle.verify_consistency(size, len(entries), path, signed["root"], tree.get_state())
+        assert merkle.verify_consistency(size, len(entries), path, signed["root"], tree.get_root())
 
 
 def test_a_stranger_checks_a_proof_with_no_mind_and_sees_content_only_if_it_was_given(home):

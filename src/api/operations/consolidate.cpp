@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "access/consent.h"
+#include "api/anchoring.h"
 #include "api/filters.h"
 #include "api/journal_json.h"
 #include "api/judging.h"
@@ -71,6 +72,7 @@ Result<Json> run_consolidate(Call& call) {
     }));
     explain(done, call.task);
   }
+  const auto anchored = is_dry_run ? std::nullopt : anchor_queued_runs(call, mind);
   Json expected = to_json(estimate.spending);
   expected["episodes"] = estimate.episodes;
   expected["seconds"] = std::llround(std::ceil(estimate.seconds));
@@ -88,6 +90,7 @@ Result<Json> run_consolidate(Call& call) {
               {"model", done.record.model.empty() ? Json() : Json(done.record.model)},
               {"spent", to_json(done.record.spent)},
               {"estimate", expected},
+              {"anchored", anchored ? Json(*anchored) : Json()},
               {"dry_run", is_dry_run}};
 }
 

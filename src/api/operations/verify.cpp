@@ -1,3 +1,4 @@
+#include "api/anchoring.h"
 #include "api/backups.h"
 #include "api/proof_json.h"
 #include "api/table.h"
@@ -48,6 +49,13 @@ Result<Json> compare_with_witnesses(Call& call, Verification verdict,
     for (const SavedCheckpoint& each : saved) events += each.checkpoint.size;
     found["checkpoint"] = {{"events", events}};
   }
+  if (call.request.flag("chain")) {
+    found["chain"] =
+        TRY(check_against_chain(call, mind, verdict.problems).transform_error([](Error cause) {
+          cause.message += " The mind is whole in itself, but was not compared with the chain.";
+          return cause;
+        }));
+  }
   Json reply = verdict_reply(
       verdict,
       "The mind is whole in itself, but it could not be shown to be the one that was witnessed. If "
@@ -67,6 +75,7 @@ Result<Json> verify_whole_mind(Call& call) {
   if (may_repair && !(call.caller.is_owner() && call.caller.is_local))
     return fail(Errc::forbidden, "Only the owner may repair a mind, on the command line.");
   const std::vector<SavedCheckpoint> saved = TRY(given_checkpoints(call.request));
+  if (call.request.flag("chain")) TRY(site_in_use(call.home.settings()));
   Verification verdict = TRY(examine_mind(call));
   std::vector<std::string> repaired;
   if (may_repair && !verdict.problems.empty()) {
@@ -81,7 +90,7 @@ Result<Json> verify_whole_mind(Call& call) {
                    may_repair ? ", and the backups could not mend it all. Keep a copy of its "
                                 "files, then put back an older one with `keepstone restore`"
                               : ". `keepstone verify --repair` mends it from a backup"));
-  if (verdict.problems.empty() && !saved.empty())
+  if (verdict.problems.empty() && (!saved.empty() || call.request.flag("chain")))
     reply = TRY(compare_with_witnesses(call, verdict, saved));
   if (may_repair) reply["repaired"] = repaired;
   return reply;
@@ -139,7 +148,8 @@ Result<Json> verify(Call& call) {
   const bool is_proof = request.has("proof");
   if (!is_proof && (request.has("signer") || request.has("mind_id")))
     return fail(Errc::usage, "--signer and --mind-id go with --proof.");
-  const bool is_about_mind = request.flag("repair") || (!is_proof && request.has("checkpoint"));
+  const bool is_about_mind =
+      request.flag("repair") || request.flag("chain") || (!is_proof && request.has("checkpoint"));
   if (std::ranges::count(std::array{is_proof, request.has("receipt"), is_about_mind}, true) > 1)
     return fail(Errc::usage, "Check one thing at a time: a proof, a receipt or the mind.");
   if (is_proof) return verify_proof_file(call);
@@ -158,8 +168,10 @@ Operation verify_operation() {
       .examples = {{"verify", ""},
                    {"verify --repair", "Mend any damage from a backup"},
                    {"verify --checkpoint march.checkpoint", "Also look for a rollback or a fork"},
+                   {"verify --chain", "The same, against the anchors on the chain"},
                    {"verify --proof lease.tlog-proof", "Check a file from `prove`, with no mind"}},
       .parameters = {{"repair", Type::flag, "", "Mend damage from a registered backup"},
+                     {"chain", Type::flag, "", "Hold the mind to its anchors, read from the chain"},
                      {.name = "checkpoint",
                       .placeholder = "FILE",
                       .about = "An earlier file from `prove`, to hold the mind or the proof to",
