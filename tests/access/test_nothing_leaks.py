@@ -18,6 +18,7 @@ QUERY = "the vault combination"
 MARK = re.compile(r"zq[a-z]+", re.I)
 PROGRAMS = {"serve", "mcp", "hook"}
 LOCAL_ONLY = PROGRAMS | {"import", "save", "models", "config", "connect", "service"}
+LOCAL_ONLY |= {"export", "backup", "restore", "prove", "anchor"}
 FOR_READERS = {"recall", "context", "show", "list", "wiki", "status", "graph", "check"}
 FOR_WRITERS = FOR_READERS | {"remember", "record", "forget"}
 FOR_OWNERS = {"token", "mind", "consent", "audit", "promote", "unflag", "pause", "resume"}
@@ -108,6 +109,9 @@ class World:
             "record": [{"conversation": "c1", "user": "A note."}],
             "upload": [{"name": "a.md", "text": "A note."}],
             "save": [{"id": self.ids[0], "path": "out"}],
+            "export": [{"folder": "out"}],
+            "restore": [{"path": "out", "yes": True}],
+            "verify": [{}, {"repair": True}, {"receipt": "out"}, {"proof": "out"}],
             "import": [{"paths": [str(self.home.mind)]}],
             "token": [{}, {"action": "create", "name": "more", "scope": "admin"}],
             "consent": [{"action": "grant", "kind": "cloud", "for": "nimbus", "purpose": "x"}],

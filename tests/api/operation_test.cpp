@@ -48,6 +48,10 @@ TEST_F(Api, EveryReplyHasTheFieldsThatItsOperationDeclares) {
       {"move", {{"ids", procedure}, {"to", "team"}, {"dry_run", true}}},
       {"promote", {{"id", procedure}, {"to", "team"}, {"yes", true}}},
       {"connect", {{"agent", "cursor"}, {"dry_run", true}}},
+      {"export", {{"folder", (scratch.path() / "export").string()}}},
+      {"backup", {{"list", true}}},
+      {"restore", {{"path", (scratch.path() / "export").string()}, {"as", "copy"}}},
+      {"prove", {{"checkpoint", true}, {"out", (scratch.path() / "checkpoint").string()}}},
       {"unflag", {{"ids", flagged}}},
       {"save", {{"id", flagged}, {"path", (scratch.path() / "out").string()}}},
       {"forget", {{"ids", id}, {"yes", true}}}};

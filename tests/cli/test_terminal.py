@@ -1,33 +1,11 @@
 """What a person sees, on a real pseudo-terminal."""
 
 import os
-import pty
 import re
 import signal
 
 from program import as_lines
-
-
-class Screen:
-    def __init__(self, home, *args):
-        self.fd, theirs = pty.openpty()
-        self.process = home.start(*args, stdin=theirs, stdout=theirs, stderr=theirs)
-        os.close(theirs)
-        self.seen = b""
-
-    def read_until(self, pattern=None):
-        while not (pattern and re.search(pattern, self.seen.decode(errors="replace"))):
-            try:
-                chunk = os.read(self.fd, 65536)
-            except OSError:
-                chunk = b""
-            if not chunk:
-                self.process.wait()
-                os.close(self.fd)
-                assert not pattern, self.seen
-                break
-            self.seen += chunk
-        return self.seen.decode(errors="replace")
+from screen import Screen
 
 
 def test_a_hit_shows_its_date_and_source_with_the_words_marked(home):
