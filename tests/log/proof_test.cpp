@@ -9,8 +9,8 @@ namespace keepstone {
 namespace {
 
 std::vector<Hash> numbered_leaves(std::int64_t count) {
-  std::vector<Hash> leaves;
-  for (std::int64_t i = 0; i < count; ++i) leaves.push_back(leaf_hash(std::to_string(i)));
+  std::vector<Hash> leaves(static_cast<std::size_t>(count));
+  for (std::size_t i = 0; i < leaves.size(); ++i) leaves[i] = leaf_hash(std::to_string(i));
   return leaves;
 }
 
@@ -54,6 +54,7 @@ TEST(MerkleProof, EveryPrefixOfEverySmallTreeIsProvedAndNoSpoiledPathPasses) {
       const Checkpoint earlier = tree_of(leaves, earlier_size);
       const std::vector<Hash> path = consistency_path(leaves, earlier_size);
       ASSERT_TRUE(proves_consistency(path, earlier, later));
+      // NOLINTNEXTLINE(readability-suspicious-call-argument): a rollback.
       ASSERT_EQ(proves_consistency(path, later, earlier), earlier_size == size);
       ASSERT_FALSE(proves_consistency(path, {earlier_size, leaf_hash("another")}, later));
       for (const auto& spoiled : spoiled_paths(path))

@@ -309,3 +309,18 @@ def test_a_bad_answer_is_an_error_that_keeps_the_nodes_password_to_itself(home, 
             error = home.error("verify", "--chain")
             assert error["code"] == "unreachable"
             assert "hunter2" not in error["message"]
+
+
+def test_anchors_and_proofs_outlive_encryption_export_and_restore(home, chain, anchored):
+    home.run("mind", "encrypt", "personal", "--key-file", home.scratch / "key")
+    assert consolidate(home, "I live in Graz.")["anchored"] == 1
+    item = home.items()[0]["id"]
+    proof = Path(home.run("prove", item, "--content")["path"]).read_text()
+    home.run("export", home.scratch / "vault")
+
+    (home.scratch / "new").mkdir()
+    new = Home(home.scratch / "new")
+    new.run("restore", home.scratch / "vault", "--no-embed")
+    assert Path(new.run("prove", item, "--content")["path"]).read_text() == proof
+    assert new.run("anchor", "setup", chain.url)["contract"] == anchored["contract"]
+    assert new.run("verify", "--chain")["chain"]["account"] == anchored["account"]
