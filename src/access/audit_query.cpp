@@ -44,7 +44,7 @@ std::string command_of(const Access& access) {
 std::string_view effect_of(const Access& access) {
   const std::string command = command_of(access);
   if (access.who == kKeepstoneItself || access.who == kUnknownCaller) return "manage";
-  if (access.has_option("dry_run")) return "read";
+  if (access.has_option("dry_run") || access.has_option("list")) return "read";
   if (is_among(command, {"forget", "mind remove", "audit erase"})) return "erase";
   if (access.has_option("repair") || is_among(command, {"wiki edit", "wiki import"}))
     return "write";
@@ -52,7 +52,7 @@ std::string_view effect_of(const Access& access) {
                {"recall", "context", "show", "list", "status", "graph", "check", "save", "wiki",
                 "review", "audit", "verify", "prove", "export"}) ||
       is_among(access.action, {"list", "history", "status", "get"}) ||
-      is_among(command, {"token", "consent", "mind", "config", "models", "service"}))
+      is_among(command, {"token", "consent", "mind", "config", "models", "service", "anchor"}))
     return "read";
   return is_among(access.operation, {"token", "consent", "connect", "mind", "config", "models",
                                      "service", "pause", "resume", "backup", "anchor"})

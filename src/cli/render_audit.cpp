@@ -16,7 +16,7 @@ std::string inset(std::string_view text, const Terminal& out, Tone tone = Tone::
   return text.empty() ? "" : wrap(out.paint(text, tone), 2, out.width());
 }
 
-std::string brief_ids(const Json& all, std::int64_t total) {
+std::string logged_ids(const Json& all, std::int64_t total) {
   constexpr std::int64_t kMostShown = 12;
   std::vector<std::string> ids;
   for (const Json& id : all) {
@@ -68,7 +68,7 @@ std::string log_entry(const Json& entry, const Terminal& out) {
   return fmt("{}  {}  {}{}\n", out.paint(local_time(text_at(entry, "at")), Tone::faint),
              out.paint(text_at(entry, "who"), Tone::id), out.paint(logged_command(entry)),
              out.paint(ending, entry["outcome"] == "ok" ? Tone::good : Tone::bad)) +
-         inset(brief_ids(entry["ids"], items), out) +
+         inset(logged_ids(entry["ids"], items), out) +
          inset(logged_details(entry["details"]), out, Tone::faint);
 }
 
@@ -96,7 +96,7 @@ std::string model_call_entry(const Json& call, const Terminal& out) {
   }
   std::string facts = fmt("{}, {}", tokens_and_cost(call["spent"]), place_of_model(call));
   if (!call["sources"].empty())
-    facts += ". From " + brief_ids(call["sources"], std::ssize(call["sources"]));
+    facts += ". From " + logged_ids(call["sources"], std::ssize(call["sources"]));
   return text + inset(facts, out, Tone::faint);
 }
 
@@ -126,10 +126,17 @@ std::string report_summary(const Json& reply, const Terminal& out) {
       gaps.push_back(fmt("{} Art. {}: {}", text_at(point, "law"), number_at(point, "article"),
                          text_at(point, "text")));
   }
-  return fmt("Wrote {} ({}). Of {}, {} a gap{}\n", out.paint(text_at(reply, "path"), Tone::strong),
-             counted(reply["pages"], "page"), counted(std::ssize(reply["entries"]), "point"),
-             gaps.size() > 1 ? fmt("{} have", gaps.size()) : (gaps.empty() ? "none has" : "1 has"),
-             gaps.empty() ? "." : ":") +
+  const auto with_status = [&](const char* status) {
+    return std::ranges::count_if(reply["entries"],
+                                 [&](const Json& point) { return point["status"] == status; });
+  };
+  return fmt("Wrote {} ({}).\n", out.paint(text_at(reply, "path"), Tone::strong),
+             counted(reply["pages"], "page")) +
+         paragraph(fmt("Of {}: {} with evidence, {} with nothing yet, {} outside the log, and {}{}",
+                       counted(std::ssize(reply["entries"]), "point"), with_status("evidence"),
+                       with_status("no_activity"), with_status("outside_the_log"),
+                       counted(std::ssize(gaps), "gap"), gaps.empty() ? "." : ":"),
+                   out) +
          bullets(gaps, out) +
          paragraph("The report is evidence, and makes no claim of legal compliance.", out,
                    Tone::faint);

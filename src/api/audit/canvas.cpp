@@ -103,8 +103,13 @@ std::vector<std::string> Canvas::lines_of(std::string_view text, float width,
     for (std::size_t at = 0; at < word.size();) {
       std::string letter;
       append_character(letter, next_character(word, at));
-      if (!lines.back().empty() && width_of(lines.back() + letter, lettering) > width)
-        lines.emplace_back();
+      if (!lines.back().empty() && width_of(lines.back() + letter, lettering) > width) {
+        const std::size_t joint = lines.back().find_last_of("-_/:");
+        const std::size_t end = joint == std::string::npos ? lines.back().size() : joint + 1;
+        std::string rest = lines.back().substr(end);
+        lines.back().resize(end);
+        lines.push_back(std::move(rest));
+      }
       lines.back() += letter;
     }
   }

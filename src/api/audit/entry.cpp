@@ -3,6 +3,7 @@
 #include <ranges>
 #include <set>
 
+#include "access/audit_query.h"
 #include "base/text.h"
 
 namespace keepstone {
@@ -33,6 +34,18 @@ std::string subject_of(const Request& request, const Json& reply, std::string_vi
   if (operation == "connect" && reply.contains("agents") && reply["agents"].size() == 1)
     return std::string(text_at(reply["agents"].front(), "name"));
   return "";
+}
+
+/// For an operation that chooses its own minds, such as `backup`.
+std::string minds_named_in(const Json& reply) {
+  std::set<std::string_view> minds;
+  for (const Json& list : reply) {
+    if (!list.is_array()) continue;
+    for (const Json& each : list) {
+      if (is_plain_name(text_at(each, "mind"))) minds.insert(text_at(each, "mind"));
+    }
+  }
+  return join(minds, " ");
 }
 
 void add_counts(const Json& object, std::initializer_list<const char*> keys, Access& entry) {
@@ -80,6 +93,7 @@ void describe_reply(const Request& request, const Json& reply, std::span<const I
                     Access& entry) {
   if (reply.contains("error")) entry.outcome = text_at(reply["error"], "code");
   entry.about = as_name(subject_of(request, reply, entry.operation));
+  if (entry.minds.empty()) entry.minds = minds_named_in(reply);
   if (entry.operation == "config" && request.has("key"))
     entry.details["setting"] = request.text("key");
 
@@ -93,6 +107,9 @@ void describe_reply(const Request& request, const Json& reply, std::span<const I
   for (const Id& id : disclosed) {
     if (known.insert(id).second) ids.push_back(id);
   }
+  // Its reply lists every consent, with the new one last.
+  if (entry.operation == "consent" && !ids.empty() && effect_of(entry) != "read")
+    ids = {ids.back()};
   if (entry.who.empty() && ids.size() > kMostIdsOfTheOwner) {
     entry.details["items"] = std::to_string(ids.size());
     ids.resize(kMostIdsOfTheOwner);

@@ -4,6 +4,8 @@
 #include "access/pseudonyms.h"
 #include "consolidate/journal.h"
 #include "memory/backlog.h"
+#include "vault/backup_register.h"
+#include "vault/erased_ids.h"
 
 namespace keepstone {
 namespace {
@@ -26,9 +28,6 @@ void count_entry(AuditEntry entry, LogEvidence& log) {
     ++log.commands[command];
     if (access.who.empty()) ++log.owners_commands[command];
     if (access.transport == "proxy" && access.operation == "context") ++log.proxied_chats;
-    if (effect_of(access) == "erase" && access.count("pending") > 0) ++log.unfinished_erasures;
-    if ((command == "backup" || command == "backup run") && !log.last_backup)
-      log.last_backup = access.at;
   }
   const std::string decision(decision_of(access));
   if (decision.empty()) return;
@@ -121,6 +120,22 @@ Result<void> examine(Mind& mind, const AuditFilter& period, AuditEvidence& evide
   return {};
 }
 
+Result<void> examine_backups(const Path& home, AuditEvidence& evidence) {
+  const BackupList list = TRY(BackupList::load(home));
+  for (const RegisteredBackup& backup : list.backups) {
+    bool is_behind = backup.has_stale_audit;
+    for (const HeldMind& held : backup.minds) {
+      if (backup.only.empty())
+        evidence.last_backup = std::max(evidence.last_backup, held.backed_up_at);
+      const ErasedIds erased = TRY(known_erasures(home, held.id));
+      is_behind =
+          is_behind || held.is_removed || (!erased.empty() && held.erasures != digest_of(erased));
+    }
+    if (is_behind) ++evidence.backups_behind;
+  }
+  return {};
+}
+
 }  // namespace
 
 std::int64_t count_in(const WordCounts& counts, std::string_view word) {
@@ -138,6 +153,7 @@ Result<AuditEvidence> gather_evidence(Home& home, Time since, std::optional<Time
                          .grants = TRY(list_grants(home.registry())),
                          .models = TRY(ModelInventory::of_settings(home))};
   const AuditFilter period{"", since, until.value_or(INT64_MAX)};
+  TRY(examine_backups(home.path(), evidence));
   TRY(home.audit().flush());
   TRY(home.registry().read([&](Database& db) { return read_log(db, period, evidence.log); }));
   evidence.minds.unreadable = TRY(visit_minds(home, home.mind_names(), task, [&](Mind& mind) {

@@ -38,10 +38,7 @@ struct LogEvidence {
   std::int64_t entries = 0;
   std::int64_t lost = 0;
   std::int64_t altered_copies = 0;
-  /// Erasures that ended with something left to do.
-  std::int64_t unfinished_erasures = 0;
   std::int64_t proxied_chats = 0;
-  std::optional<Time> last_backup;
   /// Empty for the owner.
   std::map<std::string, CallerActivity> callers;
   /// Those that succeeded and were no dry run, such as "token revoke"; and the owner's alone.
@@ -89,6 +86,10 @@ struct AuditEvidence {
   std::string owner_name;
   std::int64_t audit_days = 0;
   std::vector<Grant> grants;
+  /// To a registered folder that takes the log.
+  std::optional<Time> last_backup;
+  /// The registered folders that an erasure has not reached yet.
+  std::int64_t backups_behind = 0;
   LogEvidence log;
   MindEvidence minds;
   ModelInventory models;

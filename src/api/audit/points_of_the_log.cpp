@@ -7,6 +7,7 @@ namespace {
 
 /// The longest that six calendar months can be.
 constexpr std::int64_t kDaysInSixMonths = 184;
+constexpr std::int64_t kDaysForABackup = 30;
 constexpr std::size_t kMostNamesInASentence = 4;
 
 std::int64_t count_of_all(const WordCounts& counts,
@@ -69,7 +70,7 @@ ArticlePoint point_on_coverage(const AuditEvidence& evidence) {
           fmt("Every mind was read for this report: {}. {}", some_of(minds.read),
               evidence.log.ends.first > 1
                   ? fmt("Calls before {} have been pruned.", utc_day(evidence.log.ends.horizon))
-                  : "The log was running for all of their time in this period.")};
+                  : "The log goes back to their making, or to the start of the period.")};
 }
 
 ArticlePoint point_on_chain(const AuditEvidence& evidence) {
@@ -176,16 +177,18 @@ ArticlePoint point_on_span(const AuditEvidence& evidence) {
 
 ArticlePoint point_on_backups(const AuditEvidence& evidence) {
   constexpr std::string_view kTopic = "A second copy";
-  const LogEvidence& log = evidence.log;
-  if (log.entries == 0) return {kTopic, Showing::no_activity, "There is nothing to copy."};
-  if (!log.last_backup) {
+  if (!evidence.log.oldest) return {kTopic, Showing::no_activity, "There is nothing to copy."};
+  if (!evidence.last_backup) {
     return {kTopic, Showing::gap,
-            "No backup succeeded in this period, so the loss of one disk could lose the log. Run "
-            "\"keepstone backup\"."};
+            "No registered backup holds the log, so the loss of one disk could lose it. Run "
+            "\"keepstone backup DIR\"."};
   }
-  return {kTopic, Showing::evidence,
-          fmt("Backups hold the log. The last one of this period was made on {}.",
-              utc_day(*log.last_backup))};
+  const bool is_stale = evidence.made_at - *evidence.last_backup > kDaysForABackup * kDay;
+  return {
+      kTopic, is_stale ? Showing::gap : Showing::evidence,
+      fmt("The last backup that holds the log was made on {}.{}", utc_day(*evidence.last_backup),
+          is_stale ? fmt(" That is over {} days ago. Run \"keepstone backup\".", kDaysForABackup)
+                   : "")};
 }
 
 ArticlePoint point_on_grants(const AuditEvidence& evidence) {
@@ -195,24 +198,27 @@ ArticlePoint point_on_grants(const AuditEvidence& evidence) {
   for (const Grant& grant : evidence.grants) {
     if (grant.read_budget == 0) unbounded.push_back(grant.name);
   }
+  if (!unbounded.empty()) {
+    return {kTopic, Showing::gap,
+            fmt("No read budget limits {}, so bulk reading would raise no warning. Grant again "
+                "with --budget.",
+                some_of(unbounded))};
+  }
   if (evidence.grants.empty() && log.refusals.empty())
     return {kTopic, Showing::no_activity,
             "No agent or token has a grant, and nothing was refused."};
-  const std::string state =
-      fmt("The home has {} to agents and tokens. It refused {}: {} for want of a right or a "
-          "consent, {} over a budget, {} during a pause, and {} without a valid token (logged at "
-          "most once a minute).",
-          counted(std::ssize(evidence.grants), "grant"),
-          counted(count_in(log.decisions, "refused"), "call"),
-          with_commas(count_in(log.refusals, "forbidden")),
-          with_commas(count_in(log.refusals, "over_limit")),
-          with_commas(count_in(log.refusals, "paused")),
-          with_commas(count_in(log.refusals, "unauthenticated")));
-  if (unbounded.empty()) return {kTopic, Showing::evidence, state};
-  return {kTopic, Showing::gap,
-          fmt("No read budget limits {}, so bulk reading would raise no warning. Grant again with "
-              "--budget. {}",
-              some_of(unbounded), state)};
+  std::vector<std::string> refusals;
+  for (const auto& [outcome, why] :
+       {std::pair("forbidden", "for want of a right or a consent"),
+        std::pair("over_limit", "over a budget"), std::pair("paused", "during a pause"),
+        std::pair("unauthenticated", "without a valid token (logged at most once a minute)")}) {
+    if (const std::int64_t count = count_in(log.refusals, outcome); count > 0)
+      refusals.push_back(fmt("{} {}", counted(count, "call"), why));
+  }
+  return {kTopic, Showing::evidence,
+          fmt("The home has {} to agents and tokens, and none lacks a read budget. {}.",
+              counted(std::ssize(evidence.grants), "grant"),
+              refusals.empty() ? "Nothing was refused" : "Refused: " + join(refusals, "; "))};
 }
 
 ArticlePoint point_on_names(const AuditEvidence& evidence) {

@@ -7,6 +7,12 @@ std::int64_t synthetic_texts(const MindEvidence& minds) {
   return minds.model_facts + minds.summaries + minds.agent_facts + minds.assistant_turns;
 }
 
+/// With a space before it. Nothing if the count is zero.
+std::string sentence_if_any(std::format_string<const std::string&> pattern, std::int64_t count,
+                            std::string_view noun) {
+  return count == 0 ? "" : " " + fmt<std::string>(pattern, counted(count, noun));
+}
+
 }  // namespace
 
 ArticlePoint point_on_model_calls(const AuditEvidence& evidence) {
@@ -47,11 +53,12 @@ ArticlePoint point_on_gate(const AuditEvidence& evidence) {
   const MindEvidence& minds = evidence.minds;
   if (minds.runs == 0) return {kTopic, Showing::no_activity, "No consolidation ran."};
   return {kTopic, Showing::evidence,
-          fmt("In {}, the gate accepted {}, each citing its source, and rejected {}, each with "
-              "a reason. {} held back from models as a possible attempt to hijack one.",
+          fmt("In {}, the gate accepted {}, each citing its source, and rejected {}, each with a "
+              "reason.{}",
               counted(minds.runs, "consolidation"), counted(minds.accepted, "claim"),
               with_commas(minds.rejected),
-              counted(minds.flagged, "item") + (minds.flagged == 1 ? " is" : " are"))};
+              sentence_if_any("Suspected hijacking keeps {} from every model.", minds.flagged,
+                              "item"))};
 }
 
 ArticlePoint point_on_remote_models(const AuditEvidence& evidence) {
@@ -72,12 +79,12 @@ ArticlePoint point_on_remote_models(const AuditEvidence& evidence) {
   }
   return {
       kTopic, Showing::evidence,
-      fmt("Consolidation sent {} off this machine{}. A missing consent or a spent budget held "
-          "back {}. The minds have {} in force.",
+      fmt("Consolidation sent {} off this machine{}.{} The minds have {} in force.",
           counted(minds.spent.remote_tokens, "token"),
           sent == 0 ? ""
                     : fmt(", with {} on record to {}", counted(sent, "call"), some_of(providers)),
-          counted(refused, "call"), counted(minds.cloud_consents, "cloud consent"))};
+          sentence_if_any("A missing consent or a spent budget held back {}.", refused, "call"),
+          counted(minds.cloud_consents, "cloud consent"))};
 }
 
 ArticlePoint point_on_marks(const AuditEvidence& evidence) {
@@ -87,11 +94,11 @@ ArticlePoint point_on_marks(const AuditEvidence& evidence) {
     return {kTopic, Showing::no_activity,
             "No text in the minds is marked as a model's or an agent's."};
   return {kTopic, Showing::evidence,
-          fmt("A field names the model that wrote {} and {}, the agent that stored {}, and the "
-              "assistant as the speaker of {}.",
-              counted(minds.model_facts, "fact"),
-              minds.summaries == 1 ? "1 summary" : with_commas(minds.summaries) + " summaries",
-              counted(minds.agent_facts, "fact"), counted(minds.assistant_turns, "turn"))};
+          "Each record says where its text came from, in fields that a program can read." +
+              sentence_if_any("A model is named as the author of {}.",
+                              minds.model_facts + minds.summaries, "statement") +
+              sentence_if_any("An agent is named as the source of {}.", minds.agent_facts, "fact") +
+              sentence_if_any("An assistant is the speaker of {}.", minds.assistant_turns, "turn")};
 }
 
 ArticlePoint point_on_copied_text(const AuditEvidence& evidence) {
@@ -109,11 +116,13 @@ ArticlePoint point_on_erasures(const AuditEvidence& evidence) {
   const MindEvidence& minds = evidence.minds;
   const std::int64_t removed = count_in(evidence.log.commands, "mind remove");
   if (minds.erasures + removed == 0) return {kTopic, Showing::no_activity, "Nothing was erased."};
+  const std::string forgotten =
+      fmt("The minds record {} of {}, including what was derived from the items named.",
+          counted(minds.erasures, "erasure"), counted(minds.erased_events, "event"));
   return {kTopic, Showing::evidence,
-          fmt("The minds record {} of {}, including what was derived from the items named. The log "
-              "records the removal of {}.",
-              counted(minds.erasures, "erasure"), counted(minds.erased_events, "event"),
-              counted(removed, "whole mind"))};
+          std::string(
+              trim((minds.erasures > 0 ? forgotten : "") +
+                   sentence_if_any("The log records the removal of {}.", removed, "whole mind")))};
 }
 
 ArticlePoint point_on_completion(const AuditEvidence& evidence) {
@@ -130,18 +139,18 @@ ArticlePoint point_on_completion(const AuditEvidence& evidence) {
             "them open.",
             some_of(minds.being_scrubbed)));
   }
-  if (evidence.log.unfinished_erasures > 0) {
+  if (evidence.backups_behind > 0) {
     gaps.push_back(
-        fmt("{} ended with work pending, such as a backup that was out of reach. "
-            "\"keepstone status\" says what is still owed.",
-            counted(evidence.log.unfinished_erasures, "erasure")));
+        fmt("An erasure has not yet reached {}. Make sure that each folder is there, and run "
+            "\"keepstone backup\".",
+            counted(evidence.backups_behind, "registered backup")));
   }
   if (!gaps.empty()) return {kTopic, Showing::gap, join(gaps, " ")};
   if (minds.erasures == 0)
     return {kTopic, Showing::no_activity, "There is no erased event to check."};
   return {kTopic, Showing::evidence,
           fmt("Each erased event was looked up for this report, and none of the {} has its "
-              "content. No erasure reported work pending.",
+              "content. No registered backup is behind.",
               with_commas(minds.erased_events))};
 }
 

@@ -9,7 +9,7 @@ namespace keepstone {
 namespace {
 
 constexpr std::size_t kMostRowsInATable = 40;
-constexpr std::size_t kLongestPrintedName = 120;
+constexpr std::size_t kLongestPrintedName = 80;
 constexpr Ink kGapInk{0.70F, 0.20F, 0.10F};
 
 SheetCell cell_for(Showing showing) {
@@ -25,8 +25,10 @@ SheetCell cell_for(std::int64_t count) {
 }
 
 std::string shortened(std::string_view name) {
-  if (name.size() <= kLongestPrintedName) return std::string(name);
-  return fmt("{}…", name.substr(0, character_start(name, kLongestPrintedName)));
+  std::size_t end = 0;
+  for (std::size_t letters = 0; letters < kLongestPrintedName && end < name.size(); ++letters)
+    next_character(name, end);
+  return fmt("{}{}", name.substr(0, end), end < name.size() ? "…" : "");
 }
 
 std::string label_of(const std::string& who) {
@@ -37,9 +39,9 @@ std::string label_of(const std::string& who) {
 std::string minute_of(Time time) { return format_time(time).substr(0, 16).replace(10, 1, " "); }
 
 std::string period_of(const AuditEvidence& evidence) {
-  const Time end = std::min(evidence.until.value_or(INT64_MAX), evidence.made_at);
-  if (evidence.since == 0) return fmt("Everything on record, up to {} UTC", minute_of(end));
-  return fmt("{} to {} UTC", minute_of(evidence.since), minute_of(evidence.until.value_or(end)));
+  const std::string end = minute_of(std::min(evidence.until.value_or(INT64_MAX), evidence.made_at));
+  if (evidence.since == 0) return fmt("Everything on record, up to {} UTC", end);
+  return fmt("{} to {} UTC", minute_of(evidence.since), end);
 }
 
 void print_particulars(Sheet& sheet, const AuditEvidence& evidence) {
@@ -199,7 +201,7 @@ void print_decisions(Sheet& sheet, const LogEvidence& log) {
   }
   print_listing(
       sheet,
-      {{"Entry", 9, true}, {"Time (UTC)", 17}, {"Caller", 21}, {"Call", 30}, {"Decision", 23}},
+      {{"Entry", 9, true}, {"Time (UTC)", 17}, {"Caller", 19}, {"Call", 32}, {"Decision", 23}},
       std::move(rows), "audit --decisions");
 }
 

@@ -1,5 +1,6 @@
 #include "api/audit/typefaces.h"
 
+#include <hpdf_doc.h>
 #include <hpdf_font.h>
 #include <unicode/ubidi.h>
 #include <unicode/unistr.h>
@@ -37,6 +38,26 @@ bool can_draw(HPDF_Font font, char32_t letter) {
                                    static_cast<HPDF_UINT16>(letter)) != 0;
 }
 
+/// libharu's own map from codes to characters is malformed, so readers warn or cannot copy the
+/// text. The codes are Unicode already.
+void map_to_unicode(HPDF_Doc document, HPDF_Font font) {
+  std::string map =
+      "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
+      "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n"
+      "/CMapName /Adobe-Identity-UCS def /CMapType 2 def\n"
+      "1 begincodespacerange <0000> <FFFF> endcodespacerange\n";
+  for (int row = 0; row <= 0xFF; ++row) {
+    if (row < 0xD8 || row > 0xDF)
+      map += fmt("1 beginbfrange <{0:02X}00> <{0:02X}FF> <{0:02X}00> endbfrange\n", row);
+  }
+  map += "endcmap CMapName currentdict /CMap defineresource pop end end\n";
+  HPDF_Dict stream = HPDF_DictStream_New(document->mmgr, document->xref);
+  if (stream == nullptr) return;
+  stream->filter = HPDF_STREAM_FILTER_FLATE_DECODE;
+  HPDF_Stream_WriteStr(stream->stream, map.c_str());
+  HPDF_Dict_Add(font, "ToUnicode", stream);
+}
+
 /// With Arabic joined, and what runs from the right turned round.
 std::string in_drawing_order(std::string_view line) {
   if (is_ascii(line)) return std::string(line);
@@ -70,8 +91,10 @@ bool Typefaces::load(const Path& font) {
   const char* name = HPDF_LoadTTFontFromFile(document_, font.c_str(), HPDF_TRUE);
   HPDF_Font loaded = name == nullptr ? nullptr : HPDF_GetFont(document_, name, "UTF-8");
   HPDF_ResetError(document_);
-  if (loaded != nullptr) loaded_.push_back(loaded);
-  return loaded != nullptr;
+  if (loaded == nullptr) return false;
+  map_to_unicode(document_, loaded);
+  loaded_.push_back(loaded);
+  return true;
 }
 
 Result<void> Typefaces::prefer(const Path& font) {

@@ -158,8 +158,8 @@ Result<Json> erase_from_audit(Call& call) {
     return fail(Errc::not_found,
                 "The audit has no such name. `keepstone audit` shows those that it has.");
   call.task.notice(
-      "The minds keep the name on what it stored and on consents. `keepstone forget --by NAME` "
-      "erases what it stored.");
+      "Items that were stored under that name, and consents for it, still bear it in their minds. "
+      "`keepstone forget --by NAME` erases the items.");
   return Json{{"entries", Json::array()}, {"pseudonyms", pseudonyms}, {"dry_run", is_dry_run}};
 }
 

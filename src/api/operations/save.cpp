@@ -19,7 +19,7 @@ Result<Json> run_save(Call& call) {
   const std::string_view bytes =
       item.body.field(field::kData).empty() ? item.text() : item.body.field(field::kData);
   TRY(TRY(File::open(path, O_WRONLY | O_CREAT | O_EXCL)).write(bytes));
-  return Json{{"path", path.string()}, {"bytes", std::ssize(bytes)}};
+  return Json{{"id", item.id().text()}, {"path", path.string()}, {"bytes", std::ssize(bytes)}};
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ Operation save_operation() {
                          {"path", Type::text, "FILE", "A file that does not exist yet",
                           Place::argument, true},
                          kRestricted},
-          .outputs = {{"path", kString}, {"bytes", kNumber}},
+          .outputs = {{"id", kString}, {"path", kString}, {"bytes", kNumber}},
           .is_local_only = true,
           .handler = run_save};
 }
