@@ -32,11 +32,4 @@ void refresh_backups(Call& call);
 /// session.
 [[nodiscard]] std::vector<std::string> settle_backups(Call& call);
 
-/// For `verify --repair`. Says what was mended, a sentence each. Call it with the session released.
-[[nodiscard]] Result<std::vector<std::string>> repair_from_backups(Call& call);
-
-/// For `verify --receipt`: what is wrong with the erasure receipt in `file`, and a notice of what
-/// it says. Needs no mind.
-[[nodiscard]] Result<std::vector<std::string>> check_receipt(Call& call, const Path& file);
-
 }  // namespace keepstone

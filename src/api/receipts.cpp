@@ -47,6 +47,7 @@ Result<Json> signed_receipt(Call& call, Mind& mind, const Receipt& erasure,
   for (const Path& folder : backups.clean)
     checked.push_back(fmt("The backup in {} has no text for any of these.", folder.string()));
   std::vector<std::string> beyond;
+  beyond.reserve(erasure.source_files.size());
   for (const std::string& file : erasure.source_files)
     beyond.push_back(fmt("The imported file {}, which Keepstone never changes.", file));
   for (const std::string& folder : exports_of(mind))

@@ -1,5 +1,6 @@
+#include "api/repairing.h"
+
 #include "api/backup_steps.h"
-#include "api/backups.h"
 #include "api/embedding.h"
 #include "base/text.h"
 #include "log/unlock.h"

@@ -12,7 +12,7 @@ Result<BackupFolder> folder_to_register(Call& call, const BackupList& list, cons
   if (is_backup_folder(path)) {
     // One that has been moved or copied.
     for (const RegisteredBackup& known : list.backups) {
-      const BackupFolder there{path, known.folder.recipient, known.folder.wrapped_key};
+      BackupFolder there{path, known.folder.recipient, known.folder.wrapped_key};
       if (there.is_there()) return there;
     }
     return TRY(UnlockedBackup::open(path, TRY(backup_passphrase(path, false, call.task)))).folder;

@@ -1,6 +1,7 @@
 #include "api/anchoring.h"
-#include "api/backups.h"
 #include "api/proof_json.h"
+#include "api/receipts.h"
+#include "api/repairing.h"
 #include "api/table.h"
 #include "base/text.h"
 #include "memory/verification.h"
