@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "index/vector_kernels.h"
+#include "index/vector_rows.h"
 
 namespace keepstone {
 namespace {
@@ -20,15 +21,6 @@ std::size_t count_to_rescore(std::size_t wanted, std::int64_t size) {
 }
 std::size_t count_to_estimate(std::size_t rescored, std::int64_t size) {
   return (3 * rescored) + static_cast<std::size_t>(size / 64);
-}
-
-std::unexpected<Error> damaged_vectors() {
-  return fail(Errc::corrupt, "The vector index is damaged. Run `keepstone rebuild`.");
-}
-
-/// A row id that keeps each space's rows together and in order.
-std::int64_t key_of(const VectorSpace& space, std::int64_t number) {
-  return (space.number << 40) + number;
 }
 
 std::size_t slot_of(PassageNumber passage) { return static_cast<std::size_t>(passage % kSlots); }
@@ -52,24 +44,6 @@ std::string quantised(std::span<const float> vector) {
   std::string bytes(bytes_of(std::span(&scale, 1)));
   for (const float value : vector) bytes.push_back(static_cast<char>(std::lround(value / scale)));
   return bytes;
-}
-
-/// Reads a row of (number, centre, size).
-Result<VectorSpace> space_in(const Rows& row) {
-  const std::string_view centre = row.bytes(1);
-  if (centre.empty() || centre.size() % sizeof(float) != 0) return damaged_vectors();
-  VectorSpace space{row.integer(0), std::vector<float>(centre.size() / sizeof(float)),
-                    row.integer(2)};
-  std::memcpy(space.centre.data(), centre.data(), centre.size());
-  return space;
-}
-
-Result<CodeBlock> read_block(Database& db, const VectorSpace& space, std::int64_t number) {
-  Rows row = TRY(db.query("SELECT bytes FROM vector_codes WHERE key = ?", {key_of(space, number)}));
-  if (!TRY(row.next())) return CodeBlock(space.centre.size());
-  auto block = CodeBlock::load(space.centre.size(), row.bytes(0));
-  if (!block) return damaged_vectors();
-  return std::move(*block);
 }
 
 /// Blocks of one space, read once, changed, and written back together.
@@ -179,14 +153,17 @@ Result<bool> VectorIndex::is_empty() const {
 Result<std::int64_t> VectorIndex::add(const VectorSpace& space,
                                       std::span<const PassageVector> vectors) const {
   BlockEdits edits(*db_, space);
+  const VectorChecksum checksum = TRY(VectorChecksum::of(*db_, space));
   std::int64_t added = 0;
   for (const auto& [passage, values] : vectors) {
     CodeBlock* block = TRY(edits.holding(passage));
     if (block->has(slot_of(passage))) continue;
     const std::vector<float> rest = centred(space, values);
     block->set(slot_of(passage), sign_code(rest));
+    std::string row = quantised(rest);
+    row += checksum(passage, *block, row);
     TRY(db_->run("INSERT OR REPLACE INTO vectors VALUES (?, ?)",
-                 {key_of(space, passage), Blob{quantised(rest)}}));
+                 {key_of(space, passage), Blob{row}}));
     ++added;
   }
   TRY(edits.save(added));
@@ -271,7 +248,8 @@ Result<std::vector<Scored>> VectorIndex::search(const VectorSpace& space,
   std::ranges::sort(found, {}, &Scored::passage);
   for (auto& [passage, score] : found) {
     Rows row = TRY(db_->query("SELECT bytes FROM vectors WHERE key = ?", {key_of(space, passage)}));
-    if (!TRY(row.next()) || row.bytes(0).size() != sizeof(float) + query.size())
+    if (!TRY(row.next()) ||
+        row.bytes(0).size() != sizeof(float) + query.size() + kVectorChecksumBytes)
       return damaged_vectors();
     const std::string_view bytes = row.bytes(0);
     float scale = 0;

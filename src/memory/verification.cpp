@@ -1,10 +1,12 @@
 #include "memory/verification.h"
 
+#include "index/vector_rows.h"
 #include "log/format.h"
 #include "log/unlock.h"
 #include "log/verify.h"
 #include "memory/item.h"
 #include "memory/local_state.h"
+#include "memory/replay_check.h"
 #include "memory/views.h"
 
 namespace keepstone {
@@ -21,7 +23,6 @@ Result<void> check_structure(Database& db, Problems& problems) {
 }
 
 Result<void> check_views(Database& db, Problems& problems) {
-  if (TRY(kViewsVersion.get(db)) != kCurrentViewsVersion) return {};
   Rows unlisted = TRY(db.query(
       "SELECT e.bytes FROM envelopes e JOIN bodies b USING (position) WHERE b.salt IS NOT NULL"
       " AND NOT EXISTS (SELECT 1 FROM items i WHERE i.position = e.position)"
@@ -36,13 +37,19 @@ Result<void> check_views(Database& db, Problems& problems) {
   if (TRY(db.integer("SELECT 1 FROM items LEFT JOIN bodies USING (position) WHERE salt IS NULL"))) {
     problems.add("The views list an item that the log does not hold. Run `keepstone rebuild`.");
   }
-  return KeywordIndex(db).check();
+  TRY(KeywordIndex(db).check());
+  return check_vectors(db);
 }
 
+enum class Views : std::uint8_t { just_built, to_replay };
+
 Result<void> check_file(const StorageKey& key, const MindFiles& files, const Effects& effects,
-                        Task& task, Problems& problems, std::int64_t& events) {
-  Database db = TRY(open_mind_file(files.mind(), effects.vfs, key));
-  db.leave_untouched();
+                        Views views, Task& task, Problems& problems, std::int64_t& events) {
+  Database opened = TRY(open_mind_file(files.mind(), effects.vfs, key));
+  opened.leave_untouched();
+  const MindIdentity identity = EventLog(opened).identity().value_or(MindIdentity{});
+  Store store(std::move(opened), identity);
+  Database& db = store.db;
   // The head and the snapshot are taken between two writes, so that they agree. A home that cannot
   // be written to has no writers to wait for.
   std::optional<Result<FileLock>> lock(FileLock::acquire(files.lock()));
@@ -58,20 +65,17 @@ Result<void> check_file(const StorageKey& key, const MindFiles& files, const Eff
   events = TRY(verify_log(db, mind, own, problems, task));
   const bool log_is_whole = problems.empty();
   TRY(check_structure(db, problems));
-  return log_is_whole ? check_views(db, problems) : Result<void>();
+  if (!log_is_whole || TRY(kViewsVersion.get(db)) != kCurrentViewsVersion) return {};
+  TRY(check_views(db, problems));
+  if (!problems.empty() || views == Views::just_built) return {};
+  return check_views_by_replay(store, problems, task);
 }
 
-}  // namespace
-
-Result<Verification> verify_mind(const MindFiles& files, const Effects& effects, Task& task) {
-  return verify_mind_with(TRY(unlock(files, task)), files, effects, task);
-}
-
-Result<Verification> verify_mind_with(const StorageKey& key, const MindFiles& files,
-                                      const Effects& effects, Task& task) {
+Result<Verification> verdict_on(const StorageKey& key, const MindFiles& files,
+                                const Effects& effects, Views views, Task& task) {
   Problems problems;
   Verification verdict;
-  if (const auto checked = check_file(key, files, effects, task, problems, verdict.events);
+  if (const auto checked = check_file(key, files, effects, views, task, problems, verdict.events);
       !checked) {
     if (checked.error().code != Errc::corrupt) return std::unexpected(checked.error());
     const std::string& message = checked.error().message;
@@ -79,6 +83,17 @@ Result<Verification> verify_mind_with(const StorageKey& key, const MindFiles& fi
   }
   verdict.problems = problems.sentences();
   return verdict;
+}
+
+}  // namespace
+
+Result<Verification> verify_mind(const MindFiles& files, const Effects& effects, Task& task) {
+  return verdict_on(TRY(unlock(files, task)), files, effects, Views::to_replay, task);
+}
+
+Result<Verification> verify_mind_with(const StorageKey& key, const MindFiles& files,
+                                      const Effects& effects, Task& task) {
+  return verdict_on(key, files, effects, Views::just_built, task);
 }
 
 }  // namespace keepstone

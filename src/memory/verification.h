@@ -17,11 +17,12 @@ struct Verification {
   std::vector<std::string> problems;
 };
 
-/// Checks the log, the file's structure, and that the views list exactly the log's items. Damage
-/// is a problem in the verdict, not an error, even when the mind cannot be opened. Changes nothing.
+/// Checks the log, the file's structure, and that the views are what a replay of the log gives.
+/// Damage is a problem in the verdict, not an error, even when the mind cannot be opened. Changes
+/// nothing.
 [[nodiscard]] Result<Verification> verify_mind(const MindFiles& files, const Effects& effects,
                                                Task& task);
-/// The same, for a copy whose key is in no file.
+/// For a copy that has just been built, and whose key is in no file. It leaves out the replay.
 [[nodiscard]] Result<Verification> verify_mind_with(const StorageKey& key, const MindFiles& files,
                                                     const Effects& effects, Task& task);
 

@@ -179,7 +179,11 @@ Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kin
 Result<void> ViewWriter::erase(const Id& id) {
   const std::optional<Position> position = TRY(store_->log.find(id));
   if (!position) return {};
-  TRY(store_->log.erase_body(*position));
+  // A replay finds it gone, and must not write to the log.
+  if (TRY(store_->db.integer(
+          "SELECT 1 FROM bodies WHERE position = ? AND coalesce(salt, bytes) NOT NULL",
+          {*position})))
+    TRY(store_->log.erase_body(*position));
   TRY(store_->db.run("DELETE FROM titles WHERE position = ?", {*position}));
   TRY(drop_item(*position));
   TRY(erase_uses(store_->db, *position));

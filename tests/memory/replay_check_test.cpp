@@ -1,0 +1,46 @@
+#include <cstdlib>
+#include <ctime>
+
+#include "support/test_mind.h"
+
+namespace keepstone {
+namespace {
+
+TEST(ReplayCheck, FindsViewsThatAddUpButDoNotFollowFromTheLog) {
+  for (const char* damage :
+       {"UPDATE items SET privacy = 3", "UPDATE items SET traits = zeroblob(12)",
+        "UPDATE postings SET term = term + 1", "UPDATE tallies SET items = items + 1",
+        "UPDATE groups SET items = 9", "DELETE FROM refs", "DROP INDEX items_by_time",
+        "UPDATE local_state SET value = 1 WHERE name = 'last_passage'"}) {
+    TestMind home;
+    const std::vector<Id> said = home.say({"Did I buy a kiln?", "I sold it.", "It was blue."});
+    home.remember({.text = "I had a kiln.", .from = {said[0].text()}});
+    home.forget({said[1]});
+    ASSERT_THAT(home.problems(), IsEmpty());
+
+    home.tamper(damage);
+    EXPECT_THAT(home.problems(), ElementsAre(HasSubstr("keepstone rebuild"))) << damage;
+    home.rebuild();
+    EXPECT_THAT(home.problems(), IsEmpty()) << damage;
+  }
+}
+
+TEST(ReplayCheck, AllowsForAMindThatWasWrittenInAnotherTimeZone) {
+  const auto travel_to = [](const char* zone) {
+    setenv("TZ", zone, 1);
+    tzset();
+  };
+  TestMind home;
+  home.record(turn("We fired the kiln yesterday.", {.on = "2026-03-04"}));
+  const auto traits = [&] { return must(home.store().db.bytes("SELECT traits FROM items")); };
+  const auto at_home = traits();
+
+  travel_to("NZDT-13");
+  EXPECT_THAT(home.problems(), IsEmpty());
+  home.rebuild();
+  EXPECT_NE(traits(), at_home);
+  travel_to("UTC");
+}
+
+}  // namespace
+}  // namespace keepstone
