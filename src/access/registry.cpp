@@ -6,6 +6,8 @@ namespace keepstone {
 namespace {
 
 constexpr std::int64_t kFormat = 2;
+/// The next process reads all of it when it opens the file.
+constexpr std::int64_t kLargestWalLeft = 500'000;
 
 constexpr std::string_view kTables = R"(
 CREATE TABLE grants (
@@ -73,6 +75,12 @@ Result<Database> open(const Path& path, const Effects& effects) {
 
 }  // namespace
 
+Registry::~Registry() {
+  // Emptying the WAL takes several syncs, which a command that only logged a read should not pay.
+  const std::int64_t wal = size_on_disk(with_suffix(path_, "-wal"));
+  if (db_ && !has_written_durably_ && wal > 0 && wal < kLargestWalLeft) db_->leave_untouched();
+}
+
 Result<void> Registry::use(bool may_create, const Work& work) {
   const std::scoped_lock lock(mutex_);
   if (db_ && db_->has_moved()) db_.reset();
@@ -88,7 +96,7 @@ Result<void> Registry::use(bool may_create, const Work& work) {
   return fail(
       Errc::corrupt,
       "{} is damaged. It holds no memories. Move it away, then connect your agents, make your "
-      "tokens and bind your folders again.",
+      "tokens and bind your folders again. A restore brings back its audit log.",
       path_.string());
 }
 
@@ -101,6 +109,7 @@ Result<void> Registry::read(const Work& work) {
 
 Result<void> Registry::write(const Work& work, bool durable) {
   return use(true, [&](Database& db) -> Result<void> {
+    has_written_durably_ = has_written_durably_ || durable;
     Transaction transaction = TRY(db.begin_write(durable));
     TRY(work(db));
     return transaction.commit();

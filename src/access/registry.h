@@ -16,6 +16,9 @@ class Registry {
  public:
   Registry(const Path& home, Effects effects)
       : path_(home / "access.db"), effects_(std::move(effects)) {}
+  Registry(const Registry&) = delete;
+  Registry& operator=(const Registry&) = delete;
+  ~Registry();
 
   using Work = std::function<Result<void>(Database&)>;
 
@@ -36,6 +39,7 @@ class Registry {
   Effects effects_;
   std::mutex mutex_;
   std::optional<Database> db_;
+  bool has_written_durably_ = false;
 };
 
 }  // namespace keepstone

@@ -29,7 +29,7 @@ Result<Json> create_token_for(Call& call, const std::string& name) {
   return reply;
 }
 
-Result<Json> list(Home& home) {
+Result<Json> describe_grants(Home& home) {
   Json grants = Json::array();
   for (const Grant& grant : TRY(list_grants(home.registry()))) {
     Json json = to_json(grant);
@@ -48,7 +48,7 @@ Result<Json> run_token(Call& call) {
   const std::string name = call.request.text("name");
   if (name.empty() != (action == "list"))
     return fail(Errc::usage, "Use `token list`, `token create NAME` or `token revoke NAME`.");
-  if (action == "list") return list(call.home);
+  if (action == "list") return describe_grants(call.home);
   if (action == "create") return create_token_for(call, name);
   if (TRY(grant_of_agent(call.home.registry(), name)))
     call.task.notice(
