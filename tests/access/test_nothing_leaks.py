@@ -15,7 +15,8 @@ from program import Home, as_lines
 from serving import serving, token_for
 
 QUERY = "the vault combination"
-MARK = re.compile(r"zq[a-z]+", re.I)
+# Not in capitals, as a random id may have them.
+MARK = re.compile(r"[Zz]q[a-z]+")
 PROGRAMS = {"serve", "mcp", "hook"}
 LOCAL_ONLY = PROGRAMS | {"import", "save", "models", "config", "connect", "service"}
 LOCAL_ONLY |= {"export", "backup", "restore", "prove", "anchor"}

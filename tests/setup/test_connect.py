@@ -154,6 +154,8 @@ def test_the_service_schedules_imports_and_status_says_when_one_is_overdue(home)
     session.say("assistant", "Two")
     home.run("service", "run", "import")
     assert home.texts() == ["One", "Two"]
+    assert "backup is overdue" in str(home.run("status")["notices"])
+    home.run("service", "run", "backup")
     assert "overdue" not in str(home.run("status")["notices"])
 
     assert home.run("service", "remove")["jobs"] == []
