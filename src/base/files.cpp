@@ -239,19 +239,21 @@ Result<void> sync_folder(const Path& folder) {
   return opened.sync();
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each missing parent.
 Result<void> create_private_folder(const Path& folder) {
-  Path so_far;
-  for (const Path& part : folder) {
-    const Path parent = so_far.empty() ? "." : so_far;
-    so_far /= part;
-    if (path_exists(so_far)) continue;
-    if (is_refused({FileStep::Kind::make_folder, &so_far}) ||
-        (mkdir(so_far.c_str(), S_IRWXU) != 0 && errno != EEXIST)) {
-      return system_failure("create", so_far);
-    }
-    TRY(sync_folder(parent));
+  const Path parent = folder.has_parent_path() ? folder.parent_path() : ".";
+  if (path_exists(folder)) {
+    // A process that died just after making it has left it empty, and its name unsynced. The parent
+    // of a folder that somebody else made may be closed to us.
+    std::error_code ignored;
+    if (std::filesystem::is_empty(folder, ignored)) std::ignore = sync_folder(parent);
+    return {};
   }
-  return {};
+  if (parent != folder) TRY(create_private_folder(parent));
+  if (is_refused({FileStep::Kind::make_folder, &folder}) ||
+      (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST))
+    return system_failure("create", folder);
+  return sync_folder(parent);
 }
 
 Path with_suffix(Path path, std::string_view suffix) {

@@ -58,6 +58,18 @@ Result<std::optional<Reason>> reason_to_retire(Database& db,
   return std::nullopt;
 }
 
+/// A process that dies between writing a commit and syncing it leaves events that all can read, and
+/// that a power cut would still undo. They must not be signed, or reported as stored already, until
+/// another commit has synced them.
+Result<void> sync_unsigned_events(Database& db, const RecordedWriter& recorded) {
+  const auto state = TRY(WriterState::load(db, recorded.key.public_key()));
+  if (!state || (recorded.head && recorded.head->size == state->tree.size())) return {};
+  Transaction transaction = TRY(db.begin_write());
+  TRY(db.run(
+      "INSERT INTO local_state VALUES ('resyncs', 1) ON CONFLICT DO UPDATE SET value = value + 1"));
+  return transaction.commit();
+}
+
 }  // namespace
 
 std::optional<RecordedWriter> RecordedWriter::load(const MindFiles& files, const Id& mind) {
@@ -105,7 +117,10 @@ Result<Writer> Writer::claim(Database& db, const MindFiles& files, const Id& min
                              const Effects& effects, Task& task) {
   const auto recorded = RecordedWriter::load(files, mind);
   const auto reason = TRY(reason_to_retire(db, recorded));
-  if (recorded && !reason) return Writer(recorded->key, mind, files.head());
+  if (recorded && !reason) {
+    TRY(sync_unsigned_events(db, *recorded));
+    return Writer(recorded->key, mind, files.head());
+  }
 
   const Reason why = reason.value_or(Reason{});
   Body body;

@@ -66,7 +66,8 @@ std::string complaint_without_sync(Deed deed, std::uint64_t seed, const std::str
   trial.unsynced_ending = ending;
   const std::vector<Mishap> mishaps = trial.mishaps();
   for (const Mishap& mishap : mishaps | std::views::reverse) {
-    if (mishap.fault != Fault::dead || mishap.unsynced != Unsynced::lost) continue;
+    if (mishap.fault != Fault::dead || mishap.unsynced != Unsynced::lost || mishap.is_retried)
+      continue;
     if (std::string complaint = trial.run(mishap); !complaint.empty()) return complaint;
   }
   return "";

@@ -55,8 +55,8 @@ Trial::Trial(Deed deed, std::uint64_t seed) : deed_(deed), seed_(seed), life_(se
   learn_what_may_be_seen();
 }
 
-Effects Trial::effects_on(const char* vfs) const {
-  Effects effects = seeded_effects(seed_ + 1'000'000);
+Effects Trial::effects_on(const char* vfs, std::uint64_t attempt) const {
+  Effects effects = seeded_effects(seed_ + (attempt << 32));
   effects.now = [now = effects.now] { return now() + kDay; };
   effects.vfs = vfs;
   return effects;
@@ -113,7 +113,7 @@ void Trial::learn_what_may_be_seen() {
   invariant(logs_.size() > 1 || deed_ == Deed::backup || deed_ == Deed::convert);
 }
 
-Result<Trial::Ending> Trial::act(const Effects& effects) {
+Result<Trial::Ending> Trial::act(const Effects& effects, SimulatedDisk* dies_on_answer) {
   Task task;
   if (deed_ == Deed::convert) {
     TRY(has(kEncrypted) && has(kDecrypts) ? decrypt_mind(life_.files, effects, task)
@@ -123,15 +123,17 @@ Result<Trial::Ending> Trial::act(const Effects& effects) {
   Mind mind = TRY(Mind::open_or_create(life_.files, effects, task));
   // Pages then reach the WAL before their commit, and VACUUM needs its temporary file.
   if (has(kSmallCache)) TRY(mind.store().db.script("PRAGMA cache_size = 12"));
+  bool is_finished = true;
   switch (deed_) {
     case Deed::import: TRY(import_history(mind, history_)); break;
     case Deed::consolidate: TRY(consolidate_without_model(mind)); break;
     case Deed::backup: TRY(back_up(mind, folder_, task)); break;
-    case Deed::forget:
-      return TRY(forget_matching(mind, kSecretWord)) ? Ending::done : Ending::pending;
+    case Deed::forget: is_finished = TRY(forget_matching(mind, kSecretWord)); break;
     default: TRY(remember_text(mind, sentence_));
   }
-  return Ending::done;
+  // Closing the mind would sync it.
+  if (dies_on_answer != nullptr) dies_on_answer->fault = Fault::dead;
+  return is_finished ? Ending::done : Ending::pending;
 }
 
 std::vector<Mishap> Trial::mishaps() const {
@@ -146,6 +148,8 @@ std::vector<Mishap> Trial::mishaps() const {
     if (kind == FileStep::Kind::read) continue;
     for (const Unsynced unsynced : {Unsynced::lost, Unsynced::partly_kept, Unsynced::kept})
       all.push_back({Fault::dead, step, unsynced});
+    if (kind && kind != FileStep::Kind::write && deed_ != Deed::convert)
+      all.push_back({Fault::dead, step, Unsynced::lost, true});
   }
   return all;
 }
@@ -159,10 +163,10 @@ std::string Trial::describe(const Mishap& mishap) const {
                                ? fmt("{} {}", kKinds[std::to_underlying(steps_[mishap.step].kind)],
                                      steps_[mishap.step].path.filename().string())
                                : "the end";
-  return fmt("{}, seed {}: {} at step {} of {} ({}), unsynced writes {}",
+  return fmt("{}, seed {}: {} at step {} of {} ({}), {}unsynced writes {}",
              kDeedNames[std::to_underlying(deed_)], seed_,
              kFaults[std::to_underlying(mishap.fault)], mishap.step, steps_.size(), step,
-             kFates[std::to_underlying(mishap.unsynced)]);
+             mishap.is_retried ? "a retry, " : "", kFates[std::to_underlying(mishap.unsynced)]);
 }
 
 std::string Trial::run(const Mishap& mishap) {
@@ -175,6 +179,12 @@ std::string Trial::run(const Mishap& mishap) {
     disk.unsynced_ending = unsynced_ending;
     if (key_after_) disk.watched_word = Life::kSpeaker;
     ending = act(effects_on(SimulatedDisk::kVfs)).value_or(Ending::failed);
+    if (mishap.is_retried) {
+      disk.fault = Fault::none;
+      const Result<Ending> retried = act(effects_on(SimulatedDisk::kVfs, 2), &disk);
+      if (!retried) return retried.error().during("Trying again").message;
+      ending = Ending::done_twice;
+    }
     // Until a plain mind is converted, its own file and spare copy are still written to.
     const auto is_leak = [&](const Path& path) {
       return has(kEncrypted) || path.empty() || path.filename().native().contains(".mind.new");
@@ -197,9 +207,9 @@ std::string Trial::run(const Mishap& mishap) {
 
 Result<void> Trial::check(Ending ending, const DiskImage& image) {
   write_image(life_.root, image);
-  if (ending == Ending::done && deed_ == Deed::forget)
+  if (ending >= Ending::done && deed_ == Deed::forget)
     TRY(lacks(image, kSecretWord, "after the receipt"));
-  if (ending == Ending::done && key_after_) TRY(lacks(image, Life::kSpeaker, "once encrypted"));
+  if (ending >= Ending::done && key_after_) TRY(lacks(image, Life::kSpeaker, "once encrypted"));
   TRY(check_keys(ending));
   const bool is_whole = TRY(check_mind(ending));
   if (deed_ == Deed::forget && is_whole)
@@ -208,9 +218,7 @@ Result<void> Trial::check(Ending ending, const DiskImage& image) {
   if (is_whole && deed_ != Deed::backup && deed_ != Deed::convert) return {};
   if (deed_ == Deed::convert && FileHeader::of(life_.files.mind()).key == key_after_) return {};
 
-  // Ids and keys must differ from those that the first attempt drew.
-  Effects again = seeded_effects(seed_ + 2'000'000);
-  again.now = effects_on("").now;
+  const Effects again = effects_on("", 2);
   TRY(act(again).transform_error([](const Error& cause) { return cause.during("Trying again"); }));
   if (deed_ == Deed::backup) return check_backup(Ending::done);
   Task task;
@@ -237,9 +245,11 @@ Result<bool> Trial::check_mind(Ending ending) {
   if (!problems.empty()) return fail(Errc::corrupt, "verify: {}", problems.front());
   Mind mind = TRY(Mind::open(life_.files, real, task));
   const Lines log = TRY(log_of(mind));
-  TRY(promise(std::ranges::contains(logs_, log),
+  // A retry adds events of its own, so then the items have to tell.
+  const bool was_retried = ending == Ending::done_twice;
+  TRY(promise(was_retried || std::ranges::contains(logs_, log),
               "the log has part of a write, or lost an older one"));
-  const bool is_whole = log == logs_.back();
+  const bool is_whole = was_retried ? TRY(items_in(mind)) == items_after_ : log == logs_.back();
   TRY(promise(is_whole || ending == Ending::failed, "an acknowledged write was lost"));
   TRY(promise(!is_whole || TRY(items_in(mind)) == items_after_, "the items are not those written"));
 
@@ -260,7 +270,7 @@ Result<void> Trial::check_backup(Ending ending) {
   if (!stored) return std::unexpected(stored.error().during("The backup"));
   const MindFiles elsewhere{life_.outside / "restored", "personal"};
   std::filesystem::remove_all(elsewhere.home);
-  TRY(restore_mind(stored->front(), elsewhere, seeded_effects(seed_ + 3'000'000), task));
+  TRY(restore_mind(stored->front(), elsewhere, effects_on("", 3), task));
   Mind mind = TRY(Mind::open(elsewhere, real, task));
   const Lines items = TRY(items_in(mind));
   return promise(items == items_after_ ||

@@ -23,6 +23,8 @@ struct Mishap {
   Fault fault = Fault::none;
   std::size_t step = 0;
   Unsynced unsynced = Unsynced::lost;
+  /// Only the process dies. Another does the deed, and the power is cut as soon as it has answered.
+  bool is_retried = false;
 };
 
 /// One deed in one seeded home, to be done again and again with a different mishap.
@@ -46,16 +48,17 @@ class Trial {
 
  private:
   using Lines = std::vector<std::string>;
-  enum class Ending : std::uint8_t { failed, pending, done };
+  enum class Ending : std::uint8_t { failed, pending, done, done_twice };
 
   void prepare();
   void learn_what_may_be_seen();
-  [[nodiscard]] Result<Ending> act(const Effects& effects);
+  [[nodiscard]] Result<Ending> act(const Effects& effects, SimulatedDisk* dies_on_answer = nullptr);
   [[nodiscard]] Result<void> check(Ending ending, const DiskImage& image);
   [[nodiscard]] Result<bool> check_mind(Ending ending);
   [[nodiscard]] Result<void> check_keys(Ending ending) const;
   [[nodiscard]] Result<void> check_backup(Ending ending);
-  [[nodiscard]] Effects effects_on(const char* vfs) const;
+  /// Each attempt draws other ids and keys.
+  [[nodiscard]] Effects effects_on(const char* vfs, std::uint64_t attempt = 1) const;
   [[nodiscard]] bool has(unsigned trait) const { return (seed_ & trait) != 0; }
 
   Deed deed_;
