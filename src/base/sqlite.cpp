@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "base/storage_key.h"
+#include "base/swap_guard.h"
 #include "base/text_map.h"
 
 namespace keepstone {
@@ -50,6 +51,7 @@ struct Database::State {
   State& operator=(const State&) = delete;
   ~State() {
     for (const auto& [sql, kept] : statements) sqlite3_finalize(kept.statement);
+    const SwapGuard guard = SwapGuard::to_use(name);
     sqlite3_close(connection);
   }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/storage_key.h"
+#include "base/swap_guard.h"
 
 namespace keepstone {
 namespace {
@@ -75,6 +76,7 @@ std::span<const Migration> migrations() { return kMigrations; }
 std::int64_t current_format() { return std::ssize(kMigrations); }
 
 Result<Database> open_mind_file(const Path& path, const std::string& vfs, const StorageKey& key) {
+  const SwapGuard guard = SwapGuard::to_use(path);
   // SQLite would take an empty file for a new database, and delete the WAL beside it.
   if (size_on_disk(path) == 0) {
     return fail(Errc::corrupt, "{} is {}.", path.string(), path_exists(path) ? "empty" : "missing");

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -242,3 +243,31 @@ def test_the_keyring_unlocks_until_it_is_locked_and_keeps_no_old_entry(home, key
         "array:objpath:/org/freedesktop/secrets/collection/login",
     )
     assert "keyring is locked" in home.error("list")["message"]
+
+
+def test_conversions_among_readers_and_writers_lose_nothing(home):
+    fill(home)
+    key = home.scratch / "mind.key"
+
+    def convert():
+        for words in [("encrypt", "--key-file", key), ("rekey",), ("decrypt", "--yes")] * 4:
+            home.run("mind", words[0], "personal", *words[1:])
+
+    def read(converting):
+        while not converting.done():
+            reply = home.run("recall", "Quillbank")
+            assert (reply["mode"], len(reply["results"])) == ("keyword", 1)
+
+    stored = [SAID, FACT]
+    with ThreadPoolExecutor() as pool:
+        converting = pool.submit(convert)
+        reading = pool.submit(read, converting)
+        while not converting.done():
+            text = f"Crate {len(stored)} is full."
+            done = home.call("remember", text)
+            assert done.returncode == 0 or "nothing was written" in done.stderr, done
+            stored += [text] * (done.returncode == 0)
+        converting.result()
+        reading.result()
+    assert sorted(home.texts()) == sorted(stored)
+    assert home.run("verify")["ok"]
