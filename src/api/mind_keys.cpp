@@ -22,7 +22,7 @@ Result<std::string> choose_mind_passphrase(const MindFiles& files, bool may_reus
                 "This needs a new passphrase. Run it at a terminal, or set "
                 "KEEPSTONE_NEW_PASSPHRASE.");
   }
-  const std::string passphrase(
+  std::string passphrase(
       trim(given ? *given
                  : TRY(task.ask_secret(fmt("New passphrase for the mind '{}': ", files.name)))));
   if (passphrase.size() < kShortestMindPassphrase || !is_utf8(passphrase)) {

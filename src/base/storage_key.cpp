@@ -26,7 +26,7 @@ FileHeader FileHeader::of(const Path& path) {
   if (!was_read) return {};
   if (start.starts_with("SQLite format 3")) return {.is_plain = true};
   // The cipher leaves bytes 16 to 23 readable. They say that each page reserves 32 bytes.
-  if (!start.ends_with("\x20\x40\x20\x20")) return {};
+  if (!start.ends_with(bytes_of(Bytes<4>{32, 64, 32, 32}))) return {};
   return {.key = to_fixed<16>(start.substr(0, 16))};
 }
 

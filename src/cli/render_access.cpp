@@ -91,9 +91,10 @@ std::string render_minds(const Json& reply, const Terminal& out) {
     return "No minds yet. `keepstone import` or `keepstone remember` makes the first.\n";
   std::string text;
   for (const Json& mind : reply["minds"]) {
+    const char* obstacle = mind["locked"] == true ? "locked" : "cannot be opened";
     text += fmt("{}  {}\n", out.paint(text_at(mind, "name"), Tone::id),
                 mind["items"].is_null()
-                    ? (mind["locked"] == true ? "locked" : "cannot be opened")
+                    ? obstacle
                     : fmt("{}, {}", text_at(mind, "scope"), counted(mind["items"], "item")));
     if (mind["encrypted"] == true) text += indented(protection_of(mind), out);
     if (!mind["folders"].empty()) text += indented("Folders: " + names_of(mind["folders"]), out);

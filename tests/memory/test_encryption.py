@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hooks import AgentSession, eventually
@@ -151,6 +152,13 @@ def test_the_spare_copy_answers_for_a_damaged_mind_and_a_stray_key_does_no_harm(
     home.mind.write_bytes(plain)
     assert home.texts() == [SAID, FACT]
     assert not home.run("mind", "list")["minds"][0]["encrypted"]
+
+
+def test_files_that_the_first_release_encrypted_still_open(home):
+    """The stored spare copy stands in for its mind, which is far larger."""
+    shutil.copytree(Path(__file__).parent / "encrypted-1", home.path)
+    assert opens_with(home, PASSPHRASE)
+    assert opens_with(home, "5JT2ZQC-5PW2BJM-NY31ENP-HA4T3HK-9ZMDA4K-RDJC15E-12Y2KF5-01AJX4B")
 
 
 def test_a_hook_says_locked_and_records_the_session_once_it_can(home):
