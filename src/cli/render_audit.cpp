@@ -73,8 +73,8 @@ std::string log_entry(const Json& entry, const Terminal& out) {
 }
 
 std::string tokens_and_cost(const Json& spent) {
-  const std::string tokens = fmt("{} in, {} out", counted(spent["input_tokens"], "token"),
-                                 with_commas(spent["output_tokens"]));
+  std::string tokens = fmt("{} in, {} out", counted(spent["input_tokens"], "token"),
+                           with_commas(spent["output_tokens"]));
   if (spent["remote_tokens"] == 0) return tokens;
   if (spent["cost"].is_null()) return tokens + ", not priced";
   return fmt("{}, cost {:.4f}", tokens, spent["cost"].get<double>());
@@ -165,7 +165,8 @@ std::string render_audit(const Json& reply, const Terminal& out) {
     text += paragraph(fmt("Not counted: {}.", counted(erased, "erased call")), out, Tone::faint);
   if (!text.empty()) return text;
   if (action == "models") return "No model is set, and none was called.\n";
-  return action == "calls" ? "No calls to a language model.\n" : "No such calls are in the log.\n";
+  return action == "calls" ? "No call to a language model was found.\n"
+                           : "No such calls are in the log.\n";
 }
 
 }  // namespace keepstone

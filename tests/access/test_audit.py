@@ -1,5 +1,6 @@
 """The audit as its owner reads it: who did what, what models were told, and the report."""
 
+import hashlib
 import json
 import sqlite3
 import subprocess
@@ -107,13 +108,29 @@ def test_the_owners_reads_and_writes_are_logged_without_their_words(home):
     assert b"zqx" not in home.stored_bytes()
 
 
+def test_the_chain_is_as_documented_and_the_report_prints_its_head(home):
+    def number(n):
+        return bytes([n]) if n < 128 else bytes([n % 128 + 128]) + number(n // 128)
+
+    home.run("remember", "I live in Porto.")
+    token_for(home, "app", "--scope", "write")
+    columns = "number, at, who, transport, operation, minds, outcome, action, about, ids, details"
+    head = b""
+    with closing(sqlite3.connect(home.path / "access.db")) as registry:
+        registry.text_factory = bytes
+        for place, at, *parts in registry.execute(f"SELECT {columns} FROM audit ORDER BY number"):
+            assert b"app" not in parts and b"personal" not in parts
+            strings = b"".join(number(len(part)) + part for part in parts)
+            head = hashlib.sha256(head + number(2 * place) + number(2 * at) + strings).digest()
+    assert f"No. 2, hash {head.hex()}" in report(home)[1]
+
+
 def test_looking_at_a_home_that_is_not_there_does_not_make_it(home):
     for command in ("status", "help", "list", "verify", "audit", "audit models", "recall x"):
         assert home.call(*command.split()).returncode == 0
     points, text = report(home)
-    assert {point["status"] for point in points.values()} == {"no_activity", "outside_the_log"} | {
-        points["Retention period"]["status"]
-    }
+    shown = [name for name, point in points.items() if point["status"] in ("evidence", "gap")]
+    assert shown == ["Retention period"]
     assert "no claim of legal compliance" in text
     assert not home.path.exists()
 
@@ -237,6 +254,7 @@ def test_the_reports_gaps_come_and_go_with_the_records(home):
     points, text = report(home)
     assert gaps_in(points) == {"Erasures completed", "Coverage", "Integrity of the log"}
     assert "breaks at entry 2" in text
+    assert "leaves out" in points["Erasures made"]["text"]
 
 
 def test_the_report_prints_any_name_and_overwrites_no_file(home):

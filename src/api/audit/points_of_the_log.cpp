@@ -28,7 +28,7 @@ std::string counted_entries(std::int64_t count) {
 }
 
 std::string some_of(const std::vector<std::string>& names) {
-  const std::string first = join(names | std::views::take(kMostNamesInASentence), ", ");
+  std::string first = join(names | std::views::take(kMostNamesInASentence), ", ");
   if (names.size() <= kMostNamesInASentence) return first;
   return fmt("{} and {} more", first, names.size() - kMostNamesInASentence);
 }

@@ -106,13 +106,17 @@ void print_summary(Sheet& sheet, const AuditEvidence& evidence,
 }
 
 void print_article(Sheet& sheet, const Article& article) {
+  const std::vector<SheetColumn> columns = {
+      {"Point", 24}, {"Status", 15}, {"What the records show", 61}};
+  std::vector<SheetRow> rows;
+  rows.reserve(article.points.size());
+  for (const ArticlePoint& point : article.points)
+    rows.push_back({{std::string(point.topic), true}, cell_for(point.showing), {point.text}});
+  sheet.make_room_for(columns, rows);
   sheet.heading(fmt("{} Article {}: {}", article.law == "GDPR" ? "GDPR" : "EU AI Act",
                     article.number, article.title),
                 article.asks);
-  std::vector<SheetRow> rows;
-  for (const ArticlePoint& point : article.points)
-    rows.push_back({{std::string(point.topic), true}, cell_for(point.showing), {point.text}});
-  sheet.table({{"Point", 24}, {"Status", 15}, {"What the records show", 61}}, rows);
+  sheet.table(columns, rows);
 }
 
 void print_listing(Sheet& sheet, const std::vector<SheetColumn>& columns,
@@ -225,6 +229,7 @@ Result<PrintedReport> print_report(const AuditEvidence& evidence,
   print_summary(sheet, evidence, articles);
   if (canvas.pages() == 1) sheet.new_page();
   for (const Article& article : articles) print_article(sheet, article);
+  if (evidence.log.entries > 0) sheet.new_page();
   print_callers(sheet, evidence.log);
   print_inventory(sheet, evidence.models);
   print_decisions(sheet, evidence.log);

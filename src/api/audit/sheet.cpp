@@ -12,6 +12,7 @@ constexpr float kLeading = 12.5F;
 constexpr float kCellSize = 8.5F;
 constexpr float kCellLeading = 11.5F;
 constexpr float kCellInset = 6;
+constexpr float kRowPadding = 4;
 constexpr Ink kTint{0.94F, 0.955F, 0.97F};
 constexpr Ink kRuleInk{0.82F, 0.85F, 0.88F};
 
@@ -113,7 +114,7 @@ float Sheet::set_row(const std::vector<SheetColumn>& columns, const SheetRow& ro
 
 void Sheet::table(const std::vector<SheetColumn>& columns, const std::vector<SheetRow>& rows) {
   const bool is_ruled = !columns.front().heading.empty();
-  const float padding = is_ruled ? 4 : 1.5F;
+  const float padding = is_ruled ? kRowPadding : 1.5F;
   SheetRow headings;
   for (const SheetColumn& column : columns) headings.push_back({column.heading, true, kAccentInk});
   const float headings_height = is_ruled ? set_row(columns, headings, padding, false) : 0;
@@ -130,6 +131,13 @@ void Sheet::table(const std::vector<SheetColumn>& columns, const std::vector<She
     if (is_ruled) canvas_->fill(kMargin, y_ - 0.5F, kMeasure, 0.5F, kRuleInk);
   }
   y_ += 8;
+}
+
+void Sheet::make_room_for(const std::vector<SheetColumn>& columns,
+                          const std::vector<SheetRow>& rows) {
+  float height = 80;
+  for (const SheetRow& row : rows) height += set_row(columns, row, kRowPadding, false);
+  make_room(height);
 }
 
 void Sheet::add_footers(std::string_view text) {

@@ -43,6 +43,8 @@ class Sheet {
   /// A row is never split, and the headings repeat on each page. With no headings it has no rules.
   void table(const std::vector<SheetColumn>& columns, const std::vector<SheetRow>& rows);
 
+  /// Starts a page, unless a heading, its note and this whole table fit on the present one.
+  void make_room_for(const std::vector<SheetColumn>& columns, const std::vector<SheetRow>& rows);
   void new_page();
   /// Call it last.
   void add_footers(std::string_view text);
