@@ -1,6 +1,7 @@
 #include "api/backup_steps.h"
 
 #include "access/registry_copy.h"
+#include "vault/twins.h"
 
 namespace keepstone {
 namespace {
@@ -8,6 +9,20 @@ namespace {
 constexpr std::string_view kSettingsInBackup = "config.toml";
 constexpr std::string_view kAuditInBackup = "audit";
 constexpr std::size_t kShortestGoodPassphrase = 12;
+
+/// The folder's record as it will be once this mind's erasures have reached it. Taken beforehand,
+/// so that one that comes meanwhile stays due.
+Result<std::vector<HeldMind>> once_erased(const RegisteredBackup& backup, Mind& mind) {
+  TRY(erasures_of(mind));
+  const std::vector<std::string> twins = TRY(twins_of(mind));
+  std::vector<HeldMind> minds = backup.minds;
+  for (HeldMind& held : minds) {
+    if (held.id == mind.store().identity.id && !std::ranges::contains(twins, held.name))
+      held.erasures =
+          digest_of(TRY(known_erasures(MindFiles{mind.files().home, held.name}, held.id)));
+  }
+  return minds;
+}
 
 }  // namespace
 
@@ -55,15 +70,21 @@ Result<std::string> backup_passphrase(const Path& folder, bool is_new, Task& tas
 Result<BackedUp> back_up_to(BackupRegister& backups, RegisteredBackup& backup, Mind& mind,
                             Task& task) {
   const Id id = mind.store().identity.id;
-  HeldMind& held = backup.hold(mind.files().name, id);
+  backup.hold(mind.files().name, id);
   TRY(backups.save());
-  BackedUp done = TRY(back_up(mind, backup.folder, task));
-  held.backed_up_at = mind.effects().now();
-  for (HeldMind& copy : backup.minds) {
-    if (copy.id == id) copy.erasures = done.erasures;
-  }
+  std::vector<HeldMind> after = TRY(once_erased(backup, mind));
+  const BackedUp done = TRY(back_up(mind, backup.folder, task));
+  backup.minds = std::move(after);
+  backup.hold(mind.files().name, id).backed_up_at = mind.effects().now();
   TRY(backups.save());
   return done;
+}
+
+Result<void> erase_in(BackupRegister& backups, RegisteredBackup& backup, Mind& mind, Task& task) {
+  std::vector<HeldMind> after = TRY(once_erased(backup, mind));
+  TRY(erase_from_backup(mind, backup.folder, task));
+  backup.minds = std::move(after);
+  return backups.save();
 }
 
 Result<void> back_up_home_files(Home& home, RegisteredBackup& backup) {

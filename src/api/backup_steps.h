@@ -18,9 +18,11 @@ namespace keepstone {
 /// From KEEPSTONE_BACKUP_PASSPHRASE, or else asked for: twice, if it `is_new`.
 [[nodiscard]] Result<std::string> backup_passphrase(const Path& folder, bool is_new, Task& task);
 
-/// `back_up`, with the register told before and after.
+/// `back_up` and `erase_from_backup`, with the register told before and after.
 [[nodiscard]] Result<BackedUp> back_up_to(BackupRegister& backups, RegisteredBackup& backup,
                                           Mind& mind, Task& task);
+[[nodiscard]] Result<void> erase_in(BackupRegister& backups, RegisteredBackup& backup, Mind& mind,
+                                    Task& task);
 
 /// The audit log and the settings go only to a folder that takes every mind.
 [[nodiscard]] Result<void> back_up_home_files(Home& home, RegisteredBackup& backup);

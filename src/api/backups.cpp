@@ -2,6 +2,7 @@
 
 #include "api/backup_steps.h"
 #include "vault/assembly.h"
+#include "vault/twins.h"
 
 namespace keepstone {
 namespace {
@@ -23,10 +24,15 @@ std::string still_holds(const RegisteredBackup& backup, std::string_view what,
              obstacle.message);
 }
 
-bool lacks_erasures(const RegisteredBackup& backup, const Id& mind, std::string_view digest) {
-  return std::ranges::any_of(backup.minds, [&](const HeldMind& held) {
-    return held.id == mind && held.erasures != digest && !held.is_removed;
-  });
+/// Whether the folder lacks an erasure that this mind can make there.
+Result<bool> is_owed_by(Mind& mind, const RegisteredBackup& backup) {
+  const std::vector<std::string> twins = TRY(twins_of(mind));
+  for (const HeldMind& held : backup.minds) {
+    if (held.id == mind.store().identity.id && !std::ranges::contains(twins, held.name) &&
+        TRY(held.is_behind(mind.files().home)))
+      return true;
+  }
+  return false;
 }
 
 /// A whole backup where that can be had, so that the folder gets the erasure's own event.
@@ -37,15 +43,11 @@ Result<void> erase_from(BackupRegister& backups, RegisteredBackup& backup, Mind&
     return held.id == id && held.name == mind.files().name && held.backed_up_at;
   });
   if (is_kept_up && back_up_to(backups, backup, mind, task)) return {};
-  const std::string digest = TRY(erase_from_backup(mind, backup.folder, task));
-  for (HeldMind& held : backup.minds) {
-    if (held.id == id) held.erasures = digest;
-  }
-  return backups.save();
+  return erase_in(backups, backup, mind, task);
 }
 
 Result<void> reach_backups(Home& home, Mind& mind, BackupsReached& reached, Task& task) {
-  const std::string digest = digest_of(TRY(erasures_of(mind)));
+  TRY(erasures_of(mind));
   const Id id = mind.store().identity.id;
   if (TRY(BackupList::load(home.path())).backups.empty() && !has_an_assembly(home.path()))
     return {};
@@ -53,13 +55,14 @@ Result<void> reach_backups(Home& home, Mind& mind, BackupsReached& reached, Task
   TRY(discard_assemblies(home.path()));
   for (RegisteredBackup& backup : backups.backups) {
     if (!std::ranges::contains(backup.minds, id, &HeldMind::id)) continue;
-    const Result<void> done = lacks_erasures(backup, id, digest)
-                                  ? erase_from(backups, backup, mind, task)
-                                  : Result<void>();
+    // Even where the register says that it is done: an older copy may have been put in its place.
+    const Result<void> done = erase_from(backups, backup, mind, task);
     if (done) {
       reached.clean.push_back(backup.folder.path);
-    } else {
+    } else if (backup.folder.is_there() || TRY(is_owed_by(mind, backup))) {
       reached.pending.push_back(still_holds(backup, "what was forgotten", done.error()));
+    } else {
+      reached.away.push_back(backup.folder.path);
     }
   }
   return {};
@@ -67,7 +70,10 @@ Result<void> reach_backups(Home& home, Mind& mind, BackupsReached& reached, Task
 
 Result<void> remove_shelf(const RegisteredBackup& backup, const HeldMind& held) {
   TRY(check_is_there(backup));
-  return remove_folder(backup.folder.shelf_for(held.id, held.name));
+  for (const Path& shelf : TRY(backup.folder.shelves(held.id))) {
+    if (mind_name_on(shelf) == held.name) TRY(remove_folder(shelf));
+  }
+  return {};
 }
 
 /// Does what needs no mind's key, and says what it could not.
@@ -96,10 +102,6 @@ bool has_chores(const RegisteredBackup& backup) {
   return backup.has_stale_audit || std::ranges::any_of(backup.minds, &HeldMind::is_removed);
 }
 
-Result<bool> is_behind(const Path& home, const RegisteredBackup& backup, const HeldMind& held) {
-  return lacks_erasures(backup, held.id, digest_of(TRY(known_erasures(home, held.id))));
-}
-
 Result<void> settle_all(Call& call, std::vector<std::string>& pending) {
   const Path& home = call.home.path();
   const BackupList before = TRY(BackupList::load(home));
@@ -112,15 +114,15 @@ Result<void> settle_all(Call& call, std::vector<std::string>& pending) {
     const Result<Mind*> mind = session.existing_mind(unattended);
     if (!mind) continue;
     // A crash may have come between an erasure and the home's hearing of it.
-    const std::string digest = digest_of(TRY(erasures_of(**mind)));
-    const Id id = (*mind)->store().identity.id;
-    const auto is_due = [&](const RegisteredBackup& backup) {
-      return lacks_erasures(backup, id, digest);
-    };
-    if (!std::ranges::any_of(before.backups, is_due) || !tried.insert(id).second) {
+    TRY(erasures_of(**mind));
+    bool is_owed = false;
+    for (const RegisteredBackup& backup : before.backups)
+      is_owed = is_owed || TRY(is_owed_by(**mind, backup));
+    if (!is_owed) {
       untouched.push_back(name);
       continue;
     }
+    tried.insert((*mind)->store().identity.id);
     pending.append_range(erase_from_backups(call, **mind).pending);
   }
   // What was moved out of one mind must not be missing from the backup of the other as well.
@@ -131,7 +133,7 @@ Result<void> settle_all(Call& call, std::vector<std::string>& pending) {
   }
   for (const RegisteredBackup& backup : before.backups) {
     for (const HeldMind& held : backup.minds) {
-      if (tried.contains(held.id) || !TRY(is_behind(home, backup, held))) continue;
+      if (tried.contains(held.id) || !TRY(held.is_behind(home))) continue;
       pending.push_back(
           still_holds(backup, "what was forgotten",
                       {Errc::locked, fmt("That takes the mind '{}', which cannot be opened. Unlock "
@@ -199,9 +201,19 @@ Result<std::vector<std::string>> remove_backups_of(Call& call, const MindFiles& 
   if (!path_exists(vault_folder(files.home))) return {};
   BackupRegister backups = TRY(BackupRegister::open(files.home));
   TRY(discard_assemblies(files.home));
+  // A mind that was lost may have had the name before, and the backup is all that is left of it.
+  const std::optional<Id> id = id_if_readable(files, call.home.effects());
   for (RegisteredBackup& backup : backups.backups) {
-    for (HeldMind& held : backup.minds)
-      held.is_removed = held.is_removed || held.name == files.name;
+    const auto namesakes = std::ranges::count(backup.minds, files.name, &HeldMind::name);
+    for (HeldMind& held : backup.minds) {
+      if (held.name != files.name || held.is_removed) continue;
+      held.is_removed = id ? held.id == *id : namesakes == 1;
+      if (!held.is_removed) {
+        call.task.notice(fmt("{} was kept, since it {} of another mind of that name.",
+                             backup.folder.shelf_for(held.id, held.name).string(),
+                             id ? "is the backup" : "may be the backup"));
+      }
+    }
   }
   TRY(backups.save());
   return do_chores(call.home, backups);

@@ -11,6 +11,8 @@ namespace keepstone {
 /// How far an erasure has got with the registered backups.
 struct BackupsReached {
   std::vector<Path> clean;
+  /// Those that it reached before, and that cannot be looked at now.
+  std::vector<Path> away;
   /// What is not finished, and why. Only the owner is told of paths.
   std::vector<std::string> pending;
 };

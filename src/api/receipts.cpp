@@ -5,6 +5,7 @@
 #include "memory/scrub.h"
 #include "vault/export_layout.h"
 #include "vault/receipt.h"
+#include "vault/twins.h"
 
 namespace keepstone {
 namespace {
@@ -54,6 +55,16 @@ Result<Json> signed_receipt(Call& call, Mind& mind, const Receipt& erasure,
     beyond.push_back(fmt("The export in {}.", folder));
   for (const std::string& other : erasure.other_minds)
     beyond.push_back(fmt("What was promoted or moved to the mind '{}'.", other));
+  for (const std::string& twin : TRY(twins_of(mind))) {
+    beyond.push_back(
+        fmt("The mind '{}', which is another copy of this one, and its backups.", twin));
+    call.task.notice(fmt(
+        "The mind '{}' is another copy of this one. It keeps this until it is forgotten there too.",
+        twin));
+  }
+  for (const Path& folder : backups.away)
+    beyond.push_back(fmt("The backup in {}, which was rewritten earlier and cannot be reached now.",
+                         folder.string()));
   beyond.append_range(std::to_array<std::string>(
       {"Copies made by hand of the home, a backup or an export, and backups that are not "
        "registered.",

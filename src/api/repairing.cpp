@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "log/unlock.h"
 #include "vault/repair.h"
+#include "vault/twins.h"
 
 namespace keepstone {
 namespace {

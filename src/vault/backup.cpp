@@ -1,6 +1,7 @@
 #include "vault/backup.h"
 
 #include "base/text.h"
+#include "vault/twins.h"
 
 namespace keepstone {
 namespace {
@@ -125,31 +126,71 @@ Result<ErasedIds> with_shelved(const Shelf& shelf, ErasedIds known) {
   return known;
 }
 
+/// A shelf's manifest, or if that is lost what its packs say.
+struct ShelfContents {
+  std::optional<ShelfManifest> manifest;
+  bool is_listed = false;
+  /// Whether the mind has every event that is there.
+  bool is_redundant = false;
+};
+
+Result<ShelfContents> contents_of(Store& store, const Shelf& shelf) {
+  auto listed = shelf.manifest();
+  if (!listed && !is_damage(listed.error())) return std::unexpected(listed.error());
+  ShelfContents contents{std::move(listed).value_or(std::nullopt)};
+  contents.is_listed = contents.manifest.has_value();
+  if (!contents.is_listed) contents.manifest = TRY(shelf.manifest_of_packs());
+  const auto& manifest = contents.manifest;
+  contents.is_redundant =
+      (!manifest || TRY(continues(store.db, manifest->events(), manifest->last_leaf))) &&
+      (contents.is_listed || TRY(shelf.reach()) <= TRY(store.log.last()));
+  return contents;
+}
+
 Result<void> erase_from_shelf(Store& store, const Shelf& shelf, const ErasedIds& known,
                               Task& task) {
-  auto manifest = TRY(shelf.manifest());
-  // Packs that a crash left before there was any manifest.
-  if (!manifest) return shelf.remove_packs_but({});
+  auto [manifest, is_listed, is_redundant] = TRY(contents_of(store, shelf));
+  // As a crash leaves a first backup.
+  if (!is_listed && is_redundant) return shelf.remove_packs_but({});
+  if (!is_listed && (!manifest || manifest->events() < TRY(shelf.reach()))) {
+    return fail(Errc::corrupt,
+                "{} is damaged, and has events that the mind lacks. Take what you need with "
+                "`keepstone restore --salvage`, then delete it.",
+                shelf.path().string());
+  }
   ShelfUpdate update(store, shelf, std::move(*manifest), TRY(with_shelved(shelf, known)), task);
   TRY(update.apply_erasures());
   return update.commit();
 }
 
+/// From every shelf of this mind's but `skipped` and its twins'.
+Result<void> erase_from_shelves(Mind& mind, const BackupFolder& folder, const ErasedIds& own,
+                                const Path& skipped, Task& task) {
+  Store& store = mind.store();
+  const std::vector<std::string> twins = TRY(twins_of(mind));
+  for (const Path& shelf : TRY(folder.shelves(store.identity.id))) {
+    const std::string name = mind_name_on(shelf);
+    if (shelf == skipped || std::ranges::contains(twins, name)) continue;
+    ErasedIds known = TRY(known_erasures(MindFiles{mind.files().home, name}, store.identity.id));
+    known.insert_range(own);
+    if (!known.empty()) TRY(erase_from_shelf(store, {shelf, folder, store.identity}, known, task));
+  }
+  return {};
+}
+
 /// The backup to add to: none, if its manifest is lost and the mind can replace all its packs.
 Result<ShelfManifest> backup_so_far(Store& store, const Shelf& shelf, Task& task) {
-  auto manifest = shelf.manifest();
-  if (manifest && *manifest &&
-      TRY(continues(store.db, (*manifest)->events(), (*manifest)->last_leaf)))
-    return std::move(**manifest);
-  if (!manifest && !is_damage(manifest.error())) return std::unexpected(manifest.error());
-  if ((manifest && *manifest) || TRY(shelf.reach()) > TRY(store.log.last())) {
-    return fail(
-        Errc::invalid_input,
-        "The backup in {} has events that this mind lacks, so it was kept as it is. Restore "
-        "it to get them back, or back up to another folder.",
-        shelf.path().string());
+  auto [manifest, is_listed, is_redundant] = TRY(contents_of(store, shelf));
+  if (!is_redundant) {
+    return fail(Errc::invalid_input,
+                "The backup in {} has events that this mind lacks, so it was kept as it is. "
+                "Restore it to get them back, or back up to another folder.",
+                shelf.path().string());
   }
-  if (!manifest) task.notice(manifest.error().message + " The backup has been written anew.");
+  if (is_listed) return std::move(*manifest);
+  if (Shelf::has_a_manifest(shelf.path()))
+    task.notice(fmt("The manifest in {} was damaged, so the backup has been written anew.",
+                    shelf.path().string()));
   return ShelfManifest{.mind = store.identity.id};
 }
 
@@ -157,11 +198,6 @@ Result<ShelfManifest> backup_so_far(Store& store, const Shelf& shelf, Task& task
 
 Result<bool> continues(Database& db, Position events, std::string_view last_leaf) {
   return TRY(leaf_at(db, events)) == last_leaf;
-}
-
-Result<ErasedIds> erasures_of(Mind& mind) {
-  Store& store = mind.store();
-  return learn_erasures(mind.files().home, store.identity.id, TRY(erased_in_log(store.db)));
 }
 
 Result<BackedUp> back_up(Mind& mind, const BackupFolder& folder, Task& task) {
@@ -174,10 +210,7 @@ Result<BackedUp> back_up(Mind& mind, const BackupFolder& folder, Task& task) {
 
   const ErasedIds known = TRY(erasures_of(mind));
   const Shelf shelf(folder.shelf_for(store.identity.id, mind.files().name), folder, store.identity);
-  for (const Path& other : TRY(folder.shelves(store.identity.id))) {
-    if (other != shelf.path() && !known.empty())
-      TRY(erase_from_shelf(store, {other, folder, store.identity}, known, task));
-  }
+  TRY(erase_from_shelves(mind, folder, known, shelf.path(), task));
   ShelfUpdate update(store, shelf, TRY(backup_so_far(store, shelf, task)),
                      TRY(with_shelved(shelf, known)), task);
   ShelfManifest& manifest = update.manifest;
@@ -190,16 +223,12 @@ Result<BackedUp> back_up(Mind& mind, const BackupFolder& folder, Task& task) {
   manifest.was_encrypted = mind.storage_key().has_value();
   manifest.uses = TRY(read_uses(store.db));
   TRY(update.commit());
-  return BackedUp{manifest.events(), manifest.events() - before, digest_of(known)};
+  return BackedUp{manifest.events(), manifest.events() - before};
 }
 
-Result<std::string> erase_from_backup(Mind& mind, const BackupFolder& folder, Task& task) {
-  Store& store = mind.store();
+Result<void> erase_from_backup(Mind& mind, const BackupFolder& folder, Task& task) {
   const Transaction snapshot = TRY(mind.read());
-  const ErasedIds known = TRY(erasures_of(mind));
-  for (const Path& shelf : TRY(folder.shelves(store.identity.id)))
-    TRY(erase_from_shelf(store, {shelf, folder, store.identity}, known, task));
-  return digest_of(known);
+  return erase_from_shelves(mind, folder, TRY(erasures_of(mind)), {}, task);
 }
 
 }  // namespace keepstone

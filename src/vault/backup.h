@@ -10,8 +10,6 @@ namespace keepstone {
 struct BackedUp {
   Position events = 0;
   Position added = 0;
-  /// The `digest_of` the home's erasures, all of which the backup now has.
-  std::string erasures;
 };
 
 /// Adds what the backup lacks, applies erasures, and writes damaged packs anew. A crash leaves the
@@ -19,12 +17,8 @@ struct BackedUp {
 [[nodiscard]] Result<BackedUp> back_up(Mind& mind, const BackupFolder& folder, Task& task);
 
 /// Takes what has been erased out of every backup of this mind in the folder, even of one that it
-/// no longer continues, and reads back what it rewrote. Gives the digest, as above.
-[[nodiscard]] Result<std::string> erase_from_backup(Mind& mind, const BackupFolder& folder,
-                                                    Task& task);
-
-/// Brings the home's list up to date with the log, and gives it.
-[[nodiscard]] Result<ErasedIds> erasures_of(Mind& mind);
+/// no longer continues, and reads back what it rewrote.
+[[nodiscard]] Result<void> erase_from_backup(Mind& mind, const BackupFolder& folder, Task& task);
 
 /// Whether the log begins with all the events of a copy that has so many. Within a transaction.
 [[nodiscard]] Result<bool> continues(Database& db, Position events, std::string_view last_leaf);

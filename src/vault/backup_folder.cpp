@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/json.h"
+#include "base/places.h"
 
 namespace keepstone {
 namespace {
@@ -75,6 +76,11 @@ Result<bool> holds_only(const Path& folder, std::span<const std::string_view> ex
   });
 }
 
+std::string mind_name_on(const Path& shelf) {
+  const std::string name = shelf.filename().string();
+  return name.substr(0, name.find('.'));
+}
+
 bool is_backup_folder(const Path& path) {
   const int signs = static_cast<int>(label_at(path).contains("keepstone_backup")) +
                     static_cast<int>(path_exists(path / kKeyName)) +
@@ -127,8 +133,9 @@ Path BackupFolder::shelf_for(const Id& mind, std::string_view name) const {
 Result<std::vector<Path>> BackupFolder::shelves(const std::optional<Id>& mind) const {
   std::vector<Path> found;
   for (const std::string& name : TRY(names_in(path / kShelvesName))) {
-    const auto id = Id::parse(name.substr(name.rfind('.') + 1));
-    if (id && !name.starts_with('.') && (!mind || id == mind))
+    // A syncing service adds to the name of a copy that it makes.
+    const auto id = Id::parse(name.substr(name.find('.') + 1, Id::kTextLength));
+    if (id && is_plain_name(mind_name_on(name)) && (!mind || id == mind))
       found.push_back(path / kShelvesName / name);
   }
   return found;
@@ -151,10 +158,11 @@ Result<UnlockedBackup> UnlockedBackup::open(const Path& path, std::string_view p
   std::string wrapped = TRY(read_file(path / kKeyName));
   auto key = AgeKey::unwrap(wrapped, passphrase);
   if (!key) {
-    return fail(Errc::locked,
-                "That passphrase does not open {}. Give the one that was chosen when the folder "
-                "was first backed up to.",
-                (path / kKeyName).string());
+    return fail(
+        Errc::locked,
+        "That passphrase does not open {}. Give the one that was chosen when the folder was first "
+        "backed up to. If it is that one, the file is damaged: use another backup.",
+        (path / kKeyName).string());
   }
   return UnlockedBackup{{path, key->recipient, std::move(wrapped)}, std::move(*key)};
 }

@@ -46,6 +46,8 @@ struct BackupFolder {
   [[nodiscard]] Result<TarFiles> home_files(const AgeKey& key) const;
 };
 
+[[nodiscard]] std::string mind_name_on(const Path& shelf);
+
 [[nodiscard]] bool is_backup_folder(const Path& path);
 
 struct UnlockedBackup {

@@ -76,6 +76,10 @@ std::optional<BackupList> backup_list_in(const Json& json) try {
 
 }  // namespace
 
+Result<bool> HeldMind::is_behind(const Path& home) const {
+  return !is_removed && erasures != digest_of(TRY(known_erasures(MindFiles{home, name}, id)));
+}
+
 bool RegisteredBackup::takes(std::string_view name) const {
   return only.empty() || std::ranges::contains(only, name);
 }
@@ -110,6 +114,11 @@ RegisteredBackup* BackupList::present_at(const Path& path) {
     return backup.folder.path == path && backup.folder.is_there();
   });
   return found == backups.end() ? nullptr : &*found;
+}
+
+void BackupList::note_export(const Path& path, const Id& mind) {
+  std::erase_if(exports, [&](const PastExport& made) { return made.path == path; });
+  exports.push_back({path, mind});
 }
 
 RegisteredBackup& BackupList::enrol(const BackupFolder& folder, std::vector<std::string> only) {

@@ -18,6 +18,9 @@ struct HeldMind {
   std::string erasures;
   /// The mind is gone from the home, and is still to be removed from the folder.
   bool is_removed = false;
+
+  /// Whether the home knows of an erasure that has not reached the folder.
+  [[nodiscard]] Result<bool> is_behind(const Path& home) const;
 };
 
 struct RegisteredBackup {
@@ -49,6 +52,8 @@ struct BackupList {
 
   /// The one that is at that path now. Null if none is.
   [[nodiscard]] RegisteredBackup* present_at(const Path& path);
+  /// So that an erasure's receipt can name it.
+  void note_export(const Path& path, const Id& mind);
   /// Adds it, for `only` those minds, unless it is there already.
   RegisteredBackup& enrol(const BackupFolder& folder, std::vector<std::string> only);
 };

@@ -4,12 +4,15 @@
 
 #include "base/text.h"
 #include "memory/item.h"
+#include "vault/backup_folder.h"
 
 namespace keepstone {
 namespace {
 
-Path erasure_list(const Path& home, const Id& mind) {
-  return vault_folder(home) / (mind.text() + ".erased");
+constexpr std::string_view kListEnding = ".erased";
+
+Path erasure_list(const MindFiles& files, const Id& mind) {
+  return vault_folder(files.home) / fmt("{}.{}{}", files.name, mind.text(), kListEnding);
 }
 
 }  // namespace
@@ -42,20 +45,37 @@ Result<ErasedIds> erased_in_log(Database& db) {
   return ids;
 }
 
-Result<ErasedIds> known_erasures(const Path& home, const Id& mind) {
-  const Path list = erasure_list(home, mind);
+Result<ErasedIds> known_erasures(const MindFiles& files, const Id& mind) {
+  const Path list = erasure_list(files, mind);
   return path_exists(list) ? read_file(list).transform(erased_ids_in) : ErasedIds();
 }
 
-Result<ErasedIds> learn_erasures(const Path& home, const Id& mind, const ErasedIds& ids) {
-  ErasedIds known = TRY(known_erasures(home, mind));
-  if (std::ranges::includes(known, ids)) return known;
-  TRY(create_private_folder(vault_folder(home)));
-  const FileLock lock = TRY(FileLock::acquire(vault_folder(home) / "erased.lock"));
-  known = TRY(known_erasures(home, mind));
+Result<ErasedIds> known_erasures(const Path& home, const Id& mind) {
+  ErasedIds ids;
+  for (const std::string& name : TRY(names_with_erasures(home, mind)))
+    ids.merge(TRY(known_erasures(MindFiles{home, name}, mind)));
+  return ids;
+}
+
+Result<ErasedIds> learn_erasures(const MindFiles& files, const Id& mind, const ErasedIds& ids) {
+  ErasedIds known = TRY(known_erasures(files, mind));
+  if (std::ranges::includes(known, ids) && path_exists(erasure_list(files, mind))) return known;
+  TRY(create_private_folder(vault_folder(files.home)));
+  const FileLock lock = TRY(FileLock::acquire(vault_folder(files.home) / "erased.lock"));
+  known = TRY(known_erasures(files, mind));
   known.insert_range(ids);
-  TRY(replace_file(erasure_list(home, mind), to_lines(known)));
+  TRY(replace_file(erasure_list(files, mind), to_lines(known)));
   return known;
+}
+
+Result<std::vector<std::string>> names_with_erasures(const Path& home, const Id& mind) {
+  const std::string ending = fmt(".{}{}", mind.text(), kListEnding);
+  std::vector<std::string> names;
+  for (const std::string& file : TRY(names_in(vault_folder(home)))) {
+    std::string name = file.substr(0, file.find('.'));
+    if (is_plain_name(name) && file == name + ending) names.push_back(std::move(name));
+  }
+  return names;
 }
 
 bool Eraser::takes(const Envelope& envelope) {

@@ -23,11 +23,17 @@ using ErasedIds = std::set<Id>;
 /// What the log's erasure events name. One that is damaged is passed over.
 [[nodiscard]] Result<ErasedIds> erased_in_log(Database& db);
 
-/// What this home knows to have been erased from a mind, even one that is gone.
+/// What this home knows to have been erased from a mind, even one that is gone. Two copies of one
+/// mind under two names each have a list.
+[[nodiscard]] Result<ErasedIds> known_erasures(const MindFiles& files, const Id& mind);
+/// The same under all its names.
 [[nodiscard]] Result<ErasedIds> known_erasures(const Path& home, const Id& mind);
-/// Adds to that, and gives the whole.
-[[nodiscard]] Result<ErasedIds> learn_erasures(const Path& home, const Id& mind,
+/// Adds to one list, and gives the whole. The list is made even if it is empty.
+[[nodiscard]] Result<ErasedIds> learn_erasures(const MindFiles& files, const Id& mind,
                                                const ErasedIds& ids);
+/// The names under which the mind has a list.
+[[nodiscard]] Result<std::vector<std::string>> names_with_erasures(const Path& home,
+                                                                   const Id& mind);
 
 /// Applies erasures to a copy that was made without them. Show it events in the order of the log.
 class Eraser {

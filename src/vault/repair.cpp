@@ -48,11 +48,10 @@ class Mender {
       auto manifest = shelf.manifest().value_or(std::nullopt);
       if (!manifest || !is_this_mind(manifest->mind) || has_parted_from(*manifest)) continue;
       mind_ = manifest->mind;
-      erased_.merge(shelf.erasures().value_or(ErasedIds()));
       backups_.emplace_back(shelf, std::move(*manifest));
     }
     if (db_) erased_.merge(erased_in_log(*db_).value_or(ErasedIds()));
-    erased_.merge(TRY(known_erasures(files_.home, mind_)));
+    erased_.merge(TRY(known_erasures(files_, mind_)));
     return {};
   }
 
@@ -110,7 +109,11 @@ class Mender {
       const EventRecord* kept = backup.at(position);
       if (kept == nullptr) continue;
       if (!is_whole || own->event.envelope != kept->event.envelope) ++mended.taken;
-      EventRecord record = *kept;
+      // Another copy of the mind may have erased it there, and a repair takes nothing away.
+      const bool is_only_here =
+          is_whole && own->event.envelope == kept->event.envelope && !kept->event.body;
+      EventRecord record = is_only_here ? *own : *kept;
+      record.checkpoint = kept->checkpoint;
       if (record.checkpoint.empty() && own && is_signed(*own)) record.checkpoint = own->checkpoint;
       return record;
     }
@@ -166,15 +169,6 @@ class Mender {
 };
 
 }  // namespace
-
-std::optional<MindIdentity> identity_if_readable(const MindFiles& files, const StorageKey& key,
-                                                 const Effects& effects) {
-  Result<Database> db = open_mind_file(files.mind(), effects.vfs, key);
-  if (!db) return std::nullopt;
-  db->leave_untouched();
-  const Result<MindIdentity> identity = EventLog(*db).identity();
-  return identity ? std::optional(*identity) : std::nullopt;
-}
 
 Result<Mended> repair_mind(const MindFiles& files, const StorageKey& key,
                            std::span<const Shelf> shelves, const Effects& effects, Task& task) {

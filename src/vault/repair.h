@@ -13,11 +13,6 @@ struct Mended {
   std::int64_t taken = 0;
 };
 
-/// What can still be read of a mind's first event.
-[[nodiscard]] std::optional<MindIdentity> identity_if_readable(const MindFiles& files,
-                                                               const StorageKey& key,
-                                                               const Effects& effects);
-
 /// Makes the mind anew from its own whole events, and the rest from the first of `shelves` that has
 /// them. It loses no event: unless the result verifies, against this home's last checkpoint too,
 /// nothing is changed.

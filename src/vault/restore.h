@@ -10,6 +10,9 @@
 
 namespace keepstone {
 
+inline constexpr std::string_view kIfBackupIsDamaged =
+    "Use another backup, or add --salvage to restore as much as is whole.";
+
 /// A whole mind as a backup or an export holds it.
 struct StoredMind {
   Id id;
@@ -26,11 +29,14 @@ struct StoredMind {
   std::function<Result<void>(Assembly&, Task&)> load;
 };
 
-/// Nothing if no backup was ever finished there.
-[[nodiscard]] Result<std::optional<StoredMind>> stored_on(const Shelf& shelf, Task& task);
+/// Nothing if no backup was ever finished there. To `salvage` is to go by the packs, as far as they
+/// are whole.
+[[nodiscard]] Result<std::optional<StoredMind>> stored_on(const Shelf& shelf, Task& task,
+                                                          bool salvage = false);
 
 /// The minds in a backup, the newest first. One that cannot be read is a notice, unless all are so.
-[[nodiscard]] Result<std::vector<StoredMind>> stored_in(const UnlockedBackup& backup, Task& task);
+[[nodiscard]] Result<std::vector<StoredMind>> stored_in(const UnlockedBackup& backup, Task& task,
+                                                        bool salvage = false);
 
 struct Assembled {
   Assembly assembly;
@@ -38,8 +44,8 @@ struct Assembled {
   std::int64_t erased = 0;
 };
 
-/// Builds and verifies it under `key`, less all that it or the home knows to be erased. Changes no
-/// mind.
+/// Builds and verifies it under `key`, less all that it or the list of `target` has as erased.
+/// Changes no mind.
 [[nodiscard]] Result<Assembled> assemble(const StoredMind& stored, const MindFiles& target,
                                          const StorageKey& key, const Effects& effects, Task& task);
 

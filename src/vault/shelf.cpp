@@ -4,6 +4,7 @@
 
 #include "base/places.h"
 #include "base/text.h"
+#include "log/merkle.h"
 
 namespace keepstone {
 namespace {
@@ -135,15 +136,48 @@ Result<Pack> Shelf::write(Position first, Position last, std::string lines) cons
   return pack;
 }
 
-Result<Position> Shelf::reach() const {
+Result<std::vector<Pack>> Shelf::packs_lying_there() const {
   constexpr std::size_t kDigits = 9;
-  Position highest = 0;
+  std::vector<Pack> packs;
   for (const std::string& name : TRY(names_in(path_))) {
-    if (name.ends_with(kPackEnding) && name.size() > 2 * kDigits)
-      highest = std::max(highest, parse_integer(name.substr(kDigits + 1, kDigits)).value_or(0));
+    if (!name.ends_with(kPackEnding) || name.size() <= 2 * kDigits) continue;
+    const auto first = parse_integer(name.substr(0, kDigits));
+    const auto last = parse_integer(name.substr(kDigits + 1, kDigits));
+    if (first && last) packs.push_back({name, *first, *last});
   }
+  std::ranges::stable_sort(packs, {},
+                           [](const Pack& pack) { return std::pair(pack.first, -pack.last); });
+  return packs;
+}
+
+Result<Position> Shelf::reach() const {
+  Position highest = 0;
+  for (const Pack& pack : TRY(packs_lying_there())) highest = std::max(highest, pack.last);
   return highest;
 }
+
+Result<std::optional<ShelfManifest>> Shelf::manifest_of_packs() const {
+  ShelfManifest found{.name = mind_name_on(path_)};
+  for (Pack& pack : TRY(packs_lying_there())) {
+    if (pack.first != found.events() + 1 || pack.last < pack.first) continue;
+    pack.sha256 = hex_digest(TRY(read_file(path_ / pack.file)));
+    const Result<std::vector<EventRecord>> records = read(pack);
+    if (!records && records.error().code != Errc::corrupt) return std::unexpected(records.error());
+    if (!records) continue;
+    for (const EventRecord& record : *records) {
+      if (!record.event.body) found.erased.insert(record.event.position);
+    }
+    if (const auto& genesis = records->front().event.body; genesis && pack.first == 1)
+      found.mind = Id::parse(genesis->field("mind")).value_or(Id{});
+    const Envelope& newest = records->back().event.envelope;
+    found.made_at = newest.recorded_at;
+    found.last_leaf = to_hex(bytes_of(leaf_hash(encode(newest))));
+    found.packs.push_back(std::move(pack));
+  }
+  return found.packs.empty() ? std::nullopt : std::optional(std::move(found));
+}
+
+bool Shelf::has_a_manifest(const Path& shelf) { return path_exists(shelf / kShelfManifestName); }
 
 Result<ErasedIds> Shelf::erasures() const {
   if (!path_exists(path_ / kErasuresName)) return ErasedIds();

@@ -47,6 +47,10 @@ class Shelf {
 
   /// Nothing if no backup was ever finished here.
   [[nodiscard]] Result<std::optional<ShelfManifest>> manifest() const;
+  /// What the packs themselves add up to, from the first event to the first gap or damage. Nothing
+  /// if the first is lost.
+  [[nodiscard]] Result<std::optional<ShelfManifest>> manifest_of_packs() const;
+  [[nodiscard]] static bool has_a_manifest(const Path& shelf);
   /// Makes it the backup, all at once, and then removes the packs that it does not list.
   [[nodiscard]] Result<void> commit(const ShelfManifest& manifest) const;
   [[nodiscard]] Result<void> remove_packs_but(std::span<const Pack> kept) const;
@@ -63,6 +67,9 @@ class Shelf {
   [[nodiscard]] Result<void> save_erasures(const ErasedIds& ids) const;
 
  private:
+  /// By their names alone, so with no checksums. The longest comes first, where several begin
+  /// alike.
+  [[nodiscard]] Result<std::vector<Pack>> packs_lying_there() const;
   [[nodiscard]] Result<std::string> open_file(std::string_view name) const;
   [[nodiscard]] Result<void> seal_file(std::string_view name, std::string_view plain) const;
   [[nodiscard]] std::unexpected<Error> damaged(std::string_view name) const;

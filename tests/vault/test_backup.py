@@ -222,6 +222,69 @@ def test_damage_to_a_backup_stops_a_restore_until_the_next_backup_mends_it(home,
     assert new.items() == home.items()
 
 
+def test_a_lost_manifest_never_costs_events_that_only_the_backup_has(home, usb):
+    home.run("export", "older")
+    home.run("remember", "I like figs.")
+    home.run("backup")
+    home.run("restore", "older", "--yes")
+    home.run("remember", "I like plums.")
+    (manifest,) = usb.glob("minds/*/manifest.age")
+    manifest.unlink()
+    assert home.run("status")["backups"][0]["minds"][0]["proven_at"] is None
+    assert "lacks" in home.error("backup")["message"]
+    assert home.run("forget", "--matching", "zq4471", "--yes")["pending"] == []
+    new = restored_from(usb, home)
+    assert "I like figs." in new.texts() and SECRET not in new.texts()
+
+    packs(usb)[1].write_bytes(b"")
+    other = machine(home, "other")
+    assert "--salvage" in other.error("restore", usb)["message"]
+    other.run("restore", usb, "--salvage")
+    assert other.texts() == ["The kiln is electric.", "I keep bees."]
+
+
+def test_removing_a_mind_keeps_the_backup_of_a_lost_one_of_that_name(home, usb):
+    for path in [*home.path.glob("personal.*"), *home.path.glob("keys/*")]:
+        path.unlink()
+    home.run("remember", "A new start.")
+    assert home.run("status")["backups"] == []
+    home.run("backup")
+    assert "was kept" in str(home.run("mind", "remove", "personal", "--yes")["notices"])
+    assert SECRET in restored_from(usb, home).texts()
+
+
+def test_a_receipt_vouches_only_for_what_was_looked_at(home, usb):
+    (shelf,) = usb.glob("minds/*")
+    older = shutil.copytree(shelf, home.scratch / "older")
+    erased = home.run("forget", "--matching", "zq4471", "--yes")["erased"]
+    shutil.rmtree(shelf)
+    shutil.copytree(older, shelf)
+    shutil.copytree(older, f"{shelf} (conflicted copy)")
+    assert str(usb) in str(home.run("forget", *erased, "--yes")["receipt"]["checked"])
+    assert b"zq4471" not in b"".join(opened_by_age(usb).values())
+    usb.rename(home.scratch / "away")
+    receipt = home.run("forget", *erased, "--yes")["receipt"]
+    assert str(usb) in str(receipt["cannot_check"]) and str(usb) not in str(receipt["checked"])
+
+
+def test_a_copy_under_another_name_forgets_for_itself(home, usb):
+    home.env["KEEPSTONE_BACKUP_PASSPHRASE"] = PASSPHRASE
+    home.run("restore", usb, "--as", "old")
+    assert "--as" in home.error("restore", usb, "--mind", "old", "--yes")["message"]
+    reply = home.run("forget", "--mind", "old", "--matching", "kiln", "--yes")
+    assert "'personal' is another copy" in str(reply["notices"]) and reply["pending"] == []
+    change_text(home, b"kiln is electric")
+    assert home.run("verify", "--repair")["ok"] and len(home.items()) == 3
+
+    # With no twin to keep it up, the backup that it came from is its own.
+    new = machine(home, "new")
+    new.run("restore", usb, "--as", "renamed")
+    assert len(new.items("--mind", "renamed")) == 3
+    new.run("forget", "--mind", "renamed", "--matching", "zq4471", "--yes")
+    assert b"zq4471" not in b"".join(opened_by_age(usb).values())
+    assert new.run("status")["pending"] == []
+
+
 def change_text(home, old):
     content = home.mind.read_bytes()
     assert old in content

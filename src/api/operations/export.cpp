@@ -8,11 +8,9 @@
 namespace keepstone {
 namespace {
 
-/// So that an erasure's receipt can name it.
 Result<void> note_export(const Path& home, const Path& folder, const Id& mind) {
   BackupRegister backups = TRY(BackupRegister::open(home));
-  std::erase_if(backups.exports, [&](const PastExport& made) { return made.path == folder; });
-  backups.exports.push_back({folder, mind});
+  backups.note_export(folder, mind);
   return backups.save();
 }
 

@@ -17,25 +17,50 @@ struct RestoreSource {
   std::vector<StoredMind> minds;
 };
 
-/// A file or a folder inside a backup or an export stands for it.
-Result<RestoreSource> open_source(const Path& named, Task& task) {
+/// The folder itself, one that it is inside, or the only one that it holds, as after unpacking.
+Result<Path> find_copy(const Path& named) {
   constexpr int kDeepest = 4;
   if (!path_exists(named))
     return fail(Errc::not_found, "There is no {}. Check the path, and that its disk is connected.",
                 named.string());
+  const auto is_a_copy = [](const Path& path) {
+    return is_export_folder(path) || is_backup_folder(path);
+  };
   Path path = named;
   for (int up = 0; up < kDeepest; ++up, path = path.parent_path()) {
-    if (is_export_folder(path)) return RestoreSource{path, {}, {TRY(stored_in_export(path))}};
-    if (!is_backup_folder(path)) continue;
-    const UnlockedBackup backup =
-        TRY(UnlockedBackup::open(path, TRY(backup_passphrase(path, false, task))));
-    return RestoreSource{path, backup, TRY(stored_in(backup, task))};
+    if (is_a_copy(path)) return path;
   }
+  std::vector<std::string> inside = names_in(named).value_or(std::vector<std::string>());
+  std::erase_if(inside, [&](const std::string& name) { return !is_a_copy(named / name); });
+  if (inside.size() == 1) return real_path(named / inside.front());
+  if (!inside.empty())
+    return fail(Errc::ambiguous, "{} holds {}. Name one of them.", named.string(),
+                join(inside, " and "));
   return fail(Errc::invalid_input,
               "{} is neither a backup nor an export of Keepstone's. If it is an archive of one, "
               "unpack it first. "
               "`keepstone import` takes other programs' exports.",
               named.string());
+}
+
+/// The home's copy of the key stands in for one that is damaged.
+Result<UnlockedBackup> unlock_backup(Call& call, const Path& path) {
+  const std::string passphrase = TRY(backup_passphrase(path, false, call.task));
+  Result<UnlockedBackup> unlocked = UnlockedBackup::open(path, passphrase);
+  if (unlocked || unlocked.error().code == Errc::needs_upgrade) return unlocked;
+  BackupList list = BackupList::load(call.home.path()).value_or(BackupList());
+  const RegisteredBackup* known = list.present_at(path);
+  const auto key =
+      known == nullptr ? std::nullopt : AgeKey::unwrap(known->folder.wrapped_key, passphrase);
+  return key ? UnlockedBackup{known->folder, *key} : unlocked;
+}
+
+Result<RestoreSource> open_source(Call& call) {
+  const Path path = TRY(find_copy(folder_named(call.request.text("path"))));
+  if (is_export_folder(path)) return RestoreSource{path, {}, {TRY(stored_in_export(path))}};
+  const UnlockedBackup backup = TRY(unlock_backup(call, path));
+  return RestoreSource{path, backup,
+                       TRY(stored_in(backup, call.task, call.request.flag("salvage")))};
 }
 
 struct Restoration {
@@ -55,13 +80,16 @@ Result<std::vector<Restoration>> plan_restoration(const Call& call, const Restor
     names.push_back(std::ranges::any_of(names, is_taken)
                         ? fmt("{}-{}", stored.name.substr(0, 50), stored.id.brief())
                         : stored.name);
-    if (named.empty() || named == names.back() || source.minds.size() == 1)
+    const bool is_new_name = source.minds.size() == 1 && !Mind::exists({call.home.path(), named});
+    if (named.empty() || named == names.back() || is_new_name)
       plan.push_back(
           {&stored, TRY(MindFiles::in(call.home.path(), named.empty() ? names.back() : named))});
   }
   if (plan.empty() || (call.request.has("as") && plan.size() > 1))
     return fail(plan.empty() ? Errc::not_found : Errc::usage,
-                "This backup holds the minds {}. Choose one with --mind NAME.", join(names, ", "));
+                "This holds the {} {}. Choose one with --mind NAME, and any other name for it with "
+                "--as NAME.",
+                names.size() == 1 ? "mind" : "minds", join(names, ", "));
   if (call.request.has("as"))
     plan.front().target = TRY(MindFiles::in(call.home.path(), call.request.text("as")));
   for (const Restoration& step : plan) {
@@ -95,17 +123,18 @@ Json what_it_replaces(Call& call, const Restoration& step) {
 }
 
 /// So that erasures reach it. It takes other minds only where it did before and the home is new.
-Result<void> register_restored(Call& call, BackupRegister& backups, const UnlockedBackup& source,
-                               const Restoration& step, bool takes_all) {
+void register_restored(Call& call, BackupRegister& backups, const UnlockedBackup& source,
+                       const Restoration& step, std::int64_t erased, bool takes_all) {
   const std::string& name = step.target.name;
   const bool was_known = backups.present_at(source.folder.path) != nullptr;
   RegisteredBackup& backup =
       backups.enrol(source.folder, takes_all ? std::vector<std::string>() : std::vector{name});
   if (!backup.takes(name)) backup.only.push_back(name);
-  HeldMind& held = backup.hold(name, step.stored->id);
-  // It may be an older copy, put where a newer one was.
-  held.erasures.clear();
-  if (name == step.stored->name) held.backed_up_at = step.stored->made_at;
+  HeldMind& held = backup.hold(step.stored->name, step.stored->id);
+  const auto known = known_erasures(MindFiles{call.home.path(), held.name}, held.id);
+  held.erasures = erased == 0 && known ? digest_of(*known) : "";
+  held.backed_up_at = step.stored->made_at;
+  if (!call.request.flag("salvage")) held.proven_at = call.home.effects().now();
   if (!was_known) {
     call.task.notice(
         fmt("{0} is now a registered backup: forgetting and `mind remove` reach it. To leave it "
@@ -113,7 +142,6 @@ Result<void> register_restored(Call& call, BackupRegister& backups, const Unlock
             "`keepstone backup {0} --unregister`.",
             source.folder.path.string()));
   }
-  return backups.save();
 }
 
 Result<void> restore_all(Call& call, const RestoreSource& source,
@@ -143,18 +171,15 @@ Result<void> restore_all(Call& call, const RestoreSource& source,
       if (cause.code == Errc::locked)
         cause.message += " If its key is lost, restore beside it with --as NAME.";
       if (cause.code == Errc::corrupt && source.backup)
-        cause.message +=
-            " Use another backup, or see README.txt there for how to read the other packs.";
+        cause.message += fmt(" {}", kIfBackupIsDamaged);
       if (fault) call.task.notice(cause.message);
       if (!fault) fault = std::move(cause);
       continue;
     }
     entry["restored"] = true;
     entry["erased"] = *erased;
-    if (!source.backup) continue;
-    TRY(register_restored(call, backups, *source.backup, step, takes_all));
-    backups.present_at(source.path)->hold(step.target.name, step.stored->id).proven_at =
-        call.home.effects().now();
+    if (source.backup) register_restored(call, backups, *source.backup, step, *erased, takes_all);
+    if (!source.backup) backups.note_export(source.path, step.stored->id);
     TRY(backups.save());
   }
   if (fault &&
@@ -186,17 +211,18 @@ Result<void> make_ready(Call& call, const Restoration& step) {
 }
 
 Result<Json> run_restore(Call& call) {
-  const RestoreSource source = TRY(open_source(folder_named(call.request.text("path")), call.task));
+  const RestoreSource source = TRY(open_source(call));
   const std::vector<Restoration> plan = TRY(plan_restoration(call, source));
   const bool is_dry_run = call.request.flag("dry_run");
   Json minds = Json::array();
   for (const Restoration& step : plan) {
     if (Mind::exists(step.target) && !is_dry_run && !call.request.flag("yes")) {
-      return fail(Errc::needs_confirmation,
-                  "This would replace the mind '{}' with its copy of {}. Add --yes to do it, "
-                  "--dry-run to see what would be "
-                  "lost, or --as NAME to restore beside it.",
-                  step.target.name, format_local(step.stored->made_at));
+      return fail(
+          Errc::needs_confirmation,
+          "This would replace the mind '{}' with the one that was saved on {}. Add --yes to do it, "
+          "--dry-run to see what would be "
+          "lost, or --as NAME to restore beside it.",
+          step.target.name, format_local(step.stored->made_at));
     }
     minds.push_back({{"mind", step.target.name},
                      {"events", step.stored->events},
@@ -242,6 +268,8 @@ Operation restore_operation() {
                           .place = Place::argument,
                           .is_required = true},
                          {"as", Type::text, "NAME", "Restore it under this name"},
+                         {"salvage", Type::flag, "",
+                          "From a damaged backup, take the events before the damage"},
                          kNoEmbed,
                          kDryRun,
                          kYes},

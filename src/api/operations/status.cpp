@@ -45,8 +45,10 @@ Result<Json> run_status(Call& call) {
   const Result<ModelFolder> folder = model.inspect();
   const bool is_owner = call.caller.is_owner();
   Json reply;
+  std::optional<Id> id;
   TRY(call.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());
+    if (!is_fallback && Mind::exists(files)) id = mind.store().identity.id;
     const Mode mode =
         is_fallback ? Mode::fallback : TRY(assess_mode(mind.store(), model, call.task));
     reply["mode"] = kModeNames[std::to_underlying(mode)];
@@ -68,7 +70,7 @@ Result<Json> run_status(Call& call) {
   if (!is_owner) return reply;
   reply["pending"] = settle_backups(call);
   reply["backups"] = describe_backups(BackupList::load(files.home).value_or(BackupList()),
-                                      call.home.effects().now(), files.name);
+                                      call.home.effects().now(), files.name, id);
   notice_what_needs_attention(call.home, call.task);
   return reply;
 }
