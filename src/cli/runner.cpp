@@ -100,7 +100,10 @@ class Runner {
       print_notices();
       if (answer.contains("error")) complain(text_at(answer["error"], "message"));
     }
-    std::ignore = home.catch_breath();
+    if (const auto caught = home.catch_breath(); !caught) {
+      notices_ = {caught.error().message};
+      print_notices();
+    }
     return answer.contains("error") ? kFailed : status;
   }
 
@@ -114,8 +117,11 @@ class Runner {
     err_.write(render(line_.operation->name, preview, err_));
     print_notices();
     const std::string answer = fold_case(TRY(ask(err_, "Go ahead? [y/N] ")));
-    if (answer != "y" && answer != "yes")
+    if (answer != "y" && answer != "yes") {
+      home.audit().note({home.effects().now(), "", "terminal", std::string(line_.operation->name),
+                         "", "declined"});
       return fail(Errc::needs_confirmation, "Nothing was changed.");
+    }
     input["yes"] = true;
     // Another process may have added a match while the question waited.
     if (preview.contains("erased")) input["expect"] = std::ssize(preview["erased"]);

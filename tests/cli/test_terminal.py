@@ -36,6 +36,7 @@ def test_forget_shows_what_will_go_and_asks(home):
         os.write(screen.fd, answer)
         screen.read_until()
         assert len(home.items()) == left
+    assert "declined" in [entry["outcome"] for entry in home.run("audit")["entries"]]
 
 
 def test_embedding_shows_the_time_left_and_resumes_after_ctrl_c(home):

@@ -127,9 +127,7 @@ Result<void> examine_backups(const Path& home, AuditEvidence& evidence) {
     for (const HeldMind& held : backup.minds) {
       if (backup.only.empty())
         evidence.last_backup = std::max(evidence.last_backup, held.backed_up_at);
-      const ErasedIds erased = TRY(known_erasures(home, held.id));
-      is_behind =
-          is_behind || held.is_removed || (!erased.empty() && held.erasures != digest_of(erased));
+      is_behind = is_behind || held.is_removed || TRY(held.is_behind(home));
     }
     if (is_behind) ++evidence.backups_behind;
   }
