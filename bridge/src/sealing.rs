@@ -65,6 +65,7 @@ pub unsafe extern "C" fn ks_age_seal(
     plain: Bytes,
 ) -> *mut Vec<u8> {
     owned(|| {
+        #[expect(deprecated, reason = "only age 1.3 and later open its successor")]
         let keys = unsafe { slice::from_raw_parts(recipients, count) }
             .iter()
             .map(|recipient| unsafe { text(recipient) }?.parse().ok())

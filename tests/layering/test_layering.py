@@ -60,7 +60,9 @@ def test_no_two_headers_declare_one_type():
 def local_names(source):
     """The functions and types of a file's unnamed namespaces."""
     local = "".join(re.findall(r"^namespace {$(.*?)^}  // namespace$", source, re.S | re.M))
-    found = re.findall(r"^(?:(?:struct|class|enum class) (\w+)|\w[^=(\n]*[ *&](\w+)\()", local, re.M)
+    found = re.findall(
+        r"^(?:(?:struct|class|enum class) (\w+)|\w[^=(\n]*[ *&](\w+)\()", local, re.M
+    )
     return {type_name or function for type_name, function in found}
 
 
