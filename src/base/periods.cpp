@@ -37,7 +37,7 @@ Period relative(Period period) {
 }
 
 /// Makes `from` run to the end of `to`. Either takes its year from the other if it has none.
-void join(Period& from, Period to) {
+void run_on(Period& from, Period to) {
   constexpr auto kHalfYear = static_cast<Day>(kYear / 2);
   if (from.is_any_year && !to.is_any_year) from = from.nearest_to(to.last - kHalfYear);
   to = to.nearest_to(from.first + kHalfYear);
@@ -77,7 +77,7 @@ class PeriodReader {
       }
       period->words = {words_[start].range.begin, words_[at_ - 1].range.end};
       if (start == range_end_) {
-        join(periods.back(), *period);
+        run_on(periods.back(), *period);
         continue;
       }
       if (start > 0 && words_[start - 1].is == Is::opening && is(Is::joining)) range_end_ = at_ + 1;
