@@ -18,7 +18,7 @@ Result<std::string> choose_mind_passphrase(const MindFiles& files, bool may_reus
       !given && may_reuse && usual && !read_recovery_key(*usual))
     given = usual;
   if (!given && !task.ask_secret) {
-    return fail(Errc::usage,
+    return fail(Errc::invalid_input,
                 "This needs a new passphrase. Run it at a terminal, or set "
                 "KEEPSTONE_NEW_PASSPHRASE.");
   }

@@ -57,9 +57,8 @@ Result<Mind*> Session::mind_or_new(Task& task) {
   return open(task).transform_error([&](Error cause) {
     if (cause.code != Errc::corrupt) return cause;
     cause.message +=
-        fmt(" Nothing was written. Put back a copy of the mind, or to start afresh move every {}.* "
-            "file "
-            "out of {}.",
+        fmt(" Nothing was written. Run `keepstone verify --repair` or `keepstone restore PATH`; or "
+            "to start afresh, move every {}.* file out of {}.",
             files_.name, files_.home.string());
     return cause;
   });

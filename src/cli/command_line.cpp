@@ -9,9 +9,6 @@
 namespace keepstone {
 namespace {
 
-using Type = Parameter::Type;
-using Place = Parameter::Place;
-
 constexpr std::array<std::string_view, 3> kColors = {"auto", "always", "never"};
 
 constexpr auto kGlobalOptions = std::to_array<Parameter>({

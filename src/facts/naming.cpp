@@ -83,12 +83,13 @@ std::size_t title_length(std::span<const Tagged> words, std::string_view text) {
 }
 
 bool looks_ordinary(const Tagged& word) {
-  constexpr auto kEndings = std::to_array<std::string_view>(
+  constexpr auto kOrdinaryEndings = std::to_array<std::string_view>(
       {"tion", "sion", "ness", "ity", "ment", "ship", "ance", "ing", "ful", "ous", "ism"});
   std::string_view singular = word.text;
   if (singular.ends_with('s')) singular.remove_suffix(1);
   return !word.classes.is_empty() || !classes_of(singular).is_empty() ||
-         std::ranges::any_of(kEndings, [&](auto ending) { return singular.ends_with(ending); });
+         std::ranges::any_of(kOrdinaryEndings,
+                             [&](auto ending) { return singular.ends_with(ending); });
 }
 
 /// A capital at the start of a sentence proves nothing, so the next word must bear it out.

@@ -31,7 +31,8 @@ class Writer {
                                             const Effects& effects);
 
   /// This home's writer, if its next event cannot fork its log. Otherwise a new one, whose first
-  /// event is committed here and says why; that is also a notice. All that the writer has committed is durable afterwards.
+  /// event is committed here and says why; that is also a notice. All that the writer has committed
+  /// is durable afterwards.
   [[nodiscard]] static Result<Writer> claim(Database& db, const MindFiles& files, const Id& mind,
                                             const Effects& effects, Task& task);
 

@@ -204,10 +204,10 @@ Result<Json> run_mind(Call& call) {
   reply["minds"].push_back(TRY(std::move(described)));
   if (action == "remove" && !request.flag("dry_run")) {
     if (!request.flag("yes"))
-      return fail(
-          Errc::needs_confirmation,
-          "This would delete the mind '{}' and all that it holds, for good. Add --yes to do it.",
-          files.name);
+      return fail(Errc::needs_confirmation,
+                  "This would delete the mind '{}' and all that it holds, for good, and from every "
+                  "registered backup too. Add --yes to do it.",
+                  files.name);
     // Any damage that they told of goes with it.
     call.task.notices.clear();
     reply["pending"] = TRY(remove_backups_of(call, files));
