@@ -3,6 +3,7 @@
 #include <array>
 #include <ranges>
 
+#include "api/table.h"
 #include "base/text.h"
 #include "cli/programs.h"
 

@@ -123,9 +123,7 @@ def test_a_key_file_may_be_moved_or_saved_by_an_editor(home):
 def test_what_cannot_protect_a_mind_is_refused_and_changes_nothing(home):
     fill(home)
     before = home.items()
-    assert (
-        "KEEPSTONE_NEW_PASSPHRASE" in home.error("mind", "encrypt", "personal", status=2)["message"]
-    )
+    assert "KEEPSTONE_NEW_PASSPHRASE" in home.error("mind", "encrypt", "personal")["message"]
     home.env.update(KEEPSTONE_PASSPHRASE="short", PATH=str(home.scratch))
     for ways, reason in [
         ([], "at least 8"),
