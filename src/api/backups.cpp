@@ -1,6 +1,7 @@
 #include "api/backups.h"
 
 #include "api/backup_steps.h"
+#include "log/writer.h"
 #include "vault/assembly.h"
 #include "vault/twins.h"
 
@@ -204,10 +205,9 @@ Result<std::vector<std::string>> remove_backups_of(Call& call, const MindFiles& 
   // A mind that was lost may have had the name before, and the backup is all that is left of it.
   const std::optional<Id> id = id_if_readable(files, call.home.effects());
   for (RegisteredBackup& backup : backups.backups) {
-    const auto namesakes = std::ranges::count(backup.minds, files.name, &HeldMind::name);
     for (HeldMind& held : backup.minds) {
       if (held.name != files.name || held.is_removed) continue;
-      held.is_removed = id ? held.id == *id : namesakes == 1;
+      held.is_removed = id ? held.id == *id : RecordedWriter::load(files, held.id).has_value();
       if (!held.is_removed) {
         call.task.notice(fmt("{} was kept, since it {} of another mind of that name.",
                              backup.folder.shelf_for(held.id, held.name).string(),

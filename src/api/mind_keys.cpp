@@ -5,6 +5,8 @@
 #include "log/storage_keys.h"
 #include "log/unlock.h"
 #include "memory/encryption.h"
+#include "vault/assembly.h"
+#include "vault/backup_register.h"
 
 namespace keepstone {
 namespace {
@@ -60,7 +62,23 @@ Result<Ways> ways_wanted(Call& call, const MindFiles& files, const WrappedKey& b
 Result<std::string> encrypt_as_wanted(Call& call, const MindFiles& files,
                                       const WrappedKey& before) {
   const Ways ways = TRY(ways_wanted(call, files, before));
+  // A restore that was killed leaves a draft, under the old key or none.
+  if (has_an_assembly(files.home)) {
+    const BackupRegister turn = TRY(BackupRegister::open(files.home));
+    TRY(discard_assemblies(files.home));
+  }
   std::string recovery_key = TRY(encrypt_mind(files, ways, call.home.effects(), call.task));
+  if (const KeySlot* old = before.find(Way::key_file);
+      old != nullptr && ways.key_file == old->place)
+    call.task.notice(
+        "The same key file still unlocks it. If that has leaked, run this with --key-file and a "
+        "new file.");
+  if (before.find(Way::passphrase) != nullptr && ways.passphrase &&
+      !environment("KEEPSTONE_NEW_PASSPHRASE") &&
+      ways.passphrase == trim(environment("KEEPSTONE_PASSPHRASE").value_or("")))
+    call.task.notice(
+        "The same passphrase still unlocks it. If that has leaked, run this with a new one in "
+        "KEEPSTONE_NEW_PASSPHRASE.");
   if (!ways.key_file && !ways.keyring) {
     call.task.notice(
         fmt("Hooks, servers and scheduled jobs never ask for a passphrase, so they find this mind "

@@ -108,6 +108,11 @@ Result<Json> invoke(const Operation& operation, const Json& input, const Caller&
   } catch (const std::exception& thrown) {
     reply = std::unexpected(error_for(thrown));
   }
+  // Where its key is kept is for the owner, whom a hook's message reaches.
+  if (!reply && reply.error().code == Errc::locked && !caller.is_owner() &&
+      caller.transport != "hook")
+    reply =
+        fail(Errc::locked, "The mind is locked. The owner can see why with `keepstone status`.");
   if (!reply) access.outcome = name_of(reply.error().code);
   home.audit().note(std::move(access));
   // What cannot be written now is kept for the next try.

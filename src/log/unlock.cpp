@@ -84,8 +84,9 @@ class Unlocker {
   std::unexpected<Error> locked() {
     if (!protection_.wrapped)
       obstacles_.push_back(fmt("{} is missing or damaged.", files_.wrapped_key().string()));
-    obstacles_.push_back(fmt("Give its {} at a terminal, or in KEEPSTONE_PASSPHRASE.",
-                             slot(Way::passphrase) != nullptr ? "passphrase" : "recovery key"));
+    obstacles_.push_back(
+        fmt("Give its {} at a terminal, or in KEEPSTONE_PASSPHRASE.",
+            slot(Way::passphrase) != nullptr ? "passphrase or recovery key" : "recovery key"));
     return fail(Errc::locked, "The mind '{}' is locked. {}", files_.name, join(obstacles_, " "));
   }
 

@@ -15,14 +15,6 @@ namespace {
 
 constexpr int kPatienceForReaders = 10'000;
 
-Path conversion_draft(const MindFiles& files) { return with_suffix(files.mind(), ".new"); }
-
-Result<void> remove_conversion_draft(const MindFiles& files) {
-  for (const char* suffix : {"", "-journal", "-wal", "-shm"})
-    TRY(remove_file(with_suffix(conversion_draft(files), suffix)));
-  return {};
-}
-
 void clear_keyring(const std::optional<WrappedKey>& wrapped, Task& task) {
   const KeySlot* slot = wrapped ? wrapped->find(Way::keyring) : nullptr;
   if (slot == nullptr) return;

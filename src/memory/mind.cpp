@@ -4,6 +4,7 @@
 #include "log/unlock.h"
 #include "log/writer.h"
 #include "memory/local_state.h"
+#include "memory/replacement.h"
 #include "memory/scrub.h"
 #include "memory/spare.h"
 #include "memory/standing.h"
@@ -89,6 +90,10 @@ Result<Mind> Mind::open_with(const StorageKey& key, const MindFiles& files, cons
   const MindIdentity known = TRY(std::move(identity));
   Mind mind(files, effects, std::make_unique<Store>(std::move(db), known), true);
   mind.storage_key_ = key;
+  if (path_exists(conversion_draft(files))) {
+    if (const auto lock = FileLock::acquire_if_free(files.lock()))
+      std::ignore = remove_conversion_draft(files);
+  }
   TRY(mind.bring_up_to_date(task));
   return mind;
 }
@@ -189,6 +194,7 @@ Result<void> Mind::write(Task& task, const std::function<Result<void>(Recorder&)
   const FileLock lock = TRY(take_turn());
   TRY(check_can_understand());
   const Writer writer = TRY(Writer::claim(store_->db, files_, store_->identity.id, effects_, task));
+  if (path_exists(conversion_draft(files_))) TRY(remove_conversion_draft(files_));
   const bool was_owed = TRY(is_scrub_owed(store_->db));
   TRY(commit([&]() -> Result<void> {
     Appender appender = TRY(Appender::open(store_->db, writer.public_key(), effects_));

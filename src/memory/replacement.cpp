@@ -14,4 +14,11 @@ Result<void> replace_mind_file(const MindFiles& files, const Path& draft) {
   return rename_durably(draft, files.mind());
 }
 
+Result<void> remove_conversion_draft(const MindFiles& files) {
+  // The draft goes last, since it is what says that there is anything to remove.
+  for (const char* suffix : {"-journal", "-wal", "-shm", ""})
+    TRY(remove_file(with_suffix(conversion_draft(files), suffix)));
+  return sync_folder(files.home);
+}
+
 }  // namespace keepstone

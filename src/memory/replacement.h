@@ -9,4 +9,11 @@ namespace keepstone {
 /// without its WAL: empty that first if it matters. Other processes find their file stale.
 [[nodiscard]] Result<void> replace_mind_file(const MindFiles& files, const Path& draft);
 
+/// Where a mind is written when it is encrypted, decrypted or given a new key.
+[[nodiscard]] inline Path conversion_draft(const MindFiles& files) {
+  return with_suffix(files.mind(), ".new");
+}
+/// Hold the writers' lock. One that a crash has left may be plain, and no erasure would reach it.
+[[nodiscard]] Result<void> remove_conversion_draft(const MindFiles& files);
+
 }  // namespace keepstone

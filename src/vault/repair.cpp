@@ -60,7 +60,9 @@ class Mender {
     const auto own_last =
         db_ ? EventLog(*db_).last() : Result<Position>(std::unexpected(db_.error()));
     if (!own_last && !(own && own->head))
-      return fail(Errc::corrupt, "Nothing says how many events the mind had.");
+      return fail(
+          Errc::corrupt,
+          "Its file cannot be read, and this home has no record of how many events it had.");
     Mended mended{own_last.value_or(0)};
     for (const SpareParts& backup : backups_)
       mended.events = std::max(mended.events, backup.manifest.events());

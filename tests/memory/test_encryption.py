@@ -43,6 +43,18 @@ def leaks(home):
     return re.search(b"zinnia|Quillbank", home.stored_bytes())
 
 
+def test_a_plain_draft_that_a_crash_left_does_not_stay(home):
+    fill(home)
+    plain = home.mind.read_bytes()
+    encrypt(home, "--key-file", "a.key")
+    home.write("home/personal.mind.new", plain)
+    home.run("status")
+    assert not leaks(home)
+    home.write("home/vault/draft/personal.mind", plain)
+    assert "same key file" in str(home.run("mind", "rekey", "personal")["notices"])
+    assert not leaks(home)
+
+
 def test_a_converted_mind_is_the_same_and_no_file_shows_its_text(home):
     fill(home)
     items = home.items()

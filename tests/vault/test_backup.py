@@ -250,6 +250,9 @@ def test_removing_a_mind_keeps_the_backup_of_a_lost_one_of_that_name(home, usb):
     assert home.run("status")["backups"] == []
     home.run("backup")
     assert "was kept" in str(home.run("mind", "remove", "personal", "--yes")["notices"])
+    home.run("mind", "create", "personal", "--key-file", "lost.key")
+    (home.scratch / "lost.key").unlink()
+    home.run("mind", "remove", "personal", "--yes")
     assert SECRET in restored_from(usb, home).texts()
 
 

@@ -46,6 +46,8 @@ Result<AuditFilter> audit_filter_of(const Call& call) {
 
 Result<Json> list_audit_entries(Call& call, const AuditFilter& filter) {
   const std::int64_t limit = call.request.integer("limit").value_or(kUsuallyAudited);
+  if (!call.caller.mind.empty())
+    call.task.notice("These are the entries of every mind in the home.");
   const bool only_decisions = call.request.flag("decisions");
   const std::optional<std::string> item =
       call.request.has("item") ? id_suffix(call.request.text("item")) : std::nullopt;

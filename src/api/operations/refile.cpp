@@ -5,6 +5,7 @@
 #include "api/routing.h"
 #include "api/table.h"
 #include "facts/promotion.h"
+#include "log/storage_keys.h"
 #include "memory/classification.h"
 #include "memory/erasure.h"
 #include "memory/local_state.h"
@@ -89,6 +90,8 @@ Result<Json> move_items(Call& call) {
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   const Selection selection = TRY(selection_of(call, mind));
   const Parcel parcel = TRY(pack(mind, selection, call.task));
+  if (mind.storage_key() && !TRY(Protection::of(there.files())).is_encrypted)
+    call.task.notice(fmt("The mind '{}' is not encrypted, as this one is.", there.files().name));
   call.session.release(call.task);
   if (parcel.items.empty()) return nothing_matches();
 
