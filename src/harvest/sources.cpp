@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/places.h"
 #include "harvest/archive.h"
@@ -38,7 +39,7 @@ SourceFile on_disk(const Path& shown, const Path& path, bool was_named) {
 
 Result<std::vector<SourceFile>> files_under(const Path& shown, const Path& root, const Task& task) {
   std::vector<SourceFile> files;
-  for (std::vector<Path> folders = {root}; !folders.empty();) {
+  for (std::deque<Path> folders = {root}; !folders.empty();) {
     TRY(task.keep_going());
     const Path folder = std::move(folders.back());
     folders.pop_back();
