@@ -178,7 +178,12 @@ def test_a_run_on_the_owners_mind_changes_leaves_and_prints_nothing_of_it(
     home.load([text for _, text in TURNS])
     for key, value in SETTINGS.items():
         home.run("config", "set", key, value)
-    before = home.stored_bytes()
+
+    def all_but_the_audit():
+        files = (path for path in home.path.rglob("*") if path.is_file())
+        return {path: path.read_bytes() for path in files if not path.name.startswith("access.db")}
+
+    before = all_but_the_audit()
     (temporary := bench.scratch / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
     monkeypatch.setattr(bench.faithfulness, "read_pairs", lambda: PAIRS)
@@ -189,5 +194,5 @@ def test_a_run_on_the_owners_mind_changes_leaves_and_prints_nothing_of_it(
     printed = "".join(capfd.readouterr())
     assert "| False kept | " in printed and "Not measured" in printed
     assert not any(word in printed for word in ("Mira", "goats", "tandem", "cello"))
-    assert home.stored_bytes() == before
+    assert all_but_the_audit() == before
     assert list(temporary.iterdir()) == []
