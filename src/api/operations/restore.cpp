@@ -186,7 +186,13 @@ Result<Json> run_restore(Call& call) {
     reply["pending"] = settle_backups(call);
   }
   for (const auto& [step, entry] : std::views::zip(plan, minds)) {
-    if (entry["restored"] == true) TRY(make_ready(call, step));
+    if (const auto ready = entry["restored"] == true ? make_ready(call, step) : Result<void>();
+        !ready) {
+      call.task.notice(
+          fmt("The mind '{0}' is restored, but not all of it can be found by meaning until "
+              "`keepstone --mind {0} embed` has run. {1}",
+              step.target.name, ready.error().message));
+    }
     if (entry["restored"] == false && !is_dry_run)
       reply.update(
           to_json(Error{Errc::corrupt, "Not every mind was restored. The notes say why."}));
