@@ -3,7 +3,6 @@ include(${CMAKE_CURRENT_LIST_DIR}/crate.cmake)
 set(sqlite_source ${PROJECT_SOURCE_DIR}/build/sqlite-source/sqlite3mc)
 unpack_crate(sqlite3mc-src 206.1.0+sqlite3mc-2.6.1-sqlite-3.54.0
   f4b3912efb0d47fcf6e2c71eca58a9b1a4432c424ff9194a87140ec229ac87bf sqlite3mc ${sqlite_source})
-configure_file(${sqlite_source}/sqlite3mc_amalgamation.h ${sqlite_source}/sqlite3.h COPYONLY)
 
 add_library(keepstone-sqlite STATIC ${sqlite_source}/sqlite3mc_amalgamation.c)
 target_include_directories(keepstone-sqlite SYSTEM PUBLIC ${sqlite_source})

@@ -1,7 +1,7 @@
 #include "base/sqlite.h"
 
 #include <fcntl.h>
-#include <sqlite3.h>
+#include <sqlite3mc_amalgamation.h>
 
 #include <cerrno>
 

@@ -1,6 +1,6 @@
 #include "base/storage_key.h"
 
-#include <sqlite3.h>
+#include <sqlite3mc_amalgamation.h>
 
 #include "base/crypto.h"
 

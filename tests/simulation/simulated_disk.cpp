@@ -1,7 +1,7 @@
 #include "simulation/simulated_disk.h"
 
 #include <fcntl.h>
-#include <sqlite3.h>
+#include <sqlite3mc_amalgamation.h>
 #include <unistd.h>
 
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "support/faulty_disk.h"
 
-#include <sqlite3.h>
+#include <sqlite3mc_amalgamation.h>
 
 #include <map>
 
