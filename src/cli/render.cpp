@@ -266,8 +266,7 @@ std::string render(std::string_view operation, const Json& reply, const Terminal
 
 std::string render_project(const Json& project, const Terminal& out) {
   return fmt("{} ({}; {})", out.paint(text_at(project, "project"), Tone::id),
-             join(project["agents"].get<std::vector<std::string>>(), ", "),
-             counted(number_at(project, "files"), "file"));
+             listed_words(project["agents"]), counted(number_at(project, "files"), "file"));
 }
 
 }  // namespace keepstone

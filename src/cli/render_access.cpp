@@ -4,13 +4,10 @@
 
 #include "base/text.h"
 #include "cli/render_item.h"
+#include "cli/render_parts.h"
 
 namespace keepstone {
 namespace {
-
-std::string names_of(const Json& names) {
-  return join(names.get<std::vector<std::string>>(), ", ");
-}
 
 std::string indented(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
   return wrap(out.paint(text, tone), 2, out.width());
@@ -32,7 +29,7 @@ std::string differences(const Json& changes, const Terminal& out) {
 std::string rights_of(const Json& grant) {
   const std::string_view privacy = text_at(grant, "privacy");
   return fmt("Scope {}, in {}. Reads {} items{}", text_at(grant, "scope"),
-             grant["minds"].empty() ? "no mind" : names_of(grant["minds"]), privacy,
+             grant["minds"].empty() ? "no mind" : listed_words(grant["minds"]), privacy,
              privacy == "public" ? " only" : " and more open ones");
 }
 
@@ -57,7 +54,7 @@ std::string terms_of(const Json& agent, const Terminal& out) {
 }
 
 std::string protection_of(const Json& mind) {
-  std::string ways = names_of(mind["unlocked_by"]);
+  std::string ways = listed_words(mind["unlocked_by"]);
   std::ranges::replace(ways, '_', ' ');
   return fmt("Encrypted. Unlocked by: {}{}recovery key", ways, ways.empty() ? "" : ", ");
 }
@@ -97,9 +94,10 @@ std::string render_minds(const Json& reply, const Terminal& out) {
                     ? obstacle
                     : fmt("{}, {}", text_at(mind, "scope"), counted(mind["items"], "item")));
     if (mind["encrypted"] == true) text += indented(protection_of(mind), out);
-    if (!mind["folders"].empty()) text += indented("Folders: " + names_of(mind["folders"]), out);
+    if (!mind["folders"].empty())
+      text += indented("Folders: " + listed_words(mind["folders"]), out);
     if (!mind["granted_to"].empty())
-      text += indented("Granted to: " + names_of(mind["granted_to"]), out);
+      text += indented("Granted to: " + listed_words(mind["granted_to"]), out);
   }
   return text + outcome_for_mind(reply, out);
 }

@@ -8,10 +8,6 @@
 namespace keepstone {
 namespace {
 
-std::string listed_words(const Json& words, std::string_view separator = ", ") {
-  return join(words.get<std::vector<std::string>>(), separator);
-}
-
 std::string inset(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
   return text.empty() ? "" : wrap(out.paint(text, tone), 2, out.width());
 }

@@ -106,8 +106,7 @@ std::string render_graph(const Json& reply, const Terminal& out) {
                  out.paint(fmt("{}, {}", when, brief_id(text_at(edge, "id"))), Tone::faint));
   }
   return described(reply["entity"]) +
-         row("Also called", join(reply["entity"]["aliases"].get<std::vector<std::string>>(), ", "),
-             out) +
+         row("Also called", listed_words(reply["entity"]["aliases"]), out) +
          section("Relations", edges, out) + section("Facts", excerpts(reply["facts"], out), out) +
          section("Comes up with", entities, out);
 }

@@ -9,6 +9,10 @@ std::int64_t number_at(const Json& object, std::string_view key) {
   return object.value(key, std::int64_t{0});
 }
 
+std::string listed_words(const Json& words, std::string_view separator) {
+  return join(words.get<std::vector<std::string>>(), separator);
+}
+
 std::string paragraph(std::string_view text, const Terminal& out, Tone tone) {
   return wrap(out.paint(text, tone), 0, out.width());
 }

@@ -14,6 +14,9 @@ namespace keepstone {
 /// Zero if there is none.
 [[nodiscard]] std::int64_t number_at(const Json& object, std::string_view key);
 
+/// A list of strings, on one line.
+[[nodiscard]] std::string listed_words(const Json& words, std::string_view separator = ", ");
+
 [[nodiscard]] std::string paragraph(std::string_view text, const Terminal& out,
                                     Tone tone = Tone::plain);
 [[nodiscard]] std::string bullets(const Json& lines, const Terminal& out);

@@ -15,13 +15,12 @@ std::string proof_row(std::string_view label, std::string_view value, const Term
 std::string proven_content(const Json& content, const Terminal& out) {
   if (content.is_null()) return row("Content", "not disclosed", out);
   const Json& fields = content["fields"];
-  std::string text =
-      proof_row("Dated", local_time(text_at(content, "occurred_at")), out) +
-      proof_row("People", join(content["actors"].get<std::vector<std::string>>(), ", "), out) +
-      proof_row("Role", text_at(fields, "role"), out) +
-      proof_row("Project", text_at(content, "project"), out) +
-      proof_row("From", text_at(content, "source_ref"), out) +
-      proof_row("Attachment", text_at(content, "attachment_sha256"), out);
+  std::string text = proof_row("Dated", local_time(text_at(content, "occurred_at")), out) +
+                     proof_row("People", listed_words(content["actors"]), out) +
+                     proof_row("Role", text_at(fields, "role"), out) +
+                     proof_row("Project", text_at(content, "project"), out) +
+                     proof_row("From", text_at(content, "source_ref"), out) +
+                     proof_row("Attachment", text_at(content, "attachment_sha256"), out);
   return text + "\n" + wrap(out.paint(text_at(fields, "text")), 4, out.width());
 }
 

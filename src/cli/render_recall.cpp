@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/render_item.h"
+#include "cli/render_parts.h"
 
 namespace keepstone {
 namespace {
@@ -18,7 +19,7 @@ std::string reading_of_query(const Json& explanation, const Terminal& out) {
         fmt("\"{}\" is {}{}.", text_at(date, "words"), days, year > 0 ? " of any year" : ""));
   }
   if (const Json& speakers = explanation["speakers"]; !speakers.empty())
-    parts.push_back(fmt("Asking about: {}.", join(speakers.get<std::vector<std::string>>(), ", ")));
+    parts.push_back(fmt("Asking about: {}.", listed_words(speakers)));
   return parts.empty() ? "" : wrap(out.paint(join(parts, " "), Tone::faint), 0, out.width()) + "\n";
 }
 
