@@ -1,7 +1,5 @@
 #include "log/heads.h"
 
-#include "log/merkle.h"
-
 namespace keepstone {
 
 Result<std::vector<SignedHead>> signed_heads(Database& db, const Id& mind) {
@@ -17,16 +15,6 @@ Result<std::vector<SignedHead>> signed_heads(Database& db, const Id& mind) {
     heads.push_back({writer, *checkpoint, std::string(rows.bytes(1))});
   }
   return heads;
-}
-
-Result<std::optional<Hash>> root_at(Database& db, const PublicKey& writer, std::int64_t size) {
-  Rows leaves = TRY(
-      db.query("SELECT hash FROM leaves WHERE writer = (SELECT number FROM writers WHERE key = ?)"
-               " AND seq < ? ORDER BY seq",
-               {Blob{bytes_of(writer)}, size}));
-  MerkleFrontier tree;
-  while (TRY(leaves.next())) tree.append(to_fixed<32>(leaves.bytes(0)).value_or(Hash{}));
-  return tree.size() == size ? std::optional(tree.root()) : std::nullopt;
 }
 
 Result<std::vector<Hash>> leaves_of(Database& db, const PublicKey& writer) {

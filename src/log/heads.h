@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,10 +18,6 @@ struct SignedHead {
 
 /// Each writer's newest checkpoint, oldest writer first. Fails with `corrupt` for a bad signature.
 [[nodiscard]] Result<std::vector<SignedHead>> signed_heads(Database& db, const Id& mind);
-
-/// The root of a writer's first `size` events. Nothing if the log has fewer.
-[[nodiscard]] Result<std::optional<Hash>> root_at(Database& db, const PublicKey& writer,
-                                                  std::int64_t size);
 
 /// The leaf hashes of a writer's events, in order. None for a writer that is not in the log.
 [[nodiscard]] Result<std::vector<Hash>> leaves_of(Database& db, const PublicKey& writer);

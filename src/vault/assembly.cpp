@@ -135,7 +135,7 @@ Result<std::int64_t> Assembly::finish(const UseCounts& uses, Task& task) {
                      {count, position}));
   }
   TRY(transaction.commit());
-  TRY(store.db.script("PRAGMA journal_mode = WAL"));
+  TRY(keep_a_wal(store.db));
   return std::ssize(unnamed);
 }
 
