@@ -14,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/sqlite.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/bridge.cmake)
+include(cmake/web.cmake)
 include(cmake/unity.cmake)
 
 # Warnings and the precompiled header apply to everything that we compile.
@@ -38,7 +39,7 @@ add_library(keepstone-core STATIC ${library_sources} $<TARGET_OBJECTS:keepstone-
 foreach(target IN ITEMS keepstone-core keepstone-upper)
   target_include_directories(${target} PUBLIC src)
   target_compile_definitions(${target} PUBLIC KEEPSTONE_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(${target} PUBLIC keepstone-bridge keepstone-dependencies)
+  target_link_libraries(${target} PUBLIC keepstone-bridge keepstone-web keepstone-dependencies)
   compile_by_folder(${target})
 endforeach()
 target_precompile_headers(keepstone-core PRIVATE cmake/precompiled.h)
