@@ -29,7 +29,9 @@ const options = {
 };
 
 function licences(inputs) {
-  const folders = inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  const folders = inputs.flatMap(
+    (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
   return [...new Set(folders)]
     .sort()
     .map((folder) => {
@@ -61,7 +63,10 @@ async function appFiles() {
   for (const name of readdirSync(join(root, "public")))
     if (!name.startsWith(".")) files.set(name, readFileSync(join(root, "public", name)));
 
-  const version = [...files.values()].reduce((hash, file) => hash.update(file), createHash("sha256"));
+  const version = [...files.values()].reduce(
+    (hash, file) => hash.update(file),
+    createHash("sha256"),
+  );
   const worker = await build({
     ...options,
     entryPoints: ["src/worker/offline.ts"],
@@ -80,7 +85,9 @@ function asC(files) {
   const rows = [...files].map(([path, bytes]) => {
     const mediaType = MEDIA_TYPES[extname(path || "index.html")];
     if (!mediaType) throw new Error(`Add the media type of ${path} to build.mjs.`);
-    const literal = Buffer.from(bytes).toString("latin1").replace(/[^ -~]|["?\\]/g, escaped);
+    const literal = Buffer.from(bytes)
+      .toString("latin1")
+      .replace(/[^ -~]|["?\\]/g, escaped);
     return `{"/${path}", "${mediaType}", "${literal}", ${bytes.length}},`;
   });
   return `#include <stddef.h>

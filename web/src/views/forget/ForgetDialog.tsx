@@ -1,0 +1,157 @@
+import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Dialog } from "../../parts/Dialog";
+import { Pager } from "../../parts/Frame";
+import { ItemSummary } from "../../parts/Items";
+import { Progress } from "../../parts/Progress";
+import { Loaded, Notices, Problem } from "../../parts/States";
+import { here, replace } from "../../route";
+import { change, type Input } from "../../server/call";
+import { useAction, useReply, type Action } from "../../server/hooks";
+import type { Reply } from "../../server/replies";
+import { counted } from "../../text/format";
+import { ReceiptShown } from "./Receipt";
+
+const PREVIEWED_AT_A_TIME = 20;
+
+interface Asked {
+  selection: Input & { ids?: string[] };
+  /** Where to go afterwards, if this view will be gone. */
+  exit?: string;
+  /** What a fact came from, which may be forgotten with it. */
+  sources?: string[];
+}
+
+const asked = signal<Asked | null>(null);
+
+/** Shows all that would go, and asks. The dialog belongs to the shell, so it outlives the item. */
+export function askToForget(
+  selection: Asked["selection"],
+  exit?: string,
+  sources?: string[],
+): void {
+  asked.value = { selection, exit, sources };
+}
+
+function close(): void {
+  asked.value = null;
+}
+
+addEventListener("hashchange", close);
+
+function inWords({ kinds, titles }: Reply<"forget preview">): string {
+  const parts = Object.entries(kinds).map(([kind, count]) =>
+    counted(count, kind === "tool" ? "tool run" : kind),
+  );
+  if (titles > 0) parts.push(counted(titles, "conversation title"));
+  return new Intl.ListFormat("en").format(parts);
+}
+
+interface PreviewProps {
+  question: Asked;
+  action: Action;
+  onForgotten: (reply: Reply<"forget">) => void;
+}
+
+function Preview({
+  question: { selection, sources = [] },
+  action,
+  onForgotten,
+}: PreviewProps): VNode {
+  const [offset, setOffset] = useState(0);
+  const [withSources, setWithSources] = useState(false);
+  const chosen = withSources ? { ids: [...(selection.ids ?? []), ...sources] } : selection;
+  const preview = useReply("forget preview", { ...chosen, offset });
+  const doomed = preview.reply && inWords(preview.reply);
+  // With `expect`, the server refuses if more or less would go than was shown.
+  const forget = (): void =>
+    action.run(() =>
+      change("forget", { ...chosen, yes: true, expect: preview.reply?.erased.length }).then(
+        onForgotten,
+      ),
+    );
+  return (
+    <>
+      <Loaded query={preview}>
+        {(reply) =>
+          doomed ? (
+            <>
+              <p>
+                This erases <strong>{doomed}</strong> for good: from search, from every wiki page,
+                and from your registered backups. Importing again will not bring it back.
+              </p>
+              <ul class="rows preview" aria-label="What will be erased" tabIndex={0}>
+                {reply.preview.map((item) => (
+                  <li key={item.id} class="row">
+                    <ItemSummary item={item} />
+                  </li>
+                ))}
+              </ul>
+              <Pager
+                total={reply.preview_total}
+                size={PREVIEWED_AT_A_TIME}
+                offset={offset}
+                onTurn={setOffset}
+              />
+              <Notices
+                notices={reply.notices.filter(
+                  (notice) => !sources.some((id) => notice.includes(id.slice(-10))),
+                )}
+              />
+            </>
+          ) : (
+            <p>Nothing matches exactly, so there is nothing to forget.</p>
+          )
+        }
+      </Loaded>
+      {sources.length > 0 && (
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={withSources}
+            onChange={() => {
+              setWithSources(!withSources);
+              setOffset(0);
+            }}
+          />
+          Also forget what it came from, which otherwise keeps the same words
+        </label>
+      )}
+      <Problem error={action.error} />
+      {action.isBusy ? (
+        <Progress label="Erasing, and rewriting the files" />
+      ) : (
+        <div class="actions end">
+          <button onClick={close}>Cancel</button>
+          <button class="danger" disabled={!doomed || preview.isLoading} onClick={forget}>
+            Forget for good
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Forgetting({ question }: { question: Asked }): VNode {
+  const [done, setDone] = useState<Reply<"forget">>();
+  const action = useAction();
+  const onForgotten = (reply: Reply<"forget">): void => {
+    setDone(reply);
+    // The words that were searched for should not stay in the address either.
+    replace(question.exit ?? here(question.selection.matching ? { q: null } : {}));
+  };
+  return done ? (
+    <Dialog key="receipt" title="Forgotten" onClose={close}>
+      <ReceiptShown reply={done} onClose={close} />
+    </Dialog>
+  ) : (
+    <Dialog key="preview" title="Forget this?" onClose={close} isBusy={action.isBusy}>
+      <Preview question={question} action={action} onForgotten={onForgotten} />
+    </Dialog>
+  );
+}
+
+export function ForgetDialog(): VNode | null {
+  return asked.value && <Forgetting question={asked.value} />;
+}

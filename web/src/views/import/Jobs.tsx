@@ -1,0 +1,100 @@
+import { CircleCheck } from "lucide-preact";
+import type { VNode } from "preact";
+import { Progress, WorkProgress } from "../../parts/Progress";
+import { Notices, Problem } from "../../parts/States";
+import { mind } from "../../server/call";
+import type { Imported } from "../../server/replies";
+import { running } from "../../server/work";
+import { counted, number, sourceName } from "../../text/format";
+import { askToForget } from "../forget/ForgetDialog";
+import { jobs, startImports, type Job } from "./queue";
+
+function summaryOf({ added, unchanged, skipped, sources }: Imported): string {
+  const from = new Intl.ListFormat("en").format(Object.keys(sources).map(sourceName));
+  return [
+    added > 0 ? `Added ${counted(added, "item")} (${from}).` : "Nothing was added.",
+    unchanged > 0 && `${number(unchanged)} ${unchanged === 1 ? "was" : "were"} here already.`,
+    skipped > 0 && `${number(skipped)} could not be read.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function Outcome({ job, reply }: { job: Job; reply: Imported }): VNode {
+  return (
+    <>
+      <p class="outcome" role="status">
+        <CircleCheck />
+        {summaryOf(reply)}
+      </p>
+      <Notices notices={[...reply.notices, ...reply.warnings]} />
+      {(reply.import !== null || reply.held_back > 0) && (
+        <div class="actions">
+          {reply.held_back > 0 && (
+            <button onClick={() => startImports([job.parcel], { readmit: true, yes: true })}>
+              Let in what was forgotten
+            </button>
+          )}
+          {reply.import && (
+            <button class="link quiet" onClick={() => askToForget({ import: reply.import })}>
+              Forget this import…
+            </button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+function DateOrderChoice({ job, message }: { job: Job; message: string }): VNode | null {
+  if (!message.includes("--date-order")) return null;
+  return (
+    <div class="actions">
+      <button onClick={() => startImports([job.parcel], { date_order: "day-first" })}>
+        The day comes first
+      </button>
+      <button onClick={() => startImports([job.parcel], { date_order: "month-first" })}>
+        The month comes first
+      </button>
+    </div>
+  );
+}
+
+function JobStage({ job }: { job: Job }): VNode {
+  const stage = job.stage.value;
+  const storing = running("upload");
+  switch (stage.is) {
+    case "waiting":
+      return <p class="muted">Waiting its turn</p>;
+    case "packing":
+      return <Progress label="Gathering the files" />;
+    case "sending":
+      return <Progress label="Sending" {...stage} inBytes onStop={() => job.abort.abort()} />;
+    case "reading":
+      return storing ? <WorkProgress work={storing} /> : <Progress label="Importing" />;
+    case "done":
+      return <Outcome job={job} reply={stage.reply} />;
+    case "failed":
+      return (
+        <>
+          <Problem error={stage.error} retry={() => startImports([job.parcel])} />
+          <DateOrderChoice job={job} message={stage.error.message} />
+        </>
+      );
+  }
+}
+
+export function Jobs(): VNode | null {
+  const shown = jobs.value.filter((job) => job.mind === mind.value);
+  if (shown.length === 0) return null;
+  return (
+    <ul class="stack tight" aria-label="Imports">
+      {shown.map((job) => (
+        <li key={job.number} class="card stack tight">
+          <strong dir="auto">{job.parcel.name}</strong>
+          <JobStage job={job} />
+        </li>
+      ))}
+    </ul>
+  );
+}

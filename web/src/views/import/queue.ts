@@ -1,0 +1,99 @@
+// Imports run one after another, and go on when the view changes.
+
+import { signal, type Signal } from "@preact/signals";
+import { announce } from "../../parts/Toast";
+import { call, change, mind, revision, type Input } from "../../server/call";
+import { asServerError, ServerError } from "../../server/http";
+import type { Imported } from "../../server/replies";
+import { LARGEST_UPLOAD, upload } from "../../server/upload";
+import { running, withProgress } from "../../server/work";
+import { size } from "../../text/format";
+import type { Parcel } from "./files";
+
+export type Stage =
+  | { is: "waiting" | "packing" | "reading" }
+  | { is: "sending"; done: number; total: number }
+  | { is: "done"; reply: Imported }
+  | { is: "failed"; error: ServerError };
+
+export interface Job {
+  number: number;
+  parcel: Parcel;
+  mind: string;
+  stage: Signal<Stage>;
+  abort: AbortController;
+}
+
+/** The newest first. */
+export const jobs = signal<Job[]>([]);
+
+let started = 0;
+let unfinished = 0;
+let queue = Promise.resolve();
+
+/** Text can be found by keyword at once. This adds meaning, which takes far longer. */
+export async function indexByMeaning(inMind: string): Promise<void> {
+  try {
+    const { counts, models } = await call("status", { mind: inMind });
+    if (models.embedding.name === "none" || counts.embedded >= counts.passages) return;
+    if (!running("embed")) await withProgress(change("embed", { mind: inMind }));
+  } catch (thrown) {
+    const { code, message } = asServerError(thrown);
+    if (code !== "interrupted" && code !== "busy")
+      announce("Search goes by keywords for now.", [message]);
+  }
+}
+
+async function send(
+  { parcel, mind: inMind, stage, abort }: Job,
+  options: Input,
+): Promise<Imported> {
+  stage.value = { is: "packing" };
+  const file = await parcel.pack().catch(() => {
+    throw new ServerError(
+      "io",
+      "The browser could not read it. Use `keepstone import PATH` for this one.",
+    );
+  });
+  if (file.size > LARGEST_UPLOAD) {
+    const limit = size(LARGEST_UPLOAD);
+    throw new ServerError(
+      "too_large",
+      `It is over ${limit}. Use \`keepstone import PATH\` for this one.`,
+    );
+  }
+  const onSent = (done: number): void => {
+    stage.value = done < file.size ? { is: "sending", done, total: file.size } : { is: "reading" };
+  };
+  const all = { name: parcel.uploadName, no_embed: true, mind: inMind || undefined, ...options };
+  return withProgress(upload(file, all, onSent, abort.signal));
+}
+
+async function run(job: Job, options: Input): Promise<void> {
+  try {
+    job.stage.value = { is: "done", reply: await send(job, options) };
+  } catch (thrown) {
+    job.stage.value = { is: "failed", error: asServerError(thrown) };
+  }
+  revision.value++;
+  if (--unfinished === 0) void indexByMeaning(job.mind);
+}
+
+export function startImports(parcels: Parcel[], options: Input = {}): void {
+  for (const parcel of parcels) {
+    const job: Job = {
+      number: started++,
+      parcel,
+      mind: mind.peek(),
+      stage: signal<Stage>({ is: "waiting" }),
+      abort: new AbortController(),
+    };
+    jobs.value = [job, ...jobs.value.filter((other) => other.parcel !== parcel)];
+    unfinished++;
+    queue = queue.then(() => run(job, options));
+  }
+}
+
+addEventListener("beforeunload", (event) => {
+  if (unfinished > 0) event.preventDefault();
+});
