@@ -55,7 +55,7 @@ std::string_view effect_of(const Access& access) {
       is_among(command, {"token", "consent", "mind", "config", "models", "service", "anchor"}))
     return "read";
   return is_among(access.operation, {"token", "consent", "connect", "mind", "config", "models",
-                                     "service", "pause", "resume", "backup", "anchor"})
+                                     "service", "pause", "resume", "backup", "anchor", "signin"})
              ? "manage"
              : "write";
 }
@@ -67,7 +67,8 @@ std::string_view decision_of(const Access& access) {
   if (access.outcome == "declined") return "declined";
   if (access.outcome != "ok" || !access.who.empty() || access.has_option("dry_run")) return "";
   const std::string command = command_of(access);
-  if (is_among(command, {"consent withdraw", "token revoke", "pause"}) || access.has_option("undo"))
+  if (is_among(command, {"consent withdraw", "token revoke", "signin revoke", "pause"}) ||
+      access.has_option("undo"))
     return "withdrawn";
   const bool approves = access.has_option("yes") ||
                         is_among(command, {"consent grant", "token create", "resume", "unflag",

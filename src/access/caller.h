@@ -22,6 +22,8 @@ struct Caller {
   std::string mind;
   /// Another provider that gets what it reads, beside its grant's.
   std::string relays_to;
+  /// The id of the browser in which the owner is signed in. Empty for any other caller.
+  std::string browser;
 
   /// The owner, at a command line on this machine.
   [[nodiscard]] static Caller owner(std::string mind = {});

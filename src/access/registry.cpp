@@ -5,7 +5,7 @@
 namespace keepstone {
 namespace {
 
-constexpr std::int64_t kFormat = 2;
+constexpr std::int64_t kFormat = 3;
 /// The next process reads all of it when it opens the file.
 constexpr std::int64_t kLargestWalLeft = 500'000;
 
@@ -34,6 +34,18 @@ CREATE TABLE given (session BLOB, thing BLOB, at INTEGER NOT NULL, PRIMARY KEY (
 CREATE INDEX given_by_time ON given (at);
 )";
 
+/// Since format 3.
+constexpr const char* kSignInTables = R"(
+CREATE TABLE IF NOT EXISTS sign_in_codes (secret_hash BLOB NOT NULL UNIQUE, expires_at INTEGER NOT NULL);
+
+CREATE TABLE IF NOT EXISTS browsers (
+  id TEXT PRIMARY KEY,
+  secret_hash BLOB NOT NULL UNIQUE,
+  label TEXT NOT NULL,
+  signed_in_at INTEGER NOT NULL,
+  used_at INTEGER NOT NULL);
+)";
+
 /// Under another name, so that a file that exists is always whole.
 Result<void> create(const Path& path, const std::string& vfs) {
   TRY(create_private_folder(path.parent_path()));
@@ -46,7 +58,7 @@ Result<void> create(const Path& path, const std::string& vfs) {
   }
   {
     Database db = TRY(Database::open(draft, Database::Mode::create, vfs));
-    TRY(db.script(fmt("BEGIN; {}", kTables)));
+    TRY(db.script(fmt("BEGIN; {} {}", kTables, kSignInTables)));
     TRY(create_audit_tables(db));
     TRY(db.script(fmt("PRAGMA user_version = {}; COMMIT; PRAGMA journal_mode = WAL", kFormat)));
   }
@@ -57,6 +69,7 @@ Result<void> upgrade(Database& db, const Effects& effects) {
   Transaction transaction = TRY(db.begin_write());
   // Another process may have been first.
   if (TRY(db.integer("PRAGMA user_version")) == 1) TRY(upgrade_audit_tables(db, effects));
+  TRY(db.script(kSignInTables));
   TRY(db.script(fmt("PRAGMA user_version = {}", kFormat)));
   return transaction.commit();
 }
@@ -69,7 +82,7 @@ Result<Database> open(const Path& path, const Effects& effects) {
                 path.string());
   }
   TRY(db.script("PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"));
-  if (format == 1) TRY(upgrade(db, effects));
+  if (format >= 1 && format < kFormat) TRY(upgrade(db, effects));
   return db;
 }
 

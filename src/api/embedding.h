@@ -10,8 +10,12 @@ namespace keepstone {
 /// loaded, or downloaded, only if there are any.
 [[nodiscard]] Result<std::int64_t> embed_waiting(Call& call, Mind& mind, PassageRange range = {});
 
-/// The same after a write, unless the request says `no_embed`. The text is stored by then, so a
-/// missing model is only a notice.
+/// The same for the whole of the call's mind, which need not exist. Fails with `busy` while another
+/// call is doing this.
+[[nodiscard]] Result<std::int64_t> embed_whole_mind(Call& call);
+
+/// Embeds after a write, unless the request says `no_embed`. The text is stored by then, so a
+/// missing model is only a notice. What would take long is left to an `embed` that is under way.
 [[nodiscard]] Result<std::int64_t> embed_after_write(Call& call, Mind& mind,
                                                      PassageRange range = {});
 

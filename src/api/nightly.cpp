@@ -12,6 +12,14 @@ namespace {
 
 constexpr std::size_t kMostOutput = 100'000'000;
 constexpr int kMostSeconds = 23 * 3600;
+constexpr int kSecondsToStop = 10;
+
+void relay_progress(std::string_view line, const Task& task) {
+  const Result<Json> report = parse_json(line);
+  if (!report || text_at(*report, "stage").empty()) return;
+  task.report({text_at(*report, "stage"), report->value<std::int64_t>("done", 0),
+               report->value<std::int64_t>("total", 0), report->value("in_bytes", false)});
+}
 
 Error error_in(const Json& reply) {
   Error error{Errc::internal, std::string(text_at(reply["error"], "message"))};
@@ -34,21 +42,27 @@ Result<Time> last_consolidation(Home& home) {
 
 }  // namespace
 
-Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments,
-                       const std::atomic<bool>* cancel) {
-  std::vector<std::string> command = {"nice", program_path().string(), "--json", "--home",
-                                      home.path().string()};
+Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments, Task& task) {
+  std::vector<std::string> command = {
+      "env",    fmt("{}=1", kProgressAsJson), "nice", program_path().string(), "--json",
+      "--home", home.path().string()};
   if (home.is_offline()) command.emplace_back("--offline");
   command.append_range(arguments);
-  const Finished finished =
-      TRY(run_program(std::move(command), TRY(File::open("/dev/null", O_RDONLY)), kMostOutput,
-                      kMostSeconds, cancel));
+  const Finished finished = TRY(
+      run_program(
+          std::move(command), TRY(File::open("/dev/null", O_RDONLY)), kMostOutput, kMostSeconds,
+          {task.cancel, kSecondsToStop, [&](std::string_view line) { relay_progress(line, task); }})
+          .transform_error([](Error cause) {
+            return cause.code == Errc::interrupted ? cause : cause.during("The work's own process");
+          }));
   Result<Json> reply = parse_json(finished.output);
   if (!reply || !reply->is_object()) {
+    TRY(task.keep_going());
     return fail(Errc::io,
                 "Its process ended with no reply, perhaps for lack of memory. What it had done is "
-                "kept; run `keepstone consolidate` to go on.");
+                "kept; run it again to go on.");
   }
+  for (const Json& notice : (*reply)["notices"]) task.notice(notice);
   if (reply->contains("error")) return std::unexpected(error_in(*reply));
   return reply;
 }
@@ -66,8 +80,9 @@ Result<void> consolidate_nightly(Home& home, const std::atomic<bool>& stopping) 
     const Time now = home.effects().now();
     if (last_strike(hour, now) <= tried_at) continue;
     tried_at = now;
+    Task task{.cancel = &stopping};
     const Result<Json> done =
-        run_apart(home, {"service", "run", std::string(kConsolidationJob)}, &stopping);
+        run_apart(home, {"service", "run", std::string(kConsolidationJob)}, task);
     if (!done && !stopping) TRY(note_run(home.registry(), kConsolidationJob, done.error().message));
   }
   return {};

@@ -7,15 +7,20 @@
 #include "api/home.h"
 #include "base/json.h"
 
-// A server never consolidates itself: a model's memory and its crashes stay in another process.
+// A server leaves `consolidate` and `embed` to another process, which keeps their memory, their
+// crashes and their hours of work away from its requests.
 
 namespace keepstone {
 
 inline constexpr std::string_view kConsolidationJob = "consolidate";
 
-/// Runs this program on the same home, and gives its JSON reply or its error.
+/// With this in its environment, a command reports progress as lines of JSON on standard error.
+inline constexpr const char* kProgressAsJson = "KEEPSTONE_PROGRESS_AS_JSON";
+
+/// Runs this program on the same home at low priority, and gives its JSON reply or its error. Its
+/// progress and notices go to `task`, and cancelling that is as Ctrl-C to it.
 [[nodiscard]] Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments,
-                                     const std::atomic<bool>* cancel);
+                                     Task& task);
 
 /// The last time up to `now` that the owner's clock struck `hour`.
 [[nodiscard]] Time last_strike(std::int64_t hour, Time now);

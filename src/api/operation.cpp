@@ -62,7 +62,7 @@ Result<void> admit(Call& call, const std::vector<std::string>& minds, Target tar
 }
 
 Result<Json> run(const Operation& operation, Json input, const Caller& caller, Home& home,
-                 Task& task, Access& access) {
+                 Task& task, std::shared_ptr<File> sent_file, Access& access) {
   TRY(check_rights(operation, caller));
   std::string named = caller.mind;
   if (const auto mind = input.find("mind");
@@ -83,6 +83,7 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
   Session session(home, minds.front(),
                   operation.permission == Permission::read ? Lane::reading : Lane::writing);
   Call call{home, session, request, Scope::automatic(Privacy::public_), task, caller};
+  call.sent_file = std::move(sent_file);
   TRY(admit(call, minds, operation.target));
   Json reply = TRY(operation.handler(call));
   session.release(task);
@@ -96,7 +97,7 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
 }  // namespace
 
 Result<Json> invoke(const Operation& operation, const Json& input, const Caller& caller, Home& home,
-                    Task& task) {
+                    Task& task, std::shared_ptr<File> sent_file) {
   Access access{.at = home.effects().now(),
                 .who = caller.grant.name,
                 .transport = std::string(caller.transport),
@@ -104,7 +105,7 @@ Result<Json> invoke(const Operation& operation, const Json& input, const Caller&
                 .outcome = "ok"};
   Result<Json> reply;
   try {
-    reply = run(operation, input, caller, home, task, access);
+    reply = run(operation, input, caller, home, task, std::move(sent_file), access);
   } catch (const std::exception& thrown) {
     reply = std::unexpected(error_for(thrown));
   }

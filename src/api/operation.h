@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ struct Call {
   std::vector<Visit> visits;
   /// The ids of the consents under which what it stores is kept.
   std::vector<std::string> consents;
+  /// A file that came beside the input, for `upload`.
+  std::shared_ptr<File> sent_file;
 };
 
 /// A top-level key of a reply.
@@ -80,6 +83,7 @@ struct Operation {
 /// its notices. Anybody but the owner is logged, and held to a read budget. Any number of threads
 /// may call it at once. An exception becomes an error.
 [[nodiscard]] Result<Json> invoke(const Operation& operation, const Json& input,
-                                  const Caller& caller, Home& home, Task& task);
+                                  const Caller& caller, Home& home, Task& task,
+                                  std::shared_ptr<File> sent_file = {});
 
 }  // namespace keepstone

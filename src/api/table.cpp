@@ -12,8 +12,9 @@ std::span<const Operation> operations() {
       upload_operation(),  status_operation(),   verify_operation(),      export_operation(),
       backup_operation(),  restore_operation(),  prove_operation(),       anchor_operation(),
       rebuild_operation(), embed_operation(),    models_operation(),      config_operation(),
-      mind_operation(),    connect_operation(),  token_operation(),       consent_operation(),
-      audit_operation(),   pause_operation(),    resume_operation(),      service_operation()};
+      mind_operation(),    connect_operation(),  token_operation(),       signin_operation(),
+      consent_operation(), audit_operation(),    pause_operation(),       resume_operation(),
+      service_operation()};
   return table;
 }
 

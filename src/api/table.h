@@ -34,6 +34,7 @@ Operation classify_operation();
 Operation promote_operation();
 Operation mind_operation();
 Operation token_operation();
+Operation signin_operation();
 Operation consent_operation();
 Operation audit_operation();
 Operation pause_operation();

@@ -1,6 +1,8 @@
 #include "base/process.h"
 
+#include <fcntl.h>
 #include <spawn.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,8 +37,8 @@ Result<std::string> content_of(const File& file) {
   return content;
 }
 
-Result<pid_t> spawn(std::vector<std::string>& arguments,
-                    const std::array<const File*, 3>& streams) {
+Result<pid_t> spawn(std::vector<std::string>& arguments, const std::array<const File*, 3>& streams,
+                    const posix_spawnattr_t* attributes = nullptr) {
   std::vector<char*> words(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
   posix_spawn_file_actions_t actions;
@@ -44,38 +46,95 @@ Result<pid_t> spawn(std::vector<std::string>& arguments,
   for (int number = 0; const File* stream : streams)
     posix_spawn_file_actions_adddup2(&actions, stream->descriptor(), number++);
   pid_t child = 0;
-  const int fault = posix_spawnp(&child, words.front(), &actions, nullptr, words.data(), environ);
+  const int fault =
+      posix_spawnp(&child, words.front(), &actions, attributes, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (fault == 0) return child;
   errno = fault;
   return system_failure("run", arguments.front());
 }
 
+/// Passes on the whole lines from `offset`, and moves it past them.
+void relay_lines(const File& file, std::int64_t& offset,
+                 const std::function<void(std::string_view)>& on_line) {
+  std::array<char, 4096> buffer{};
+  std::string_view unread(buffer.data(), file.read_at(offset, buffer).value_or(0));
+  if (unread.size() == buffer.size() && !unread.contains('\n')) offset += std::ssize(unread);
+  for (std::size_t end = unread.find('\n'); end != std::string_view::npos;
+       end = unread.find('\n')) {
+    on_line(unread.substr(0, end));
+    unread.remove_prefix(end + 1);
+    offset += static_cast<std::int64_t>(end) + 1;
+  }
+}
+
 }  // namespace
 
 Result<Finished> run_program(std::vector<std::string> arguments, const File& input,
                              std::size_t most_output, int most_seconds,
-                             const std::atomic<bool>* cancel) {
+                             const Supervision& supervision) {
   using Clock = std::chrono::steady_clock;
   const File output = TRY(file_for_output());
   const File errors = TRY(file_for_output());
   lseek(input.descriptor(), 0, SEEK_SET);
   const pid_t child = TRY(spawn(arguments, {&input, &output, &errors}));
-  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(most_seconds);
+  Clock::time_point deadline = Clock::now() + std::chrono::seconds(most_seconds);
+  const std::chrono::milliseconds pause(supervision.on_error_line ? 20 : 2);
+  std::int64_t relayed = 0;
+  bool is_cancelled = false;
 
-  for (int status = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+  for (int status = 0;; std::this_thread::sleep_for(pause)) {
     const bool has_ended = waitpid(child, &status, WNOHANG) != 0;
     const bool is_too_large =
         std::cmp_greater(output.size().value_or(0) + errors.size().value_or(0), most_output);
     if (has_ended && !is_too_large)
       return Finished{status, TRY(content_of(output)), TRY(content_of(errors))};
-    const bool is_cancelled = cancel != nullptr && *cancel;
-    if (!is_too_large && !is_cancelled && Clock::now() < deadline) continue;
+    if (supervision.on_error_line) relay_lines(errors, relayed, supervision.on_error_line);
+    if (!has_ended && !is_cancelled && supervision.cancel != nullptr && *supervision.cancel) {
+      is_cancelled = true;
+      kill(child, SIGTERM);
+      deadline = Clock::now() + std::chrono::seconds(supervision.seconds_to_stop);
+    }
+    if (!is_too_large && Clock::now() < deadline) continue;
     if (!has_ended && kill(child, SIGKILL) == 0) waitpid(child, &status, 0);
     if (is_cancelled) return fail(Errc::interrupted, "Interrupted.");
     if (is_too_large) return fail(Errc::too_large, "{} wrote too much.", arguments.front());
     return fail(Errc::io, "{} did not finish in {} seconds.", arguments.front(), most_seconds);
   }
+}
+
+Result<void> start_detached(std::vector<std::string> arguments) {
+#ifdef POSIX_SPAWN_SETSID
+  constexpr int kApart = POSIX_SPAWN_SETSID;
+#else
+  constexpr int kApart = POSIX_SPAWN_SETPGROUP;
+#endif
+  const File nowhere = TRY(File::open("/dev/null", O_RDWR));
+  sigset_t ignored_here;
+  sigemptyset(&ignored_here);
+  sigaddset(&ignored_here, SIGPIPE);
+  sigaddset(&ignored_here, SIGXFSZ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  posix_spawnattr_setflags(&attributes, kApart | POSIX_SPAWN_SETSIGDEF);
+  const Result<pid_t> started = spawn(arguments, {&nowhere, &nowhere, &nowhere}, &attributes);
+  posix_spawnattr_destroy(&attributes);
+  const pid_t child = TRY(started);
+  for (int looks = 0, status = 0; looks < 50; ++looks) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    if (waitpid(child, &status, WNOHANG) == 0) continue;
+    if (status == 0) return {};
+    return fail(Errc::io, "{} failed.", arguments.front());
+  }
+  std::thread([child] { waitpid(child, nullptr, 0); }).detach();
+  return {};
+}
+
+bool is_held_by_a_process(const Path& path) {
+  const Result<File> file = File::open(path, O_RDONLY);
+  // Shared, so that two who look at once do not take each other for a holder.
+  return file && flock(file->descriptor(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 Path program_path() {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,12 +17,28 @@ struct Finished {
   std::string errors;
 };
 
+/// For a long program that reports as it goes, and can stop at a good place.
+struct Supervision {
+  const std::atomic<bool>* cancel = nullptr;
+  /// Above zero, `cancel` sends SIGTERM, and a program that ends within this time has finished.
+  int seconds_to_stop = 0;
+  /// Gets each whole line of standard error while the program runs.
+  std::function<void(std::string_view)> on_error_line;
+};
+
 /// Runs a program, with no shell, on all of `input`. Fails with `not_found` if there is no such
 /// program, `too_large` past `most_output` bytes, `io` past `most_seconds`, and `interrupted` on
 /// `cancel`; it is then killed.
 [[nodiscard]] Result<Finished> run_program(std::vector<std::string> arguments, const File& input,
                                            std::size_t most_output, int most_seconds,
-                                           const std::atomic<bool>* cancel = nullptr);
+                                           const Supervision& supervision = {});
+
+/// Starts a program, with no shell, that shares no stream with this one and outlives it and its
+/// Ctrl-C. Fails if it cannot start, or fails within half a second.
+[[nodiscard]] Result<void> start_detached(std::vector<std::string> arguments);
+
+/// Whether a `FileLock` is held on this file. It neither makes the file nor waits.
+[[nodiscard]] bool is_held_by_a_process(const Path& path);
 
 /// The running program's own file.
 [[nodiscard]] Path program_path();

@@ -8,9 +8,12 @@
 #include <malloc.h>
 #endif
 
+#include "access/browsers.h"
 #include "api/hooks.h"
+#include "api/server_address.h"
 #include "api/table.h"
 #include "base/local_socket.h"
+#include "cli/web_browser.h"
 #include "http/server.h"
 #include "mcp/stdio.h"
 
@@ -73,6 +76,27 @@ Result<std::string> answer_to_hook(const CommandLine& line, const std::atomic<bo
       "Memory did not answer in time, so this prompt goes without. See `keepstone status`.");
 }
 
+/// `url` signs the owner in, and is empty if there is none.
+void announce_server(Listening at, const std::string& url, std::string_view state,
+                     const CommandLine& line, const Terminal& out, const Terminal& err) {
+  if (line.input.value("open", false) && !url.empty()) {
+    if (const Result<void> opened = open_in_browser(url); !opened)
+      at.notices.push_back(opened.error().message);
+  }
+  if (line.json) {
+    out.write(to_line({{"url", url.empty() ? Json() : Json(url)},
+                       {"address", at.address},
+                       {"notices", at.notices}}) +
+              "\n");
+    return;
+  }
+  out.write(fmt("{} on {}\n", state, out.paint(at.address, Tone::id)));
+  out.write(url.empty() ? "`keepstone signin` makes a link that signs a browser in.\n"
+                        : fmt("Sign in, once, at {}\n", url));
+  for (const std::string& notice : at.notices)
+    err.write(wrap(err.paint("Note: ", Tone::warning) + err.paint(notice), 0, err.width()));
+}
+
 }  // namespace
 
 std::span<const Operation> programs() {
@@ -81,9 +105,10 @@ std::span<const Operation> programs() {
        .summary = "Offer every operation, MCP and a chat proxy over HTTP",
        .details = "Every request needs a token from `keepstone token create`, even on this "
                   "machine. While it runs, hooks use it and are quicker.",
-       .examples = {{"serve", ""},
+       .examples = {{"serve --open", "And open the web app in your browser"},
                     {"serve --upstream http://127.0.0.1:11434/v1", "Give Ollama's chats a memory"}},
-       .parameters = {{"listen", Type::text, "HOST:PORT", "Where; 127.0.0.1:7437 unless given"},
+       .parameters = {{"open", Type::flag, "", "Open the web app, signed in"},
+                      {"listen", Type::text, "HOST:PORT", "Where; 127.0.0.1:7437 unless given"},
                       {"upstream", Type::text, "URL", "In place of the setting chat_upstream"},
                       {"tls_cert", Type::text, "FILE", "A certificate chain, as PEM"},
                       {"tls_key", Type::text, "FILE", "Its key"},
@@ -110,6 +135,16 @@ Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out
   const Request request = TRY(Request::check(line.input, line.operation->parameters));
   if (line.operation->name == "mcp")
     return serve_mcp_on_stdio(home, request.text("agent"), line.mind, interrupted);
+  const std::optional<std::string> running = running_server(home.path());
+  if (running && request.flag("open")) {
+    Task task;
+    const Json link =
+        TRY(invoke(*find_operation("signin"), Json::object(), Caller::owner(), home, task));
+    if (line.input.size() > 1)
+      task.notice("That server keeps its own options. To use these, stop it first.");
+    announce_server({*running, task.notices}, link["url"], "Already listening", line, out, err);
+    return {};
+  }
 #ifdef __GLIBC__
   // Each of the server's many threads would otherwise keep the memory that it once used.
   mallopt(M_ARENA_MAX, 2);
@@ -122,20 +157,15 @@ Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out
       request.texts("allow_host"),
       request.texts("allow_origin"),
       request.text("upstream")};
-  const auto announce = [&](const Listening& at) {
-    if (line.json) {
-      out.write(
-          to_line({{"url", at.sign_in_url}, {"address", at.address}, {"notices", at.notices}}) +
-          "\n");
-      return;
-    }
-    out.write(fmt("Listening on {}\n", out.paint(at.address, Tone::id)));
+  const auto announce = [&](Listening at) {
+    std::string url;
     // A service's output goes to a log, which is no place for the owner's key.
-    out.write(out.is_interactive()
-                  ? fmt("Sign in, once, at {}\n", at.sign_in_url)
-                  : "The sign-in link is given only on a terminal, or with --json.\n");
-    for (const std::string& notice : at.notices)
-      err.write(wrap(err.paint("Note: ", Tone::warning) + err.paint(notice), 0, err.width()));
+    if (line.json || out.is_interactive() || request.flag("open")) {
+      const Result<SignInCode> made = new_sign_in_code(home.registry());
+      if (made) url = sign_in_url(at.address, made->code);
+      if (!made) at.notices.push_back(made.error().during("There is no sign-in link").message);
+    }
+    announce_server(std::move(at), url, "Listening", line, out, err);
   };
   return serve(home, options, announce, interrupted);
 }

@@ -1,5 +1,7 @@
 #include "cli/progress_bar.h"
 
+#include "api/nightly.h"
+#include "base/places.h"
 #include "base/text.h"
 
 namespace keepstone {
@@ -22,7 +24,26 @@ std::string repeated(std::string_view piece, std::size_t count) {
 
 }  // namespace
 
+ProgressBar::ProgressBar(const Terminal& terminal)
+    : terminal_(&terminal), is_for_a_parent_(environment(kProgressAsJson).has_value()) {}
+
+void ProgressBar::tell_parent(const Progress& progress) {
+  const Clock::time_point now = Clock::now();
+  if (progress.stage == stage_ && now - drawn_ < 250ms) return;
+  stage_ = progress.stage;
+  drawn_ = now;
+  terminal_->write(to_line({{"stage", stage_},
+                            {"done", progress.done},
+                            {"total", progress.total},
+                            {"in_bytes", progress.in_bytes}}) +
+                   "\n");
+}
+
 void ProgressBar::update(const Progress& progress) {
+  if (is_for_a_parent_) {
+    tell_parent(progress);
+    return;
+  }
   const Clock::time_point now = Clock::now();
   if (progress.stage != stage_) {
     clear();

@@ -12,7 +12,7 @@ namespace keepstone {
 /// Work that ends quickly shows nothing.
 class ProgressBar {
  public:
-  explicit ProgressBar(const Terminal& terminal) : terminal_(&terminal) {}
+  explicit ProgressBar(const Terminal& terminal);
 
   void update(const Progress& progress);
   /// Call it before printing anything else.
@@ -21,7 +21,11 @@ class ProgressBar {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void tell_parent(const Progress& progress);
+
   const Terminal* terminal_;
+  /// Whether a server started this process, and reads its progress.
+  bool is_for_a_parent_;
   std::string stage_;
   Clock::time_point started_;
   Clock::time_point drawn_;

@@ -252,6 +252,7 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"mind", render_minds},
                                                      {"connect", render_connect},
                                                      {"token", render_token},
+                                                     {"signin", render_signin},
                                                      {"consent", render_consent},
                                                      {"audit", render_audit},
                                                      {"service", render_service}});

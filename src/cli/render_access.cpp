@@ -155,6 +155,26 @@ std::string render_token(const Json& reply, const Terminal& out) {
   return text.empty() ? "No tokens, and no connected agents.\n" : text;
 }
 
+std::string render_signin(const Json& reply, const Terminal& out) {
+  if (reply.contains("revoked"))
+    return fmt("Signed {} out.\n", out.paint(text_at(reply, "revoked"), Tone::id));
+  if (reply.contains("url")) {
+    const std::string link = fmt("{}\n", out.paint(text_at(reply, "url"), Tone::strong));
+    if (!out.is_interactive()) return link;
+    return link + indented("It signs one browser in as you, within ten minutes.", out);
+  }
+  std::string text;
+  for (const Json& browser : reply["browsers"]) {
+    text += fmt("{}  {}\n", out.paint(text_at(browser, "id"), Tone::id),
+                out.paint(text_at(browser, "label")));
+    text +=
+        indented(fmt("Signed in {}, last used {}.", local_time(text_at(browser, "signed_in_at")),
+                     local_time(text_at(browser, "used_at"))),
+                 out);
+  }
+  return text.empty() ? "No browser is signed in.\n" : text;
+}
+
 std::string render_consent(const Json& reply, const Terminal& out) {
   std::string text;
   for (const Json& consent : reply["consents"]) {

@@ -12,6 +12,7 @@ namespace keepstone {
 [[nodiscard]] std::string render_minds(const Json& reply, const Terminal& out);
 [[nodiscard]] std::string render_connect(const Json& reply, const Terminal& out);
 [[nodiscard]] std::string render_token(const Json& reply, const Terminal& out);
+[[nodiscard]] std::string render_signin(const Json& reply, const Terminal& out);
 [[nodiscard]] std::string render_consent(const Json& reply, const Terminal& out);
 [[nodiscard]] std::string render_service(const Json& reply, const Terminal& out);
 

@@ -2,10 +2,14 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/time.h"
 
 namespace keepstone {
+
+/// Starts the `location` of a file in a folder that was uploaded.
+inline constexpr std::string_view kUploadScheme = "upload:";
 
 /// A file to be read, which may lie inside folders and archives, or on the web.
 struct SourceFile {
@@ -24,7 +28,9 @@ struct SourceFile {
   bool was_named = false;
   std::optional<Time> modified;
 
-  [[nodiscard]] bool is_url() const { return !location.empty() && !location.starts_with('/'); }
+  [[nodiscard]] bool is_url() const {
+    return !location.empty() && !location.starts_with('/') && !location.starts_with(kUploadScheme);
+  }
 };
 
 }  // namespace keepstone

@@ -79,8 +79,8 @@ Result<void> visit_as_failing(const SourceFile& file, const Error& error,
 class Unpacker {
  public:
   Unpacker(const File& file, const SourceVisitor& visit,
-           std::function<Result<void>(std::int64_t)> tick)
-      : file_(file), visit_(visit), tick_(std::move(tick)) {}
+           std::function<Result<void>(std::int64_t)> tick, std::string_view place = {})
+      : file_(file), visit_(visit), tick_(std::move(tick)), place_(place) {}
 
   Result<void> walk(const SourceFile& source) {
     allowance_ = std::max(kExpansionAllowance, TRY(file_.size()) * kMostExpansion);
@@ -109,14 +109,30 @@ class Unpacker {
     std::optional<Error> from_visitor;
     const Result<void> read = read_archive(
         stream, depth == 0 ? &file_ : nullptr, [&](const ArchiveEntry& entry, ByteSource content) {
-          if (is_hidden(entry.name)) return Result<void>();
+          const std::string folder = depth == 0 ? sent_folder_of(source, entry) : "";
+          if (is_hidden(entry.name.substr(folder.size()))) return Result<void>();
           Stream inner(metered(std::move(content)));
-          Result<void> visited = open(inside(source, entry), inner, depth + 1);
+          Result<void> visited = open(
+              folder.empty() ? inside(source, entry) : in_sent_folder(entry), inner, depth + 1);
           if (!visited) from_visitor = visited.error();
           return visited;
         });
     if (read || from_visitor) return read;
     return visit_as_failing(source, read.error(), visit_);
+  }
+
+  /// "FOLDER/" if the archive is an upload that stands for a folder with this entry. Else empty.
+  [[nodiscard]] std::string sent_folder_of(const SourceFile& archive,
+                                           const ArchiveEntry& entry) const {
+    if (place_.empty() || !archive.name.ends_with(".zip")) return {};
+    const std::string folder = archive.name.substr(0, archive.name.rfind('.')) + "/";
+    return entry.name.starts_with(folder) ? folder : "";
+  }
+
+  [[nodiscard]] SourceFile in_sent_folder(const ArchiveEntry& entry) const {
+    return {.name = entry.name,
+            .location = fmt("{}{}", place_, entry.name),
+            .modified = entry.modified};
   }
 
   static SourceFile inside(SourceFile outer, const ArchiveEntry& entry) {
@@ -146,6 +162,7 @@ class Unpacker {
   const File& file_;
   const SourceVisitor& visit_;
   std::function<Result<void>(std::int64_t)> tick_;
+  std::string_view place_;
   std::int64_t offset_ = 0;
   std::int64_t allowance_ = 0;
 };
@@ -174,11 +191,12 @@ Result<Source> Source::open(const std::string& argument, const Task& task) {
   return source;
 }
 
-Result<Source> Source::of_bytes(std::string_view name, std::string_view bytes) {
+Source Source::of_upload(std::string_view name, std::shared_ptr<File> file,
+                         std::string_view sender) {
   Source source;
   source.name_ = well_formed(name);
-  source.piped_ = std::make_shared<File>(TRY(File::temporary()));
-  TRY(source.piped_->write(bytes));
+  source.piped_ = std::move(file);
+  source.place_ = fmt("{}{}/", kUploadScheme, sender);
   source.files_ = {{.name = source.name_, .was_named = true}};
   return source;
 }
@@ -232,7 +250,7 @@ Result<void> Source::walk(const SourceVisitor& visit, std::string_view stage,
     return task.keep_going();
   };
   for (const SourceFile& source : files_) {
-    if (piped_) return Unpacker(*piped_, visit, tick).walk(source);
+    if (piped_) return Unpacker(*piped_, visit, tick, place_).walk(source);
     const Result<File> file = File::open(source.path, O_RDONLY);
     TRY(file ? Unpacker(*file, visit, tick).walk(source)
              : visit_as_failing(source, file.error(), visit));

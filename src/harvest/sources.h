@@ -24,8 +24,10 @@ class Source {
   /// `argument` is a file, a folder, or "-" for standard input. A pipe is kept in a nameless file.
   [[nodiscard]] static Result<Source> open(const std::string& argument, const Task& task);
 
-  /// An upload. `name` only says what kind of file it is.
-  [[nodiscard]] static Result<Source> of_bytes(std::string_view name, std::string_view bytes);
+  /// `name` says what kind of file it is. In an archive FOLDER.zip, what lies under FOLDER/ reads
+  /// as that folder would, and is in the same place each time that `sender` sends it.
+  [[nodiscard]] static Source of_upload(std::string_view name, std::shared_ptr<File> file,
+                                        std::string_view sender);
 
   /// Downloads one address, and none that it links to.
   [[nodiscard]] static Result<Source> fetch(const std::string& url, const Network& network,
@@ -47,6 +49,8 @@ class Source {
   std::vector<SourceFile> files_;
   /// What came through a pipe or the network.
   std::shared_ptr<File> piped_;
+  /// Of an upload: what the `location` of each file of a folder starts with.
+  std::string place_;
   bool may_be_empty_ = false;
 };
 

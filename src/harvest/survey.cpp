@@ -89,7 +89,7 @@ void drop_side_files(std::vector<Finding>& findings, Survey& result, Task& task)
   std::vector<std::string> notes;
   for (const Finding& finding : findings) {
     const SourceFile& file = finding.file;
-    if (file.name.ends_with("state.db-wal") && !file.archive.empty()) {
+    if (file.name.ends_with("state.db-wal") && (!file.archive.empty() || file.path.empty())) {
       result.warnings.push_back(about_file(
           file.name,
           "its newest rows cannot be read inside an archive. Unpack it, and import the folder."));

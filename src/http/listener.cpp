@@ -62,6 +62,42 @@ Result<std::string> read_body(const httplib::ContentReader& reader, std::size_t 
   return body;
 }
 
+/// The library has one limit for all bodies, which also bounds what a refused caller can make it
+/// read. So a larger body is read as several, each within that limit.
+Result<std::string> pass_body_on(const httplib::Request& given,
+                                 const httplib::ContentReader& reader,
+                                 const std::function<bool(std::string_view)>& receive) {
+  auto& request = const_cast<httplib::Request&>(given);
+  const auto set_length = [&](const std::string& length) {
+    request.headers.erase("Content-Length");
+    request.set_header("Content-Length", length);
+  };
+  bool is_wanted = true;
+  const auto read = [&] {
+    return reader(
+        [&](const char* bytes, std::size_t count) { return is_wanted = receive({bytes, count}); });
+  };
+  const bool is_chunked = request.has_header("Transfer-Encoding");
+  bool is_whole = !is_chunked || read();
+  for (std::size_t left = request.get_header_value_u64("Content-Length"); is_whole && left > 0;) {
+    const std::size_t part = std::min(left, kMostBodyBytes);
+    set_length(std::to_string(part));
+    is_whole = read();
+    left -= part;
+  }
+  if (is_whole) return std::string();
+  // A length that is no number makes the library close the connection, rather than take the rest
+  // of the body for the next request.
+  request.headers.erase("Transfer-Encoding");
+  set_length("unknown");
+  request.body_consumed_ = false;
+  if (!is_wanted) return fail(Errc::interrupted, "Interrupted. Nothing was stored.");
+  return fail(
+      Errc::usage, "The file was cut short, or has a Content-Encoding. Send it whole and plain{}.",
+      is_chunked ? fmt(", and with a Content-Length if it is over {} MiB", 2 * kMostBodyBytes >> 20)
+                 : "");
+}
+
 void send(HttpReply reply, httplib::Response& to) {
   to.status = reply.status;
   for (const auto& [name, value] : reply.headers) {
@@ -164,10 +200,12 @@ class LibraryListener final : public Listener {
     server_->set_pre_routing_handler([this](const auto& request, auto& response) {
       return answer_early(request, response) ? Outcome::Handled : Outcome::Unhandled;
     });
-    server_->Post(".*", [](const httplib::Request&, httplib::Response& response,
+    server_->Post(".*", [](const httplib::Request& request, httplib::Response& response,
                            const httplib::ContentReader& reader) {
       const Admission& admission = *response.user_data.get<Admission>(kAdmission);
-      send(admission.answer(read_body(reader, admission.most_bytes)), response);
+      send(admission.answer(admission.receive ? pass_body_on(request, reader, admission.receive)
+                                              : read_body(reader, admission.most_bytes)),
+           response);
     });
   }
 

@@ -17,6 +17,8 @@ struct Admission {
   std::size_t most_bytes = 0;
   /// Called once, with the body or the reason that it could not be had.
   std::function<HttpReply(const Result<std::string>& body)> answer;
+  /// If set, it gets the body piece by piece, and `answer` gets an empty one. False gives up.
+  std::function<bool(std::string_view)> receive;
 };
 
 struct ListenAddress {

@@ -2,6 +2,8 @@
 
 #include "api/operation.h"
 #include "api/schema.h"
+#include "base/text.h"
+#include "http/file_upload.h"
 
 namespace keepstone {
 namespace {
@@ -67,6 +69,24 @@ Json described(const Operation& operation) {
   return entry;
 }
 
+Json described_file_upload() {
+  const Operation& upload = *find_operation("upload");
+  Json options = input_schema(upload);
+  options["properties"].erase("text");
+  options["properties"].erase("base64");
+  Json entry = described(upload);
+  entry["operationId"] = "upload_file";
+  entry["summary"] = "Import a file that is sent as the body";
+  entry["description"] = fmt("As upload, for a file of up to {}.", format_size(kLargestSentFile));
+  entry["parameters"][0] = {{"name", kOptionsHeader},
+                            {"in", "header"},
+                            {"required", true},
+                            {"description", "The other keys of upload, as percent-encoded JSON"},
+                            {"content", content_of(std::move(options))}};
+  entry["requestBody"]["content"] = {{"application/octet-stream", Json::object()}};
+  return entry;
+}
+
 Json error_response() {
   const Json error = object_schema({{"code", of_type("string")}, {"message", of_type("string")}},
                                    {"code", "message"});
@@ -85,6 +105,7 @@ Json openapi_document() {
     if (operation.is_local_only) continue;
     document["paths"][fmt("/v1/{}", operation.name)]["post"] = described(operation);
   }
+  document["paths"][std::string(kFileRoute)]["post"] = described_file_upload();
   document["components"]["securitySchemes"]["token"] = {
       {"type", "http"}, {"scheme", "bearer"}, {"description", "From `keepstone token create`"}};
   document["components"]["responses"]["Error"] = error_response();

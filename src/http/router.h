@@ -11,8 +11,8 @@
 #include "http/metrics.h"
 #include "http/proxy.h"
 #include "http/rate_limit.h"
-#include "http/sign_in.h"
 #include "http/sites.h"
+#include "http/work_board.h"
 
 namespace keepstone {
 
@@ -26,34 +26,37 @@ class Router {
   /// Checks Host, Origin, route, token, rate and length, all before the body is read.
   [[nodiscard]] Admission admit(HttpRequest request);
 
-  [[nodiscard]] std::string new_sign_in_code() { return sign_in_.new_code(); }
-
   /// From now on, every new request gets 503.
   void close() { is_closed_ = true; }
+  /// For the calls that have a `cancel` of their own.
+  void stop_work() { board_.stop_all(); }
   [[nodiscard]] bool is_idle() const { return under_way_ == 0; }
 
  private:
+  enum class Door : std::uint8_t { open, token, owner };
+  struct Exchange;
   struct Route {
-    bool needs_token = true;
+    Door door = Door::token;
     /// Zero for a GET.
     std::size_t most_bytes = 0;
-    std::function<HttpReply(const HttpRequest&, const Caller&, const std::string& body)> answer;
+    std::function<HttpReply(const Exchange&, const std::string& body)> answer;
+    bool is_of_the_app = false;
   };
-  struct Exchange;
 
   void add_routes();
+  void add_routes_of_the_owner();
   [[nodiscard]] std::expected<const Route*, HttpReply> check(Exchange& exchange);
-  [[nodiscard]] Result<Grant> grant_for(const std::string& token);
+  [[nodiscard]] Result<Caller> caller_with(const std::string& token);
   [[nodiscard]] HttpReply turn_away(const HttpRequest& request, const Error& error);
-  [[nodiscard]] HttpReply sign_in(const HttpRequest& request, const std::string& body);
+  [[nodiscard]] std::string label_of(const std::string& path) const;
   [[nodiscard]] HttpReply operate(const Operation& operation, const Caller& caller,
-                                  const std::string& body);
+                                  const Result<Json>& input, std::shared_ptr<File> sent_file = {});
 
   Home& home_;
   Sites sites_;
   const std::atomic<bool>& cancel_;
   Proxy proxy_;
-  SignIn sign_in_;
+  WorkBoard board_;
   RateLimit by_token_;
   RateLimit failures_by_peer_{100, 500};
   Metrics metrics_;

@@ -7,6 +7,7 @@
 
 #include "api/hook_server.h"
 #include "api/nightly.h"
+#include "api/server_address.h"
 #include "base/text.h"
 #include "http/router.h"
 
@@ -101,6 +102,7 @@ void drain(Router& router, std::atomic<bool>& cancel) {
     std::this_thread::sleep_for(10ms);
     cancel = Clock::now() - began > kGrace;
   }
+  router.stop_work();
 }
 
 }  // namespace
@@ -120,7 +122,10 @@ Result<void> serve(Home& home, const ServerOptions& options,
       endpoint, [&](HttpRequest request) { return router.admit(std::move(request)); }));
 
   Listening listening{.address = address_of(endpoint, listener->port())};
-  listening.sign_in_url = fmt("{}/#signin={}", listening.address, router.new_sign_in_code());
+  PublishedAddress published(home.path(), listening.address);
+  if (const Result<void> done = published.publish(); !done)
+    listening.notices.push_back(
+        done.error().during("`keepstone signin` cannot find this server").message);
   if (options.without_tls && !is_loopback(endpoint.host)) {
     listening.notices.emplace_back(
         "This server has no TLS. Let only the proxy that adds it reach this port.");
@@ -143,6 +148,7 @@ Result<void> serve(Home& home, const ServerOptions& options,
       is_accepting = listener->is_accepting();
       if (Clock::now() < next) continue;
       catch_breath(home, last_fault);
+      std::ignore = published.publish();
       next = Clock::now() + 1s;
     }
     drain(router, cancel);

@@ -29,8 +29,6 @@ struct ServerOptions {
 struct Listening {
   /// Such as "http://127.0.0.1:7437".
   std::string address;
-  /// Signs the owner in, once.
-  std::string sign_in_url;
   std::vector<std::string> notices;
 };
 

@@ -1,39 +1,19 @@
 #pragma once
 
-#include <mutex>
-#include <optional>
 #include <string>
-#include <string_view>
 
-#include "base/crypto.h"
-#include "base/effects.h"
-#include "http/message.h"
+#include "access/caller.h"
+#include "api/home.h"
+#include "base/json.h"
+
+// The two ends of a browser's session. Each leaves an entry in the audit.
 
 namespace keepstone {
 
-/// How the owner gets from the terminal that started the server into a browser. Only hashes are
-/// kept, and only in memory. Safe to share between threads.
-class SignIn {
- public:
-  explicit SignIn(Effects effects) : effects_(std::move(effects)) {}
+/// From `{code, label}` to `{token}`. Fails with `unauthenticated`.
+[[nodiscard]] Result<Json> answer_sign_in(Home& home, const Json& input);
 
-  /// Good for one use, within ten minutes. It replaces any earlier code.
-  [[nodiscard]] std::string new_code();
-
-  /// The token of a session that lasts until the server stops. Fails with `unauthenticated`.
-  [[nodiscard]] Result<std::string> exchange(std::string_view code);
-
-  [[nodiscard]] bool is_session(std::string_view token);
-
- private:
-  Effects effects_;
-  std::mutex mutex_;
-  std::optional<Hash> code_;
-  Time expires_at_ = 0;
-  std::optional<Hash> session_;
-};
-
-/// The page that the link opens.
-[[nodiscard]] HttpReply sign_in_page();
+/// Ends the session of the caller's browser.
+[[nodiscard]] Result<Json> answer_sign_out(Home& home, const Caller& caller);
 
 }  // namespace keepstone

@@ -23,7 +23,7 @@ LOCAL_ONLY |= {"export", "backup", "restore", "prove", "anchor"}
 FOR_READERS = {"recall", "context", "show", "list", "wiki", "status", "graph", "check"}
 FOR_WRITERS = FOR_READERS | {"remember", "record", "forget"}
 FOR_OWNERS = {"token", "mind", "consent", "audit", "promote", "unflag", "pause", "resume"}
-FOR_OWNERS |= {"consolidate", "fact", "review", "entity"}
+FOR_OWNERS |= {"consolidate", "fact", "review", "entity", "signin"}
 
 NEVER = {"zqrestricted", "zqflagged", "zqothermind"}
 

@@ -52,6 +52,7 @@ TEST_F(Api, EveryReplyHasTheFieldsThatItsOperationDeclares) {
       {"backup", {{"list", true}}},
       {"restore", {{"path", (scratch.path() / "export").string()}, {"as", "copy"}}},
       {"prove", {{"checkpoint", true}, {"out", (scratch.path() / "checkpoint").string()}}},
+      {"signin", {{"action", "list"}}},
       {"unflag", {{"ids", flagged}}},
       {"save", {{"id", flagged}, {"path", (scratch.path() / "out").string()}}},
       {"forget", {{"ids", id}, {"yes", true}}}};

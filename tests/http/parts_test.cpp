@@ -1,7 +1,6 @@
 #include "http/chat.h"
 #include "http/proxy.h"
 #include "http/rate_limit.h"
-#include "http/sign_in.h"
 #include "support/support.h"
 
 namespace keepstone {
@@ -34,22 +33,6 @@ TEST(RateLimit, KeysBeyondItsRoomShareABucketUntilOthersRest) {
   EXPECT_EQ(allowed(limit, "later", start), 0);
   EXPECT_EQ(allowed(limit, "late", start + 5s), 2);
   EXPECT_EQ(allowed(limit, "later", start + 5s), 2);
-}
-
-TEST(SignIn, ACodeLastsTenMinutes) {
-  Time now = 0;
-  Effects effects = seeded_effects();
-  effects.now = [&] { return now; };
-  SignIn sign_in(effects);
-
-  const std::string stale = sign_in.new_code();
-  now += 11 * kMinute;
-  EXPECT_THAT(outcome(sign_in.exchange(stale)), HasSubstr("unauthenticated"));
-
-  const std::string fresh = sign_in.new_code();
-  now += 9 * kMinute;
-  EXPECT_TRUE(sign_in.is_session(must(sign_in.exchange(fresh))));
-  EXPECT_FALSE(sign_in.is_session(fresh));
 }
 
 TEST(RelayedAnswer, IsTheSameWhereverTheStreamIsCut) {

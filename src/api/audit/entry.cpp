@@ -96,6 +96,8 @@ void describe_reply(const Request& request, const Json& reply, std::span<const I
   if (entry.minds.empty()) entry.minds = minds_named_in(reply);
   if (entry.operation == "config" && request.has("key"))
     entry.details["setting"] = request.text("key");
+  if (entry.operation == "signin" && reply.contains("revoked"))
+    entry.details["browser"] = text_at(reply, "revoked");
 
   std::vector<Id>& ids = entry.ids;
   // What a change was made to, rather than what its reply also shows.

@@ -19,9 +19,7 @@ Result<Json> run_in_own_process(Call& call) {
   if (const auto limit = call.request.integer("limit"))
     arguments.push_back(fmt("--limit={}", *limit));
   if (call.request.flag("no_model")) arguments.emplace_back("--no-model");
-  Json reply = TRY(run_apart(call.home, arguments, call.task.cancel));
-  for (const Json& notice : reply["notices"]) call.task.notice(notice);
-  return reply;
+  return run_apart(call.home, arguments, call.task);
 }
 
 /// Asked afresh for each prompt, so that a withdrawal stops a run that is under way.

@@ -6,6 +6,21 @@
 namespace keepstone {
 namespace {
 
+constexpr Parameter kReadmit{"readmit", Type::flag, "", "Let in again what you had forgotten"};
+constexpr Parameter kDateOrder{.name = "date_order",
+                               .placeholder = "ORDER",
+                               .about = "How to read dates like 01/02/2026",
+                               .choices = kDateOrders};
+constexpr Parameter kEncoding{"encoding", Type::text, "NAME",
+                              "For text that is not Unicode or Windows-1252"};
+
+Result<void> confirm_readmission(const Request& request) {
+  if (!request.flag("readmit") || request.flag("dry_run") || request.flag("yes")) return {};
+  return fail(Errc::needs_confirmation,
+              "--readmit brings back what you had forgotten. Add --yes to do it, or --dry-run to "
+              "count it.");
+}
+
 Result<Json> import_paths(Call& call, const ImportRequest& wanted) {
   Session& session = call.session;
   // A damaged mind should be refused before a long reading, but bad input must not create one.
@@ -31,28 +46,39 @@ Result<Json> run_import(Call& call) {
   if (!is_auto && (request.has("assign") || request.has("skip")))
     return fail(Errc::usage, "--assign and --skip go with --auto.");
   const ImportRequest wanted = TRY(ImportRequest::from(call));
-  if (wanted.filing.readmit && !wanted.filing.is_dry_run && !request.flag("yes")) {
-    return fail(Errc::needs_confirmation,
-                "--readmit brings back what you had forgotten. Add --yes to do it, or --dry-run to "
-                "count it.");
-  }
+  TRY(confirm_readmission(request));
   return is_auto ? import_agent_histories(call, wanted) : import_paths(call, wanted);
 }
 
-Result<Json> upload(Call& call) {
+Result<std::shared_ptr<File>> uploaded_file(const Call& call) {
   const Request& request = call.request;
+  if (call.sent_file && (request.has("text") || request.has("base64")))
+    return fail(Errc::usage, "The body is the file. Leave out text and base64.");
+  if (call.sent_file) return call.sent_file;
   if (request.has("text") == request.has("base64"))
     return fail(Errc::usage, "Give the file as text or as base64, and not both.");
-  // The counts say whether a text was known, whatever its class.
-  if (!call.scope.allows(Privacy::private_))
-    return fail(Errc::forbidden, "Only a caller that may read private items may upload.");
   const auto bytes =
       request.has("text") ? request.text("text") : from_base64(request.text("base64"));
   if (!bytes)
     return fail(Errc::invalid_input,
                 "That is not base64. Send it with padding, and without line breaks.");
+  auto file = std::make_shared<File>(TRY(File::temporary()));
+  TRY(file->write(*bytes));
+  return file;
+}
+
+Result<Json> upload(Call& call) {
+  const Request& request = call.request;
+  // The counts say whether a text was known, whatever its class.
+  if (!call.scope.allows(Privacy::private_))
+    return fail(Errc::forbidden, "Only a caller that may read private items may upload.");
+  if (request.flag("readmit") && !call.caller.is_owner())
+    return fail(Errc::forbidden, "Only the owner may bring back what was forgotten.");
+  std::shared_ptr<File> file = TRY(uploaded_file(call));
+  TRY(confirm_readmission(request));
   const ImportRequest wanted = TRY(ImportRequest::from(call));
-  std::vector<Source> sources = {TRY(Source::of_bytes(request.text("name"), *bytes))};
+  std::vector<Source> sources = {
+      Source::of_upload(request.text("name"), std::move(file), call.caller.grant.name)};
   const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
   ImportTotals totals;
   TRY(store_import(call, prepared, call.session.files().name, wanted.filing, totals));
@@ -80,7 +106,11 @@ Operation upload_operation() {
                          {"project", Type::text, "NAME", "File it under this project"},
                          kPrivacy,
                          kDryRun,
-                         kNoEmbed},
+                         kNoEmbed,
+                         kReadmit,
+                         kYes,
+                         kDateOrder,
+                         kEncoding},
           .outputs = outputs_of_import(),
           .permission = Permission::admin,
           .target = Target::filing,
@@ -119,13 +149,10 @@ Operation import_operation() {
            {"attachments", Type::flag, "",
             "Also keep the images and files that messages and notes hold"},
            kKeepSecrets,
-           {"readmit", Type::flag, "", "Let in again what you had forgotten"},
+           kReadmit,
            {"yes", Type::flag, "", "Do not ask; with --auto, new projects go to this mind"},
-           {.name = "date_order",
-            .placeholder = "ORDER",
-            .about = "How to read dates like 01/02/2026",
-            .choices = kDateOrders},
-           {"encoding", Type::text, "NAME", "For text that is not Unicode or Windows-1252"},
+           kDateOrder,
+           kEncoding,
            {"include_unremembered", Type::flag, "",
             "Also take chats that ChatGPT was told not to remember"}},
       .outputs = outputs_of_import(),

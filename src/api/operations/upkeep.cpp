@@ -1,5 +1,6 @@
 #include "api/embedding.h"
 #include "api/filters.h"
+#include "api/nightly.h"
 #include "api/table.h"
 
 namespace keepstone {
@@ -19,14 +20,19 @@ Result<Json> rebuild(Call& call) {
   return Json{{"events", events}, {"items", counts.items}, {"embedded", embedded}};
 }
 
-Result<Json> embed(Call& call) {
-  std::int64_t embedded = 0;
-  if (Mind::exists(call.session.files())) {
-    embedded = TRY(embed_waiting(call, *TRY(call.session.existing_mind(call.task))));
-  } else {
-    TRY(call.home.model().load(call.task));
-    call.task.notice(call.session.no_mind_yet());
+Result<Json> embed_apart(Call& call) {
+  Json reply = TRY(run_apart(call.home, {"--mind", call.visits.front().mind, "embed"}, call.task));
+  if (text_at(reply, "model") != call.home.model().name()) {
+    call.task.notice(
+        "The setting embedding_model has changed since the server started. Start it again to "
+        "search with the new model.");
   }
+  return reply;
+}
+
+Result<Json> embed(Call& call) {
+  if (call.caller.transport == "http") return embed_apart(call);
+  const std::int64_t embedded = TRY(embed_whole_mind(call));
   return Json{{"embedded", embedded}, {"model", call.home.model().name()}};
 }
 
