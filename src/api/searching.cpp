@@ -62,10 +62,12 @@ Json minds_of(const Call& call) {
   return names;
 }
 
-Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback) {
-  Inquiry inquiry = TRY(inquire(mind, well_formed(call.request.text("query")), TRY(now_of(call)),
-                                is_fallback ? nullptr : &call.home.model(), call.task,
-                                call.request.flag("quick") ? kQuicklyEmbedded : kLongestQuery));
+Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback,
+                           const std::optional<std::string>& instead) {
+  const std::string query = instead.value_or(well_formed(call.request.text("query")));
+  Inquiry inquiry =
+      TRY(inquire(mind, query, TRY(now_of(call)), is_fallback ? nullptr : &call.home.model(),
+                  call.task, call.request.flag("quick") ? kQuicklyEmbedded : kLongestQuery));
   if (is_fallback) inquiry.mode = Mode::fallback;
   return inquiry;
 }

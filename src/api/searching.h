@@ -20,7 +20,9 @@ namespace keepstone {
 /// Their names, for a reply.
 [[nodiscard]] Json minds_of(const Call& call);
 
-[[nodiscard]] Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback);
+/// For the request's query, or for `instead`.
+[[nodiscard]] Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback,
+                                         const std::optional<std::string>& instead = {});
 
 /// With the profile and effort that were asked for.
 [[nodiscard]] Wish wish_of(Call& call);

@@ -11,6 +11,7 @@ Operation recall_operation();
 Operation context_operation();
 Operation show_operation();
 Operation list_operation();
+Operation timeline_operation();
 Operation forget_operation();
 Operation unflag_operation();
 Operation save_operation();

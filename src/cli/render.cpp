@@ -11,6 +11,7 @@
 #include "cli/render_parts.h"
 #include "cli/render_proofs.h"
 #include "cli/render_recall.h"
+#include "cli/render_timeline.h"
 #include "cli/render_vault.h"
 #include "cli/render_wiki.h"
 
@@ -99,9 +100,13 @@ std::string forgotten(const Json& reply, const Terminal& out) {
   }
   if (titles > 0) what += " and " + counted(titles, "conversation title");
   if (reply["dry_run"] == true) {
-    const std::int64_t more = count - std::ssize(reply["preview"]);
-    return excerpts(reply["preview"], out) +
-           (more > 0 ? fmt("\nAnd {} more.\n", with_commas(more)) : "") + (count > 0 ? "\n" : "") +
+    std::string text = excerpts(reply["preview"], out);
+    if (!reply["next_offset"].is_null()) {
+      const std::int64_t next = number_at(reply, "next_offset");
+      text += fmt("\nAnd {} more. `--dry-run --offset {}` shows the next.\n",
+                  with_commas(number_at(reply, "preview_total") - next), next);
+    }
+    return text + (text.empty() ? "" : "\n") +
            paragraph(fmt("This would forget {}.", what), out, Tone::strong);
   }
   std::string text = paragraph(fmt("Forgot {}.", what), out);
@@ -227,6 +232,7 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"context", context},
                                                      {"show", shown},
                                                      {"list", listed},
+                                                     {"timeline", render_timeline},
                                                      {"forget", forgotten},
                                                      {"unflag", unflagged},
                                                      {"save", saved},

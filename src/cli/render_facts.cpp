@@ -94,7 +94,9 @@ std::string render_graph(const Json& reply, const Terminal& out) {
   };
   std::string entities;
   for (const Json& node : reply["entities"]) entities += described(node);
-  if (reply["entity"].is_null()) return entities;
+  const bool is_map = reply.contains("links");
+  if (entities.empty() && reply["entity"].is_null()) return "No entities.\n";
+  if (reply["entity"].is_null() && !is_map) return entities;
   std::string edges;
   for (const Json& edge : reply["edges"]) {
     std::string when =
@@ -104,6 +106,19 @@ std::string render_graph(const Json& reply, const Terminal& out) {
     edges += fmt("{} → {} → {}  {}\n", out.paint(text_at(edge, "from")),
                  out.paint(text_at(edge, "relation"), Tone::strong), out.paint(text_at(edge, "to")),
                  out.paint(fmt("{}, {}", when, brief_id(text_at(edge, "id"))), Tone::faint));
+  }
+  if (is_map) {
+    std::string links;
+    for (const Json& link : reply["links"]) {
+      const std::string strength =
+          fmt("{} since {}", counted(number_at(link, "facts"), "fact"), day_at(link, "since"));
+      links += fmt("{} ↔ {}  {}\n", out.paint(text_at(link, "from")),
+                   out.paint(text_at(link, "to")), out.paint(strength, Tone::faint));
+    }
+    const std::string heading = fmt("Entities ({} of {})", reply["entities"].size(),
+                                    with_commas(number_at(reply, "total")));
+    return paragraph(heading, out, Tone::strong) + entities + section("Relations", edges, out) +
+           section("Come up together", links, out);
   }
   return described(reply["entity"]) +
          row("Also called", listed_words(reply["entity"]["aliases"]), out) +

@@ -42,10 +42,13 @@ std::string render_recall(const Json& reply, const Terminal& out) {
   std::vector<std::string> blocks;
   for (const Json& hit : reply["results"])
     blocks.push_back(render_excerpt(hit, out) + (explains ? reasons(hit, out) : ""));
+  std::string heading;
+  if (const std::string_view completed = text_at(reply, "completed"); !completed.empty())
+    heading = paragraph(fmt("Searched for: {}", completed), out, Tone::faint) + "\n";
+  if (explains) heading += reading_of_query(reply["explain"], out);
   if (!blocks.empty() && reply["relevance"] != "good")
     blocks.push_back(out.paint("None of these is a close match.\n", Tone::faint));
-  return (explains ? reading_of_query(reply["explain"], out) : "") +
-         (blocks.empty() ? "Nothing relevant found.\n" : join(blocks, "\n"));
+  return heading + (blocks.empty() ? "Nothing relevant found.\n" : join(blocks, "\n"));
 }
 
 }  // namespace keepstone

@@ -1,76 +1,74 @@
 #include "facts/graph.h"
 
 #include <algorithm>
-#include <map>
-#include <ranges>
 #include <set>
 
+#include "memory/shared_caches.h"
 #include "memory/succession.h"
 
 namespace keepstone {
 namespace {
 
-/// Counts facts towards the entities that they name.
-class Census {
- public:
-  Census(Store& store, const Entities& entities) : store_(store), entities_(entities) {}
+Result<std::vector<Node>> census_of(Store& store, Scope scope, const Entities& entities,
+                                    FactSketches& sketches, Task& task) {
+  Census census(store, entities);
+  for (const SketchedFact& fact : TRY(sketches.all(store, scope, task))) census.count(*fact.sketch);
+  return census.nodes();
+}
 
-  void count(const Item& fact) {
-    std::vector<Mention> mentions = annotation_of(fact.body).mentions;
-    const std::string_view speaker = speaker_of(fact.body);
-    if (!speaker.empty()) mentions.push_back({std::string(speaker), EntitySort::person});
-    std::set<Tag> counted;
-    for (const Mention& mention : mentions) {
-      std::string name = entities_.resolve(mention.name, fact.id());
-      const Tag tag = name_tag(store_, name);
-      Node& node = nodes_.try_emplace(tag, Node{std::move(name)}).first->second;
-      node.is_speaker = node.is_speaker || mention.name == speaker;
-      if (node.sort == EntitySort::thing || mention.name == speaker) node.sort = mention.sort;
-      if (counted.insert(tag).second) ++node.facts;
-    }
-  }
-
-  [[nodiscard]] std::vector<Node> nodes() const {
-    auto all = nodes_ | std::views::values | std::ranges::to<std::vector>();
-    std::ranges::sort(all, {}, [](const Node& node) {
-      return std::pair(-node.facts, std::string_view(node.name));
-    });
-    return all;
-  }
-
- private:
-  Store& store_;
-  const Entities& entities_;
-  std::map<Tag, Node> nodes_;
-};
+/// As `name_tag` compares names.
+std::string comparable_name(std::string_view name) {
+  return collapse_space(straighten_punctuation(fold_accents(name)));
+}
 
 /// Takes back the end of a fact if that was not yet known.
-Result<void> rewind(Store& store, Item& fact, Time known_at) {
-  std::vector<Position> enders = TRY(successors_of(store, fact.envelope));
-  if (std::ranges::contains(fact.envelope.refs, RefType::restates, &Ref::type)) return {};
-  for (const Position ender : enders) {
+Result<void> rewind(Store& store, ItemRow& fact, Time known_at) {
+  if (fact.status != Status::superseded) return {};
+  const Envelope envelope = TRY(store.log.read_envelope(fact.position));
+  if (std::ranges::contains(envelope.refs, RefType::restates, &Ref::type)) return {};
+  for (const Position ender : TRY(successors_of(store, envelope))) {
     if (TRY(store.log.read_envelope(ender)).recorded_at <= known_at) return {};
   }
-  if (fact.row.status == Status::superseded) fact.row.status = Status::current;
-  fact.row.valid_to.reset();
+  fact.status = Status::current;
+  fact.valid_to.reset();
   return {};
 }
 
-bool answers(const Item& fact, const GraphQuestion& question) {
-  if (question.known_at && fact.envelope.recorded_at > *question.known_at) return false;
-  const Time start = fact.body.occurred_at.value_or(fact.envelope.recorded_at);
+bool answers(const SketchedFact& fact, const GraphQuestion& question) {
+  const ItemRow& row = fact.row;
+  if (question.known_at && fact.sketch->recorded_at > *question.known_at) return false;
   if (question.as_of)
-    return start <= *question.as_of && (!fact.row.valid_to || fact.row.valid_to > question.as_of);
-  return fact.row.status != Status::superseded || (question.with_past && fact.row.valid_to > start);
+    return fact.sketch->start <= *question.as_of &&
+           (!row.valid_to || row.valid_to > question.as_of);
+  return question.with_past ? fact.was_ever_true() : row.status != Status::superseded;
 }
 
-Result<std::vector<Item>> facts_of_owner(Store& store, Scope scope, std::string_view owner_name,
-                                         Task& task) {
-  const Items items(store, scope);
-  std::vector<Item> facts = TRY(items.load_all(TRY(items.list({.kind = Kind::fact})), task));
-  std::erase_if(facts, [&](const Item& fact) {
-    return !speaker_of(fact.body).empty() &&
-           fold_case(speaker_of(fact.body)) != fold_case(owner_name);
+Result<std::vector<SketchedFact>> facts_of_owner(Mind& mind, Scope scope,
+                                                 std::string_view owner_name, Task& task) {
+  std::vector<SketchedFact> facts = TRY(mind.caches().sketches.all(mind.store(), scope, task));
+  const std::string owner = fold_case(owner_name);
+  std::erase_if(facts, [&](const SketchedFact& fact) {
+    return !fact.sketch->speaker.empty() && fold_case(fact.sketch->speaker) != owner;
+  });
+  return facts;
+}
+
+/// What `Entities::facts_about` gives, without reading each fact again.
+Result<std::vector<SketchedFact>> facts_of_entity(Mind& mind, Scope scope, const Entities& entities,
+                                                  std::string_view name, Task& task) {
+  Store& store = mind.store();
+  std::vector<ItemRow> rows;
+  for (const std::string& alias : entities.names_of(name)) {
+    for (const Naming naming : {Naming::mention, Naming::speaker})
+      rows.append_range(TRY(bearing(store, scope, name_tag(store, alias), naming)));
+  }
+  std::ranges::sort(rows, {}, &ItemRow::position);
+  rows.erase(std::ranges::unique(rows, {}, &ItemRow::position).begin(), rows.end());
+  std::vector<SketchedFact> facts = TRY(mind.caches().sketches.of(rows, Items(store, scope), task));
+  Census census(store, entities);
+  const std::size_t wanted = census.number_of(name);
+  std::erase_if(facts, [&](const SketchedFact& fact) {
+    return !std::ranges::contains(census.count(*fact.sketch), wanted);
   });
   return facts;
 }
@@ -78,57 +76,87 @@ Result<std::vector<Item>> facts_of_owner(Store& store, Scope scope, std::string_
 }  // namespace
 
 Result<std::vector<Node>> list_nodes(Store& store, Scope scope, Task& task) {
-  const Entities entities = TRY(Entities::load(store, scope));
-  const Items items(store, scope);
-  Census census(store, entities);
-  for (const ItemRow& row : TRY(items.list({.kind = Kind::fact}))) {
-    TRY(task.keep_going());
-    if (const auto fact = TRY(items.load_if_whole(row, task))) census.count(*fact);
-  }
-  return census.nodes();
+  FactSketches sketches;
+  return census_of(store, scope, TRY(Entities::load(store, scope)), sketches, task);
 }
 
-Result<Neighbourhood> neighbourhood_of(Store& store, Scope scope, const GraphQuestion& question,
+Result<std::vector<Node>> nodes_matching(Mind& mind, Scope scope, std::string_view text,
+                                         Task& task) {
+  Store& store = mind.store();
+  const Entities entities = TRY(Entities::load(store, scope));
+  std::vector<Node> nodes = TRY(census_of(store, scope, entities, mind.caches().sketches, task));
+  const std::string wanted = comparable_name(text);
+  if (wanted.empty()) return nodes;
+  std::set<std::string> chiefs;
+  for (const std::string& alias : entities.joined_names()) {
+    if (comparable_name(alias).contains(wanted))
+      chiefs.insert(comparable_name(entities.resolve(alias)));
+  }
+  std::erase_if(nodes, [&](const Node& node) {
+    const std::string name = comparable_name(node.name);
+    return !name.contains(wanted) && !chiefs.contains(name);
+  });
+  return nodes;
+}
+
+std::vector<std::string> aliases_of(const Store& store, const Entities& entities,
+                                    std::string_view chief) {
+  const Tag tag = name_tag(store, chief);
+  std::vector<std::string> aliases = entities.names_of(chief);
+  std::erase_if(aliases, [&](const std::string& alias) {
+    return name_tag(store, alias) == tag || name_tag(store, entities.resolve(alias)) != tag;
+  });
+  return aliases;
+}
+
+std::unexpected<Error> no_such_entity() {
+  return fail(Errc::not_found,
+              "No fact names that. `keepstone graph` lists the entities, and `keepstone "
+              "consolidate` finds more.");
+}
+
+Result<Neighbourhood> neighbourhood_of(Mind& mind, Scope scope, const GraphQuestion& question,
                                        Task& task) {
+  Store& store = mind.store();
   const Entities entities = TRY(Entities::load(store, scope));
   const auto is_same = [&](std::string_view a, std::string_view b) {
     return name_tag(store, a) == name_tag(store, b);
   };
   const std::string owner(question.owner_name.empty() ? kOwnerNode : question.owner_name);
   const bool is_owner = is_same(question.name, kOwnerNode) || is_same(question.name, owner);
-  std::vector<Item> facts = TRY(is_owner ? facts_of_owner(store, scope, owner, task)
-                                         : entities.facts_about(question.name, task));
-  if (facts.empty()) {
-    return fail(Errc::not_found,
-                "No fact names that. `keepstone graph` lists the entities, and `keepstone "
-                "consolidate` finds more.");
-  }
+  std::vector<SketchedFact> facts =
+      TRY(is_owner ? facts_of_owner(mind, scope, owner, task)
+                   : facts_of_entity(mind, scope, entities, question.name, task));
+  if (facts.empty()) return no_such_entity();
   const std::string name = is_owner ? owner : entities.resolve(question.name);
   Neighbourhood found{{name, EntitySort::person, std::ssize(facts)}};
   Census everything(store, entities);
   Census chosen(store, entities);
-  for (Item& fact : facts) {
-    everything.count(fact);
-    if (question.known_at) TRY(rewind(store, fact, *question.known_at));
+  Census ends(store, entities);
+  ends.include_owner(owner);
+  const std::size_t centre = ends.number_of(name);
+  for (SketchedFact& fact : facts) {
+    const FactSketch& sketch = *fact.sketch;
+    everything.count(sketch);
+    if (question.known_at) TRY(rewind(store, fact.row, *question.known_at));
     if (!answers(fact, question)) continue;
-    chosen.count(fact);
-    for (Edge& edge : annotation_of(fact.body).edges) {
-      for (std::string* end : {&edge.from, &edge.to})
-        *end = end->empty() ? owner : entities.resolve(*end, fact.id());
-      if (is_same(edge.from, name) || is_same(edge.to, name))
-        found.edges.emplace_back(std::move(edge), found.facts.size());
+    chosen.count(sketch);
+    for (const Edge& edge : sketch.edges) {
+      const std::size_t from = ends.number_of(edge.from, sketch.id);
+      const std::size_t to = ends.number_of(edge.to, sketch.id);
+      if (from != centre && to != centre) continue;
+      found.edges.emplace_back(
+          Edge{ends.by_number()[from].name, edge.relation, ends.by_number()[to].name},
+          found.facts.size());
     }
-    found.facts.push_back(std::move(fact));
+    found.facts.push_back(fact.row);
   }
   for (Node& node : everything.nodes()) {
     if (!is_owner && is_same(node.name, name)) found.node = std::move(node);
   }
   found.neighbours = chosen.nodes();
   std::erase_if(found.neighbours, [&](const Node& node) { return is_same(node.name, name); });
-  found.aliases = entities.names_of(name);
-  std::erase_if(found.aliases, [&](const std::string& alias) {
-    return is_same(alias, name) || !is_same(entities.resolve(alias), name);
-  });
+  found.aliases = aliases_of(store, entities, name);
   return found;
 }
 

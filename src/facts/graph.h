@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "memory/annotation.h"
-#include "memory/entities.h"
+#include "facts/census.h"
 
 // The graph as a scope sees it. Within a transaction.
 
@@ -15,16 +14,17 @@ namespace keepstone {
 /// The owner's node.
 inline constexpr std::string_view kOwnerNode = "me";
 
-struct Node {
-  std::string name;
-  EntitySort sort = EntitySort::thing;
-  /// How many facts name it, replaced ones too.
-  std::int64_t facts = 0;
-  bool is_speaker = false;
-};
-
 /// The most mentioned first.
 [[nodiscard]] Result<std::vector<Node>> list_nodes(Store& store, Scope scope, Task& task);
+/// The same, kept to those with a name or alias that holds the text, whatever the case or accents.
+[[nodiscard]] Result<std::vector<Node>> nodes_matching(Mind& mind, Scope scope,
+                                                       std::string_view text, Task& task);
+
+/// The names that stand for an entity in every fact, beside its chief one.
+[[nodiscard]] std::vector<std::string> aliases_of(const Store& store, const Entities& entities,
+                                                  std::string_view chief);
+
+[[nodiscard]] std::unexpected<Error> no_such_entity();
 
 struct GraphQuestion {
   std::string name;
@@ -39,8 +39,8 @@ struct GraphQuestion {
 struct Neighbourhood {
   Node node;
   std::vector<std::string> aliases;
-  /// Oldest first.
-  std::vector<Item> facts;
+  /// Oldest first, with the status that they had at `known_at`.
+  std::vector<ItemRow> facts;
   /// Between chief names, each with its place in `facts`.
   std::vector<std::pair<Edge, std::size_t>> edges;
   /// The other entities in those facts.
@@ -48,7 +48,7 @@ struct Neighbourhood {
 };
 
 /// Fails with `not_found` if no fact names the entity.
-[[nodiscard]] Result<Neighbourhood> neighbourhood_of(Store& store, Scope scope,
+[[nodiscard]] Result<Neighbourhood> neighbourhood_of(Mind& mind, Scope scope,
                                                      const GraphQuestion& question, Task& task);
 
 }  // namespace keepstone

@@ -89,6 +89,7 @@ void Entities::apply(const EntityChange& change) {
     ruled_on_.insert(ruled_on_.end(), {name, name_tag(*store_, change.other)});
   if (change.action == EntityChange::Action::split) {
     if (change.facts.empty()) aliases_.erase(name);
+    split_facts_.insert_range(change.facts);
     for (const std::string& alias : names_of(change.name)) {
       for (const Id& fact : change.facts)
         set_apart_[{name_tag(*store_, alias), fact}] = {alias, change.other};
@@ -114,7 +115,7 @@ std::string Entities::resolve(std::string_view name) const {
 
 std::string Entities::resolve(std::string_view name, const Id& fact) const {
   const auto apart =
-      set_apart_.empty() ? set_apart_.end() : set_apart_.find({name_tag(*store_, name), fact});
+      sets_apart(fact) ? set_apart_.find({name_tag(*store_, name), fact}) : set_apart_.end();
   return resolve(apart == set_apart_.end() ? name : apart->second.chief);
 }
 
@@ -131,6 +132,13 @@ std::vector<std::string> Entities::names_of(std::string_view name) const {
     if (alias.chief_tag == chief) consider(alias);
   }
   for (const auto& [key, alias] : set_apart_) consider(alias);
+  return names;
+}
+
+std::vector<std::string> Entities::joined_names() const {
+  std::vector<std::string> names;
+  names.reserve(aliases_.size());
+  for (const auto& [tag, alias] : aliases_) names.push_back(alias.name);
   return names;
 }
 

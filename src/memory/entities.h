@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -64,7 +65,11 @@ class Entities {
   [[nodiscard]] std::string resolve(std::string_view name, const Id& fact) const;
   /// Every name under which the entity's facts may be filed, the chief one first.
   [[nodiscard]] std::vector<std::string> names_of(std::string_view name) const;
+  /// Every name that was merged or renamed, or that another became.
+  [[nodiscard]] std::vector<std::string> joined_names() const;
   [[nodiscard]] bool is_ruled_on(std::string_view name) const;
+  /// Whether a split gives some name another meaning in this fact.
+  [[nodiscard]] bool sets_apart(const Id& fact) const { return split_facts_.contains(fact); }
 
   /// The facts that mention the entity or were said by it, replaced ones too, oldest first. `limit`
   /// is for each of its names, and keeps the newest.
@@ -86,6 +91,7 @@ class Entities {
   Scope scope_;
   std::map<Tag, Alias> aliases_;
   std::map<std::pair<Tag, Id>, Alias> set_apart_;
+  std::set<Id> split_facts_;
   std::vector<Tag> ruled_on_;
 };
 

@@ -67,6 +67,8 @@ class Planner {
       return {};
     }
     receipt.items.push_back(envelope.id);
+    if (const auto kind = kind_of(envelope)) ++receipt.of_kind[std::to_underlying(*kind)];
+    if (is_item) receipt.listed.push_back(position);
     if (is_derived) ++receipt.derived;
     // A damaged body can be forgotten too. It just tells us nothing more.
     const Body body = body_at(position);

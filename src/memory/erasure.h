@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -25,6 +26,10 @@ struct ErasureRequest {
 struct Receipt {
   /// The items asked for, then those derived from them.
   std::vector<Id> items;
+  /// How many of them are of each `Kind`.
+  std::array<std::int64_t, kKindNames.size()> of_kind{};
+  /// Those of them that can be shown, in the same order. A second copy of an item cannot.
+  std::vector<Position> listed;
   std::int64_t derived = 0;
   /// Ids asked for that had been forgotten before.
   std::int64_t already_erased = 0;

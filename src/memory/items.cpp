@@ -27,7 +27,6 @@ std::unexpected<Error> no_such_item(std::string_view suffix) {
 
 }  // namespace
 
-/// `rest` continues the WHERE clause, and may use ?11 and ?12 for `first` and `second`.
 Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, const Filter& filter,
                              std::int64_t first, std::int64_t second) const {
   // Only the conditions that apply are spelled out, so that SQLite sees which index serves.
@@ -118,9 +117,11 @@ Result<std::vector<ItemRow>> Items::list(const Filter& filter, std::int64_t offs
                           filter, limit, offset));
 }
 
-Result<std::vector<ItemRow>> Items::newest(const Filter& filter, std::int64_t limit) const {
-  return rows_in(
-      filtered(kRowColumns, "ORDER BY sort_time DESC, clock DESC LIMIT ?11", filter, limit));
+Result<std::vector<ItemRow>> Items::newest(const Filter& filter, std::int64_t limit,
+                                           std::int64_t offset) const {
+  return rows_in(filtered(kRowColumns,
+                          "ORDER BY sort_time DESC, clock DESC, writer DESC LIMIT ?11 OFFSET ?12",
+                          filter, limit, offset));
 }
 
 Result<std::int64_t> Items::count(const Filter& filter) const {
@@ -168,7 +169,7 @@ Result<std::vector<ItemRow>> Items::after(const Item& item, std::int64_t count) 
   return neighbours(item, "AND clock > ?11 ORDER BY clock LIMIT ?12", count);
 }
 
-Result<Item> Items::load(const ItemRow& row) const {
+Result<Item> Items::load(const ItemRow& row, Titled titled) const {
   Event event = TRY(store_->log.read(row.position));
   if (!event.body) {
     return fail(Errc::corrupt, "Event {} has lost its body. Run `keepstone verify`.",
@@ -180,7 +181,7 @@ Result<Item> Items::load(const ItemRow& row) const {
     return damaged_items();
   Item item{row, std::move(event.envelope), std::move(*event.body)};
   item.title = item.body.field(field::kTitle);
-  if (!item.title.empty()) return item;
+  if (!item.title.empty() || titled == Titled::no) return item;
   const auto title = TRY(store_->db.integer(
       "SELECT position FROM titles WHERE conversation = ? AND privacy >= ? ORDER BY clock DESC",
       {store_->tag(item.body.field(field::kConversation)),
@@ -193,8 +194,9 @@ Result<Item> Items::load(const ItemRow& row) const {
   return item;
 }
 
-Result<std::optional<Item>> Items::load_if_whole(const ItemRow& row, Task& task) const {
-  auto item = load(row);
+Result<std::optional<Item>> Items::load_if_whole(const ItemRow& row, Task& task,
+                                                 Titled titled) const {
+  auto item = load(row, titled);
   if (item || item.error().code != Errc::corrupt) return item;
   task.notice(fmt("An item was left out. {}", item.error().message));
   return std::nullopt;

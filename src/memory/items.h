@@ -39,6 +39,9 @@ struct Counts {
   std::int64_t passages = 0;
 };
 
+/// Whether a message gets its conversation's title, which takes a second read.
+enum class Titled : std::uint8_t { no, yes };
+
 /// Reads the items that a scope may see, within the caller's transaction.
 class Items {
  public:
@@ -64,7 +67,9 @@ class Items {
   /// Oldest first. A negative `limit` is none.
   [[nodiscard]] Result<std::vector<ItemRow>> list(const Filter& filter, std::int64_t offset = 0,
                                                   std::int64_t limit = -1) const;
-  [[nodiscard]] Result<std::vector<ItemRow>> newest(const Filter& filter, std::int64_t limit) const;
+  /// The reverse of `list`.
+  [[nodiscard]] Result<std::vector<ItemRow>> newest(const Filter& filter, std::int64_t limit,
+                                                    std::int64_t offset = 0) const;
   [[nodiscard]] Result<std::int64_t> count(const Filter& filter) const;
   [[nodiscard]] Result<PassageFilter> passages_of(const Filter& filter) const;
   /// Up to `limit` items from the one that holds passage `from`, in order of arrival.
@@ -75,16 +80,20 @@ class Items {
   [[nodiscard]] Result<std::vector<ItemRow>> after(const Item& item, std::int64_t count) const;
 
   /// Fails with `corrupt`, naming the event, if its body is damaged.
-  [[nodiscard]] Result<Item> load(const ItemRow& row) const;
+  [[nodiscard]] Result<Item> load(const ItemRow& row, Titled titled = Titled::yes) const;
   /// Nothing, and a notice, if its body is damaged: one bad item must not hide the rest.
-  [[nodiscard]] Result<std::optional<Item>> load_if_whole(const ItemRow& row, Task& task) const;
+  [[nodiscard]] Result<std::optional<Item>> load_if_whole(const ItemRow& row, Task& task,
+                                                          Titled titled = Titled::yes) const;
   [[nodiscard]] Result<std::vector<Item>> load_all(const std::vector<ItemRow>& rows,
                                                    Task& task) const;
 
- private:
+  /// Any columns of the table `items`, for readers in this folder. `rest` continues the WHERE
+  /// clause, and may use ?11 and ?12 for `first` and `second`.
   [[nodiscard]] Result<Rows> filtered(std::string_view columns, std::string_view rest,
                                       const Filter& filter, std::int64_t first = 0,
                                       std::int64_t second = 0) const;
+
+ private:
   [[nodiscard]] Result<std::vector<ItemRow>> neighbours(const Item& item, std::string_view rest,
                                                         std::int64_t count) const;
 

@@ -6,6 +6,7 @@
 #include "memory/local_state.h"
 #include "memory/replacement.h"
 #include "memory/scrub.h"
+#include "memory/shared_caches.h"
 #include "memory/spare.h"
 #include "memory/standing.h"
 
@@ -61,6 +62,8 @@ Mind::Mind(MindFiles files, Effects effects, std::unique_ptr<Store> store, bool 
     : files_(std::move(files)),
       effects_(std::move(effects)),
       store_(std::move(store)),
+      caches_(is_on_disk ? SharedCaches::of(files_.mind(), store_->db)
+                         : std::make_shared<SharedCaches>()),
       is_on_disk_(is_on_disk) {}
 
 bool Mind::exists(const MindFiles& files) {
@@ -157,6 +160,7 @@ Result<void> Mind::bring_up_to_date(Task& task) {
 Result<Transaction> Mind::read() {
   Transaction snapshot = TRY(store_->db.begin_read());
   const std::int64_t end = TRY(store_->feed.end());
+  bool has_lost_items = false;
   for (Change& change : TRY(store_->feed.after(seen_change_.value_or(end)))) {
     if (change.kind == Change::Kind::knowledge) continue;
     if (change.kind == Change::Kind::rebuild) {
@@ -166,7 +170,12 @@ Result<Transaction> Mind::read() {
     if (change.kind != Change::Kind::vectors) store_->cards.forget(change.first, change.last);
     if (change.kind != Change::Kind::passages && change.kind != Change::Kind::restated)
       store_->vectors.forget_codes(change.first, change.last);
+    if (change.kind == Change::Kind::erasure || change.kind == Change::Kind::rebuild) {
+      caches_->sketches.forget(change.first, change.last);
+      has_lost_items = true;
+    }
   }
+  if (has_lost_items) caches_->vocabulary.drop_if_stale(*store_);
   store_->cards.trim();
   seen_change_ = end;
   return snapshot;

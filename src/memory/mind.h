@@ -14,6 +14,8 @@
 
 namespace keepstone {
 
+struct SharedCaches;
+
 /// Adds events, and their views with them, to the transaction of one `Mind::write`.
 class Recorder {
  public:
@@ -52,6 +54,7 @@ class Mind {
                                                Task& task);
 
   [[nodiscard]] Store& store() { return *store_; }
+  [[nodiscard]] SharedCaches& caches() { return *caches_; }
   [[nodiscard]] const MindFiles& files() const { return files_; }
   [[nodiscard]] const Effects& effects() const { return effects_; }
 
@@ -99,6 +102,8 @@ class Mind {
   MindFiles files_;
   Effects effects_;
   std::unique_ptr<Store> store_;
+  /// Declared after the store, so that it is let go of while the file is still open.
+  std::shared_ptr<SharedCaches> caches_;
   bool is_on_disk_;
   StorageKey storage_key_;
   /// The last change that the codes and cards in memory reflect.

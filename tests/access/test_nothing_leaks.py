@@ -23,7 +23,7 @@ LOCAL_ONLY |= {"export", "backup", "restore", "prove", "anchor"}
 FOR_READERS = {"recall", "context", "show", "list", "wiki", "status", "graph", "check"}
 FOR_WRITERS = FOR_READERS | {"remember", "record", "forget"}
 FOR_OWNERS = {"token", "mind", "consent", "audit", "promote", "unflag", "pause", "resume"}
-FOR_OWNERS |= {"consolidate", "fact", "review", "entity", "signin"}
+FOR_OWNERS |= {"consolidate", "fact", "review", "entity", "timeline", "signin"}
 
 NEVER = {"zqrestricted", "zqflagged", "zqothermind"}
 
@@ -86,7 +86,8 @@ class World:
         ways = {
             "recall": [{"query": QUERY, **more} for more in
                        ({}, {"loose": True}, {"all_minds": True}, {"across": ["other"]},
-                        {"restricted": True}, {"explain": True}, {"as_of": "2100"})],
+                        {"restricted": True}, {"explain": True}, {"as_of": "2100"},
+                        {"partial": True})],
             "context": [{"query": QUERY, "loose": True, "depth": 5, "about_me": True},
                         {"query": QUERY, "all_minds": True}, {"query": QUERY}, {"about_me": True}],
             "show": [{"id": i, "around": 5} for i in (*self.ids, self.open_id)],
@@ -94,8 +95,9 @@ class World:
             "wiki": [{}, {"action": "health"},
                      *({"action": action, "name": name} for action in ("show", "history")
                        for name in ("vault", "Profile", "Graz"))],
-            "graph": [{}, {"restricted": True},
-                      *({"entity": e, "past": True} for e in ("me", "Graz"))],
+            "graph": [{}, {"restricted": True}, {"map": True}, {"matching": "z"},
+                      *({"entity": e, way: True}
+                        for e in ("me", "Graz") for way in ("past", "map"))],
             "check": [{"claim": f"{QUERY} is secret"}, {"claim": "My sister moved to Graz."}],
             "fact": [{"action": "history", "id": i} for i in self.ids],
             "entity": [{"action": "split", "name": "Graz"}],

@@ -69,6 +69,8 @@ Result<Json> list(Call& call) {
   const std::int64_t offset = call.request.integer("offset").value_or(0);
   const std::int64_t limit =
       call.request.integer("limit").value_or(call.request.flag("all") ? -1 : kItemsPerPage);
+  if (call.request.flag("standing") && call.request.flag("versions"))
+    return fail(Errc::usage, "--standing leaves out what --versions adds. Give one of them.");
   Json reply;
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());
@@ -76,7 +78,10 @@ Result<Json> list(Call& call) {
     Filter filter = TRY(filter_of(call, mind));
     filter.only_flagged = call.request.flag("flagged");
     filter.without_old_versions = !call.request.flag("versions");
-    const std::vector<ItemRow> rows = TRY(items.list(filter, offset, limit));
+    filter.without_superseded = call.request.flag("standing");
+    const std::vector<ItemRow> rows =
+        TRY(call.request.flag("newest") ? items.newest(filter, limit, offset)
+                                        : items.list(filter, offset, limit));
     TRY(Audit::check_could_afford(call.caller.grant, std::ssize(rows)));
     const std::int64_t total = TRY(items.count(filter));
     reply["items"] = to_json(TRY(items.load_all(rows, call.task)));
@@ -119,6 +124,7 @@ Operation list_operation() {
           .summary = "List items, oldest first",
           .details = "Gives fifty at a time. An item with no date is placed by when it was stored.",
           .examples = {{"list --kind fact --all", "Every fact, replaced ones too"},
+                       {"list --kind fact --standing --newest", "What is true now, latest first"},
                        {"list --since yesterday", ""}},
           .parameters = with_filters(
               {{"all", Type::flag, "", "Lift the limit of fifty"},
@@ -127,6 +133,8 @@ Operation list_operation() {
                 .placeholder = "N",
                 .about = "How many at most",
                 .least = 1},
+               {"newest", Type::flag, "", "Newest first"},
+               {"standing", Type::flag, "", "Leave out what was replaced"},
                {"flagged", Type::flag, "", "Only items flagged as trying to hijack a model"},
                {"versions", Type::flag, "", "Include the older versions of documents"},
                {"offset", Type::integer, "N", "Pass over the first N"},

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "api/filters.h"
 #include "api/item_json.h"
 #include "api/receipts.h"
@@ -7,18 +9,26 @@
 namespace keepstone {
 namespace {
 
-constexpr std::size_t kMostPreviewed = 20;
+constexpr std::int64_t kMostPreviewed = 20;
 
-Result<Json> preview_of(const Receipt& receipt, Mind& mind, Scope scope, Task& task) {
+Result<void> add_preview(Call& call, Mind& mind, Scope scope, const Receipt& receipt, Json& reply) {
   const Transaction snapshot = TRY(mind.read());
   const Items items(mind.store(), scope);
+  const std::int64_t offset = call.request.integer("offset").value_or(0);
+  const std::int64_t total = std::ssize(receipt.listed);
   std::vector<ItemRow> rows;
-  for (const Id& id :
-       std::span(receipt.items).first(std::min(kMostPreviewed, receipt.items.size()))) {
-    if (const auto row = TRY(items.at(TRY(mind.store().log.find(id)).value_or(0))))
-      rows.push_back(*row);
+  for (const Position position :
+       receipt.listed | std::views::drop(offset) | std::views::take(kMostPreviewed)) {
+    if (const auto row = TRY(items.at(position))) rows.push_back(*row);
   }
-  return to_json(TRY(items.load_all(rows, task)));
+  reply["preview"] = to_json(TRY(items.load_all(rows, call.task)));
+  reply["preview_total"] = total;
+  reply["next_offset"] = offset + kMostPreviewed < total ? Json(offset + kMostPreviewed) : Json();
+  Json& kinds = reply["kinds"] = Json::object();
+  for (const auto [name, count] : std::views::zip(kKindNames, receipt.of_kind)) {
+    if (count > 0) kinds[name] = count;
+  }
+  return {};
 }
 
 /// Before anything is erased, so that a slip in the path costs no receipt.
@@ -52,6 +62,10 @@ Result<void> add_receipt(Call& call, Mind& mind, const Selection& selection, Rec
 Result<Json> run_forget(Call& call) {
   const Request& request = call.request;
   TRY(check_selection(request));
+  // Somebody could take it to spare the first N.
+  if (request.has("offset") && !request.flag("dry_run"))
+    return fail(Errc::usage,
+                "--offset only pages through a preview. Add --dry-run, or leave it out.");
   TRY(check_receipt_path(request));
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   ErasureRequest wanted{TRY(selection_of(call, mind)), request.integer("expect")};
@@ -90,8 +104,7 @@ Result<Json> run_forget(Call& call) {
   Json reply = {{"erased", to_json(receipt.items)},     {"derived", receipt.derived},
                 {"titles", std::ssize(receipt.titles)}, {"pending", receipt.pending},
                 {"source_files", receipt.source_files}, {"dry_run", is_dry_run}};
-  if (is_dry_run)
-    reply["preview"] = TRY(preview_of(receipt, mind, wanted.selection.scope, call.task));
+  if (is_dry_run) TRY(add_preview(call, mind, wanted.selection.scope, receipt, reply));
   if (is_dry_run || !call.caller.is_owner()) return reply;
   reply["exports"] = exports_of(mind);
   if (const auto added =
@@ -115,12 +128,13 @@ Operation forget_operation() {
       .examples = {{"forget 7Q3M9XKD2B", "Shows what will go, then asks"},
                    {"forget --matching \"gate code\" --dry-run", "See what holds a phrase"},
                    {"forget --import 5T8WN2C4HA --yes", "Erase all that one import added"}},
-      .parameters =
-          with_selection({{"expect", Type::integer, "N", "Refuse unless exactly N items would go"},
-                          {.name = "receipt",
-                           .placeholder = "FILE",
-                           .about = "Write the signed receipt to a new file",
-                           .is_local_only = true}}),
+      .parameters = with_selection(
+          {{"expect", Type::integer, "N", "Refuse unless exactly N items would go"},
+           {"offset", Type::integer, "N", "In a dry run, show the 20 items after the first N"},
+           {.name = "receipt",
+            .placeholder = "FILE",
+            .about = "Write the signed receipt to a new file",
+            .is_local_only = true}}),
       .outputs = {{"erased", kArray},
                   {"derived", kNumber},
                   {"titles", kNumber},

@@ -5,6 +5,7 @@
 #include "api/filters.h"
 #include "api/item_json.h"
 #include "api/table.h"
+#include "facts/graph_map.h"
 #include "memory/layouts.h"
 #include "memory/selection.h"
 #include "wiki/upkeep.h"
@@ -29,7 +30,40 @@ Json to_json(const Edge& edge, const Item& fact) {
   return json;
 }
 
-Result<Json> look(Call& call, Store& store) {
+Result<Json> draw_map(Call& call, Mind& mind) {
+  const Request& request = call.request;
+  const auto centre = request.has("entity") ? std::optional(request.text("entity")) : std::nullopt;
+  const GraphMap map =
+      TRY(map_of(mind, call.scope, centre, call.home.settings().my_name, call.task));
+  Json reply = {{"entity", nullptr},      {"entities", Json::array()}, {"edges", Json::array()},
+                {"links", Json::array()}, {"facts", Json::array()},    {"total", map.total}};
+  if (centre) {
+    reply["entity"] = to_json(map.nodes.front().node);
+    reply["entity"]["aliases"] = map.aliases_of_centre;
+  }
+  for (const auto& [node, since, is_owner] : map.nodes) {
+    Json& json = reply["entities"].emplace_back(to_json(node));
+    json["since"] = format_time(since);
+    json["is_owner"] = is_owner;
+  }
+  const Items items(mind.store(), call.scope);
+  for (const auto& [edge, opening, closing] : map.edges) {
+    Item fact = TRY(items.load(closing, Titled::no));
+    if (opening.position != closing.position) {
+      const Item first = TRY(items.load(opening, Titled::no));
+      fact.body.occurred_at = first.body.occurred_at;
+      fact.envelope.recorded_at = first.envelope.recorded_at;
+    }
+    reply["edges"].push_back(to_json(edge, fact));
+  }
+  for (const auto& [from, to, facts, since] : map.links) {
+    reply["links"].push_back(
+        {{"from", from}, {"to", to}, {"facts", facts}, {"since", format_time(since)}});
+  }
+  return reply;
+}
+
+Result<Json> look(Call& call, Mind& mind) {
   const Request& request = call.request;
   const std::size_t limit = request.flag("all") ? SIZE_MAX : kUsualLimit;
   Json reply = {{"entity", nullptr},
@@ -43,33 +77,44 @@ Result<Json> look(Call& call, Store& store) {
     const Time now = call.home.effects().now();
     if (const auto time = TRY(request.time("as_of", now))) question.as_of = time->last;
     if (const auto time = TRY(request.time("known_at", now))) question.known_at = time->last;
-    found = TRY(neighbourhood_of(store, call.scope, question, call.task));
+    found = TRY(neighbourhood_of(mind, call.scope, question, call.task));
     reply["entity"] = to_json(found.node);
     reply["entity"]["aliases"] = found.aliases;
   } else {
     if (request.has("as_of") || request.has("known_at"))
       return fail(Errc::usage, "Name an entity, or `me`, to ask about a time.");
-    found.neighbours = TRY(list_nodes(store, call.scope, call.task));
-    if (found.neighbours.empty())
+    const std::string text = well_formed(request.text("matching"));
+    found.neighbours = TRY(nodes_matching(mind, call.scope, text, call.task));
+    reply["total"] = std::ssize(found.neighbours);
+    if (found.neighbours.empty() && text.empty())
       call.task.notice(
           "No fact names anything yet. `keepstone consolidate` finds facts in your history.");
   }
   for (const Node& node :
        found.neighbours | std::views::take(std::min(limit, found.neighbours.size())))
     reply["entities"].push_back(to_json(node));
+  const Items items(mind.store(), call.scope);
   for (const auto& [edge, fact] : std::span(found.edges).last(std::min(limit, found.edges.size())))
-    reply["edges"].push_back(to_json(edge, found.facts[fact]));
-  reply["facts"] = to_json(std::span(found.facts).last(std::min(limit, found.facts.size())));
+    reply["edges"].push_back(to_json(edge, TRY(items.load(found.facts[fact], Titled::no))));
+  const auto newest = std::span(found.facts).last(std::min(limit, found.facts.size()));
+  reply["facts"] = to_json(TRY(items.load_all({newest.begin(), newest.end()}, call.task)));
   if (std::max({found.neighbours.size(), found.edges.size(), found.facts.size()}) > limit)
     call.task.notice(fmt("Each list is cut to {}. --all gives the rest.", limit));
   return reply;
 }
 
 Result<Json> show_graph(Call& call) {
+  const Request& request = call.request;
+  const bool is_map = request.flag("map");
+  if (request.has("matching") && (is_map || request.has("entity")))
+    return fail(Errc::usage,
+                "--matching searches the list of entities. Give it with no entity and no --map.");
+  if (is_map && (request.has("as_of") || request.has("known_at")))
+    return fail(Errc::usage, "A map holds every time at once. Leave out --as-of and --known-at.");
   Json reply;
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());
-    reply = TRY(look(call, mind.store()));
+    reply = TRY(is_map ? draw_map(call, mind) : look(call, mind));
     return {};
   }));
   return reply;
@@ -154,11 +199,18 @@ Operation graph_operation() {
           "Every relation comes from a fact, with the time that it was true and the time that it "
           "was learned. "
           "With no name it lists the entities; `me` is you.",
-      .examples = {{"graph", ""}, {"graph me --as-of 2024-01-01", "Your relations on that day"}},
+      .examples = {{"graph --matching ana", "Entities with that in a name"},
+                   {"graph me --as-of 2024-01-01", "Your relations on that day"},
+                   {"graph --map", "The chief entities, and what joins them"}},
       .parameters = {{"entity", Type::text, "ENTITY", "Any of its names", Place::sentence},
                      {"as_of", Type::text, "TIME", "What was true at this time"},
                      {"known_at", Type::text, "TIME", "Go by what had been learned by this time"},
                      {"past", Type::flag, "", "Include what is no longer true"},
+                     {"map", Type::flag, "", "Give what it takes to draw the graph, at every time"},
+                     {.name = "matching",
+                      .placeholder = "TEXT",
+                      .about = "Only entities with this in a name or alias",
+                      .may_be_empty = true},
                      {"all", Type::flag, "", "Do not cut the lists to 50"},
                      kRestricted},
       .outputs = {{"entities", kArray}, {"edges", kArray}, {"facts", kArray}},

@@ -3,9 +3,30 @@
 #include "api/searching.h"
 #include "api/table.h"
 #include "memory/decisions.h"
+#include "recall/completion.h"
 
 namespace keepstone {
 namespace {
+
+/// The query with its last word finished, unless one of the minds knows that word as it stands.
+Result<std::optional<std::string>> completed_query(Call& call) {
+  const std::string query = well_formed(call.request.text("query"));
+  if (query.size() > kLongestQuery) return std::nullopt;
+  bool is_whole = false;
+  Completion best;
+  TRY(for_each_mind(call, [&](Call& there) {
+    return there.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
+      if (is_whole) return {};
+      Completion found = TRY(complete(mind, there.scope, query));
+      is_whole = found.is_whole;
+      if (found.word && (!best.word || found.word->count > best.word->count))
+        best = std::move(found);
+      return {};
+    });
+  }));
+  if (is_whole || !best.word) return std::nullopt;
+  return query.substr(0, best.begin) + best.word->spelling;
+}
 
 Result<Json> run_recall(Call& call) {
   const Request& request = call.request;
@@ -16,6 +37,10 @@ Result<Json> run_recall(Call& call) {
   // A term's weight comes from every item, so the full account is for the owner.
   if (request.flag("explain") && !call.caller.is_owner())
     return fail(Errc::forbidden, "Only the owner may ask for --explain. Leave it out.");
+  if (request.flag("partial") && !call.caller.is_owner())
+    return fail(Errc::forbidden, "Only the owner may ask for --partial. Leave it out.");
+  std::optional<std::string> completed;
+  if (request.flag("partial")) completed = TRY(completed_query(call));
   if (!call.caller.is_owner()) wish.preferred_project = call.caller.project();
   Inquiry inquiry;
   Answer answer;
@@ -23,7 +48,7 @@ Result<Json> run_recall(Call& call) {
     return there.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
       wish.filter = TRY(filter_of(there, mind));
       wish.filter.without_superseded = !wish.filter.as_of;
-      inquiry = TRY(inquiry_of(there, mind, is_fallback));
+      inquiry = TRY(inquiry_of(there, mind, is_fallback, completed));
       Answer found = TRY(recall(mind, there.scope, inquiry, wish, call.task));
       for (Hit& hit : found.hits) hit.item.mind = mind.files().name;
       answer.merge(std::move(found), wish.count);
@@ -35,6 +60,7 @@ Result<Json> run_recall(Call& call) {
              {"relevance", kRelevanceNames[std::to_underlying(answer.relevance)]},
              {"minds", minds_of(call)},
              {"results", Json::array()}};
+  if (request.flag("partial")) reply["completed"] = completed ? Json(*completed) : Json();
   if (answer.hits.empty() && call.caller.is_owner() && call.caller.mind.empty() &&
       call.visits.size() == 1 && call.visits.front().mind != kPersonalMind &&
       !request.has("across")) {
@@ -77,6 +103,7 @@ Operation recall_operation() {
             .most = 1000},
            {"explain", Type::flag, "", "Show why each result ranked"},
            {"loose", Type::flag, "", "Give the nearest results, even if they seem unrelated"},
+           {"partial", Type::flag, "", "The last word may be unfinished"},
            {"as_of", Type::text, "TIME", "What had happened and was true at this time"},
            kRestricted})),
       .outputs = {{"mode", kString},
