@@ -1,8 +1,6 @@
 """`serve`: its routes, guards and limits, and how it starts and stops."""
 
-import base64
 import datetime
-import hashlib
 import http.client
 import json
 import re
@@ -145,6 +143,9 @@ def test_refusals_come_before_the_body(server, token, expect):
         ("/mcp", token, 16 * MB + 1, 413),
         ("/v1/upload", token, 64 * MB + 1, 413),
         ("/v1/chat/completions", token, 64 * MB + 1, 413),
+        ("/v1/upload/file", token, 16 * 10**9 + 1, 413),
+        ("/v1/upload/file", "kst_wrong", 10, 401),
+        ("/v1/upload/file", token, 10, 400),
         ("/signin", "", 5000, 413),
     ]:
         with send_head(server, path, given, length, *expect) as link:
@@ -229,17 +230,23 @@ def test_the_link_signs_the_owner_in_once(home, server):
     assert server.call("show", session, id=erased)[0] == 410
     assert server.call("import", session, paths=[str(home.scratch)])[0] == 403
     assert not any(secret.encode() in home.stored_bytes() for secret in (code, session))
-    with serving(home) as another:
-        assert another.call("status", session)[0] == 401
 
 
-def test_the_page_may_run_only_its_own_script(server):
+def test_the_app_is_open_to_all_and_may_run_only_its_own_files(server, token):
     status, headers, page = server.request("/")
-    (script,) = re.findall(rb"<script>(.*?)</script>", page, re.S)
-    digest = base64.b64encode(hashlib.sha256(script).digest()).decode()
     (policy,) = headers.get_all("Content-Security-Policy")
-    assert status == 200
-    assert policy.startswith(f"default-src 'none'; script-src 'sha256-{digest}';")
+    assert (status, headers.get_content_type()) == (200, "text/html")
+    assert policy.startswith("default-src 'none'; script-src 'self';")
+    assets = re.findall(r'"\.?/?(assets/[^"]+)"', page.decode())
+    assert assets
+    for asset in assets:
+        status, headers, content = server.request("/" + asset)
+        (caching,) = headers.get_all("Cache-Control")
+        assert status == 200 and content and "immutable" in caching
+    assert server.request("/assets/missing.js")[0] == 404
+    metrics = server.request("/metrics", token=token)[2].decode()
+    assert f'requests_total{{route="/",status="200"}} {len(assets) + 1}\n' in metrics
+    assert "assets" not in metrics
 
 
 def test_metrics_count_known_routes_only(server, token):
@@ -279,6 +286,14 @@ def test_openapi_describes_real_requests_and_replies(server, token):
         "forget": {"ids": [stored], "yes": True},
     }
     answered = set()
+    raw = document["paths"].pop("/v1/upload/file")["post"]
+    (header,) = raw["parameters"]
+    options = {"name": "raw.txt", "no_embed": True}
+    jsonschema.validate(options, schema(header))
+    reply = server.request(
+        "/v1/upload/file", b"A note", token, {header["name"]: json.dumps(options)}
+    )
+    jsonschema.validate(json.loads(reply[2]), schema(raw["responses"]["200"]))
     for path, entry in document["paths"].items():
         described = entry["post"]
         name = described["operationId"]

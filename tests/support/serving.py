@@ -34,6 +34,13 @@ class Server:
         status, _, reply = self.request(f"/v1/{operation}", body, token)
         return status, json.loads(reply)
 
+    def sign_in(self, url=None, **more):
+        """The token of a browser that has opened this link, or else the one that was printed."""
+        code = (url or self.sign_in_url).split("#signin=")[1]
+        status, _, reply = self.request("/signin", {"code": code, **more})
+        assert status == 200, reply
+        return json.loads(reply)["token"]
+
 
 def token_for(home, name, *options):
     return home.run("token", "create", name, *options)["token"]
