@@ -52,7 +52,7 @@ Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments, Ta
       run_program(
           std::move(command), TRY(File::open("/dev/null", O_RDONLY)), kMostOutput, kMostSeconds,
           {task.cancel, kSecondsToStop, [&](std::string_view line) { relay_progress(line, task); }})
-          .transform_error([](Error cause) {
+          .transform_error([](const Error& cause) {
             return cause.code == Errc::interrupted ? cause : cause.during("The work's own process");
           }));
   Result<Json> reply = parse_json(finished.output);
