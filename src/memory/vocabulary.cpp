@@ -21,6 +21,20 @@ std::string folded_word(std::string_view written) {
   return word;
 }
 
+bool is_small_letter(char c) { return c >= 'a' && c <= 'z'; }
+bool is_capital_letter(char c) { return c >= 'A' && c <= 'Z'; }
+
+bool may_be_in_a_word(char c) {
+  return is_small_letter(c) || is_capital_letter(c) || is_digit(c) || c == '_' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// Small letters, of which the first may be a capital.
+bool is_plain_word(std::string_view run) {
+  if (!run.empty() && is_capital_letter(run.front())) run.remove_prefix(1);
+  return std::ranges::all_of(run, is_small_letter);
+}
+
 }  // namespace
 
 Result<bool> Vocabulary::is_stale(Store& store) const {
@@ -40,15 +54,24 @@ Result<bool> Vocabulary::is_stale(Store& store) const {
 
 void Vocabulary::count_words(Analyzer& analyzer, std::string_view text, bool is_restricted,
                              std::size_t most) {
-  for (const Token& token : analyzer.tokens(text)) {
-    const std::string_view written = token.range.of(text);
-    if (written.size() < 3 || written.size() > kLongestOfferedWord) continue;
+  const auto count = [&](std::string_view written) {
+    if (written.size() < 3 || written.size() > kLongestOfferedWord) return;
     auto word = held_.words.find(written);
     if (word == held_.words.end()) {
-      if (held_.words.size() >= most || std::ranges::all_of(written, is_digit)) continue;
+      if (held_.words.size() >= most || std::ranges::all_of(written, is_digit)) return;
       word = held_.words.emplace(written, Tally{folded_word(written)}).first;
     }
     ++(is_restricted ? word->second.restricted : word->second.open);
+  };
+  // The analyzer also stems and hashes, so it gets only what is not plainly one word.
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    for (end = begin; end < text.size() && may_be_in_a_word(text[end]);) ++end;
+    const std::string_view run = text.substr(begin, end - begin);
+    if (is_plain_word(run)) {
+      count(run);
+    } else {
+      for (const Token& token : analyzer.tokens(run)) count(token.range.of(run));
+    }
   }
 }
 

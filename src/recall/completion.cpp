@@ -42,13 +42,13 @@ Result<bool> is_term_in_sight(Store& store, Scope scope, Tag term) {
 
 }  // namespace
 
-Result<Completion> complete(Mind& mind, Scope scope, std::string_view query) {
+Result<WordCompletion> complete(Mind& mind, Scope scope, std::string_view query) {
   Store& store = mind.store();
   const std::optional<Token> last = last_word_of(store.analyzer, query);
-  if (!last) return Completion{};
+  if (!last) return WordCompletion{};
   const Transaction snapshot = TRY(mind.read());
-  if (TRY(is_term_in_sight(store, scope, last->term))) return Completion{.is_whole = true};
-  return Completion{
+  if (TRY(is_term_in_sight(store, scope, last->term))) return WordCompletion{.is_whole = true};
+  return WordCompletion{
       .word = TRY(mind.caches().vocabulary.commonest(store, scope, last->range.of(query))),
       .begin = last->range.begin};
 }

@@ -11,7 +11,7 @@
 namespace keepstone {
 
 /// What one mind makes of a query's last word.
-struct Completion {
+struct WordCompletion {
   /// It is a word or a stem there as it stands, and so is to be left alone.
   bool is_whole = false;
   /// Otherwise the commonest word that starts with it, if any does.
@@ -22,6 +22,6 @@ struct Completion {
 
 /// Offers nothing unless the query ends in a word of two letters or more that is no stop word.
 /// Knows only the words that the scope, one of the owner's two, may see.
-[[nodiscard]] Result<Completion> complete(Mind& mind, Scope scope, std::string_view query);
+[[nodiscard]] Result<WordCompletion> complete(Mind& mind, Scope scope, std::string_view query);
 
 }  // namespace keepstone

@@ -13,11 +13,11 @@ Result<std::optional<std::string>> completed_query(Call& call) {
   const std::string query = well_formed(call.request.text("query"));
   if (query.size() > kLongestQuery) return std::nullopt;
   bool is_whole = false;
-  Completion best;
+  WordCompletion best;
   TRY(for_each_mind(call, [&](Call& there) {
     return there.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
       if (is_whole) return {};
-      Completion found = TRY(complete(mind, there.scope, query));
+      WordCompletion found = TRY(complete(mind, there.scope, query));
       is_whole = found.is_whole;
       if (found.word && (!best.word || found.word->count > best.word->count))
         best = std::move(found);
