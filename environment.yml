@@ -7,6 +7,7 @@ dependencies:
   - ninja=1.13.2
   - ccache=4.14
   - rust=1.96.0
+  - nodejs=24.16.0 # Bundles the web app. The program does not need it.
   - onnxruntime-cpp=1.24.2=*cpu*
   - libhwy=1.4.0
   - simdjson=4.6.11

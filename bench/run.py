@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import browsing
 import faithfulness
 import fit
 import labelled
@@ -65,11 +66,14 @@ class Bench:
     def faithfulness(self) -> None:
         faithfulness.report(self.data, self.scratch)
 
+    def web(self) -> None:
+        browsing.report(self.data, self.kept)
+
     def parts(self) -> dict[str, Callable[[], None]]:
         intake = Intake(self.data, self.scratch)
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
-        return {part.__name__: part for part in (*own, *more, self.faithfulness)}
+        return {part.__name__: part for part in (*own, *more, self.faithfulness, self.web)}
 
 
 def main(data: str, *chosen: str) -> None:

@@ -72,6 +72,26 @@ once() {
   cp "$2" "$stamp"
 }
 
+# The web app's libraries, its bundler and its linters. Needs Node.js on the PATH.
+provide_web_packages() {
+  [ -d web/node_modules ] || rm -f .toolchain/.done-package-lock.json
+  once . web/package-lock.json npm ci --prefix web --include=dev --ignore-scripts --silent
+}
+
+# Looks where tests/support/chromium.py does. Only root is given a system package.
+provide_chromium() {
+  local name
+  for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
+    command -v "$name" >/dev/null && return
+  done
+  echo "Installing Chromium" >&2
+  if [ "$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then
+    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium
+  else
+    python -m playwright install chromium
+  fi >/dev/null || fail "could not install Chromium. Install it yourself, or name it in CHROMIUM."
+}
+
 # Python, Node.js, and the real clients and agents that the tests run against Keepstone.
 provide_test_tools() {
   provide test tools/test-environment.yml

@@ -49,8 +49,8 @@ std::string_view effect_of(const Access& access) {
   if (access.has_option("repair") || is_among(command, {"wiki edit", "wiki import"}))
     return "write";
   if (is_among(access.operation,
-               {"recall", "context", "show", "list", "status", "graph", "check", "save", "wiki",
-                "review", "audit", "verify", "prove", "export"}) ||
+               {"recall", "context", "show", "list", "timeline", "status", "graph", "check", "save",
+                "wiki", "review", "audit", "verify", "prove", "export"}) ||
       is_among(access.action, {"list", "history", "status", "get"}) ||
       is_among(command, {"token", "consent", "mind", "config", "models", "service", "anchor"}))
     return "read";

@@ -191,13 +191,13 @@ Result<Source> Source::open(const std::string& argument, const Task& task) {
   return source;
 }
 
-Source Source::of_upload(std::string_view name, std::shared_ptr<File> file,
-                         std::string_view sender) {
+Source Source::of_upload(std::string_view name, std::shared_ptr<File> file, std::string_view sender,
+                         std::optional<Time> modified) {
   Source source;
   source.name_ = well_formed(name);
   source.piped_ = std::move(file);
   source.place_ = fmt("{}{}/", kUploadScheme, sender);
-  source.files_ = {{.name = source.name_, .was_named = true}};
+  source.files_ = {{.name = source.name_, .was_named = true, .modified = modified}};
   return source;
 }
 

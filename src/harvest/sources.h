@@ -27,7 +27,7 @@ class Source {
   /// `name` says what kind of file it is. In an archive FOLDER.zip, what lies under FOLDER/ reads
   /// as that folder would, and is in the same place each time that `sender` sends it.
   [[nodiscard]] static Source of_upload(std::string_view name, std::shared_ptr<File> file,
-                                        std::string_view sender);
+                                        std::string_view sender, std::optional<Time> modified);
 
   /// Downloads one address, and none that it links to.
   [[nodiscard]] static Result<Source> fetch(const std::string& url, const Network& network,

@@ -137,3 +137,26 @@ def test_a_server_never_offers_a_word_that_another_process_forgot_or_restricted(
         admin = token_for(history, "admin", "--scope", "admin")
         assert server.call("recall", admin, query="greyh", partial=True)[0] == 403
     assert b"greyhound" not in history.stored_bytes()
+
+
+def test_items_are_listed_by_id_less_those_that_are_gone_or_hidden(history):
+    ids = {item["text"][:7]: item["id"] for item in history.items("--restricted")}
+    history.run("forget", ids["Our gre"], "--yes")
+    wanted = [f"--item={ids[start]}" for start in ("I keep ", "Our gre", "The bio", "The kil")]
+    assert history.texts(*wanted, "--item=ZZZZZZZZZZ") == ["I keep bees.", "The kiln is cool."]
+    assert history.error("list", *wanted, "--kind=fact", status=2)["code"] == "usage"
+
+
+def test_the_audit_can_leave_out_the_owner_and_takes_the_timeline_for_a_read(history):
+    token = token_for(history, "notes")
+    with serving(history) as server:
+        server.call("recall", token, query="kiln")
+        server.call("recall", "kst_unknown", query="kiln")
+    history.run("timeline")
+    assert history.run("audit", "--limit=1")["entries"][0]["effect"] == "read"
+    assert [entry["who"] for entry in history.run("audit", "--agents")["entries"]] == ["notes"]
+
+
+def test_an_uploaded_note_is_dated_by_when_it_was_changed(home):
+    home.run("upload", "roof.md", "--text", "Mended.", "--modified", "2026-03-04T10:00:00.250Z")
+    assert home.items()[0]["occurred_at"] == "2026-03-04T10:00:00Z"

@@ -24,10 +24,10 @@ Result<void> check_audit_usage(const Request& request, std::string_view action) 
                 "NAME`.");
   for (const auto& [option, applies] :
        {std::pair("who", is_list), std::pair("item", is_list), std::pair("decisions", is_list),
-        std::pair("limit", is_list || action == "calls"), std::pair("since", !is_erase),
-        std::pair("until", !is_erase), std::pair("restricted", action == "calls"),
-        std::pair("font", action == "report"), std::pair("yes", is_erase),
-        std::pair("dry_run", is_erase)}) {
+        std::pair("agents", is_list), std::pair("limit", is_list || action == "calls"),
+        std::pair("since", !is_erase), std::pair("until", !is_erase),
+        std::pair("restricted", action == "calls"), std::pair("font", action == "report"),
+        std::pair("yes", is_erase), std::pair("dry_run", is_erase)}) {
     if (request.has(option) && !applies)
       return fail(Errc::usage, "{} does not go with `audit {}`.",
                   Parameter{.name = option}.spelling(), action);
@@ -54,11 +54,16 @@ Result<Json> list_audit_entries(Call& call, const AuditFilter& filter) {
   if (call.request.has("item") && !item)
     return fail(Errc::usage, "--item takes an item's id, or the end of one.");
   const auto is_item = [&](const Id& id) { return id.text().ends_with(*item); };
+  const bool only_agents = call.request.flag("agents");
+  const auto is_an_agent = [](std::string_view who) {
+    return !who.empty() && who != kKeepstoneItself && who != kUnknownCaller;
+  };
   Json entries = Json::array();
   TRY(call.home.audit().flush());
   TRY(call.home.registry().read([&](Database& db) {
     return scan_audit(db, filter, [&](const AuditEntry& entry) {
       if ((!only_decisions || !decision_of(entry.access).empty()) &&
+          (!only_agents || is_an_agent(entry.access.who)) &&
           (!item || std::ranges::any_of(entry.access.ids, is_item)))
         entries.push_back(to_json(entry));
       return std::ssize(entries) < limit;
@@ -205,6 +210,7 @@ Operation audit_operation() {
                       Place::argument},
                      {"who", Type::text, "NAME", "Only this agent, token or pseudonym, or owner"},
                      {"item", Type::text, "ID", "Only calls that read, stored or erased this item"},
+                     {"agents", Type::flag, "", "Only the calls of agents and tokens"},
                      {"decisions", Type::flag, "", "Only approvals and refusals"},
                      {"since", Type::text, "TIME", "From this time"},
                      {"until", Type::text, "TIME", "Up to this time"},

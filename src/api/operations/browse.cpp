@@ -65,7 +65,31 @@ Result<Json> show(Call& call) {
   return reply;
 }
 
+/// An id that names nothing in reach is passed over, whatever the reason.
+Result<Json> list_by_ids(Call& call) {
+  const auto is_given = [&](const char* option) { return call.request.has(option); };
+  if (has_a_filter(call.request) ||
+      std::ranges::any_of(std::array{"limit", "offset", "newest", "standing", "flagged"}, is_given))
+    return fail(Errc::usage, "--item names the items, so it takes no filter, order or paging.");
+  Json found;
+  TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
+    const Transaction snapshot = TRY(mind.read());
+    const Items items(mind.store(), call.scope);
+    std::vector<ItemRow> rows;
+    for (const std::string& typed : call.request.texts("item")) {
+      const Result<Position> position = items.resolve(typed);
+      if (!position && position.error().code == Errc::not_found) continue;
+      if (const auto row = TRY(items.at(TRY(position)))) rows.push_back(*row);
+    }
+    TRY(Audit::check_could_afford(call.caller.grant, std::ssize(rows)));
+    found = to_json(TRY(items.load_all(rows, call.task)));
+    return {};
+  }));
+  return Json{{"items", found}, {"total", found.size()}, {"next_offset", nullptr}};
+}
+
 Result<Json> list(Call& call) {
+  if (call.request.has("item")) return list_by_ids(call);
   const std::int64_t offset = call.request.integer("offset").value_or(0);
   const std::int64_t limit =
       call.request.integer("limit").value_or(call.request.flag("all") ? -1 : kItemsPerPage);
@@ -133,6 +157,7 @@ Operation list_operation() {
                 .placeholder = "N",
                 .about = "How many at most",
                 .least = 1},
+               {"item", Type::texts, "ID", "Just these items, less any that are gone"},
                {"newest", Type::flag, "", "Newest first"},
                {"standing", Type::flag, "", "Leave out what was replaced"},
                {"flagged", Type::flag, "", "Only items flagged as trying to hijack a model"},

@@ -77,8 +77,10 @@ Result<Json> upload(Call& call) {
   std::shared_ptr<File> file = TRY(uploaded_file(call));
   TRY(confirm_readmission(request));
   const ImportRequest wanted = TRY(ImportRequest::from(call));
+  const auto modified = TRY(request.time("modified", call.home.effects().now()));
   std::vector<Source> sources = {
-      Source::of_upload(request.text("name"), std::move(file), call.caller.grant.name)};
+      Source::of_upload(request.text("name"), std::move(file), call.caller.grant.name,
+                        modified ? std::optional(modified->first) : std::nullopt)};
   const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
   ImportTotals totals;
   TRY(store_import(call, prepared, call.session.files().name, wanted.filing, totals));
@@ -103,6 +105,8 @@ Operation upload_operation() {
           .parameters = {{"name", Type::text, "NAME", "The file's name", Place::argument, true},
                          {"text", Type::text, "TEXT", "Its content"},
                          {"base64", Type::text, "BYTES", "Its content, if that is not text"},
+                         {"modified", Type::text, "TIME",
+                          "When it was last changed, which dates a note"},
                          {"project", Type::text, "NAME", "File it under this project"},
                          kPrivacy,
                          kDryRun,

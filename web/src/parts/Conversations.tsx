@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Conversation } from "../server/replies";
 import { counted, date, sourceName } from "../text/format";
-import { Details, linkTo } from "./Items";
+import { Details, Excerpt, linkTo } from "./Items";
 
 export function ConversationList({ conversations }: { conversations: Conversation[] }): VNode {
   return (
@@ -15,7 +15,7 @@ export function ConversationList({ conversations }: { conversations: Conversatio
               </strong>
             )}
             <span class="said brief" dir="auto">
-              {first.text}
+              <Excerpt text={first.text} isTidied={source === "markdown"} />
             </span>
             <Details
               parts={[

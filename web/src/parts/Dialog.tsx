@@ -22,7 +22,7 @@ export function Dialog({ title, onClose, isDrawer, isBusy, children }: DialogPro
     const dialog = element.current;
     const opener = document.activeElement;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("textarea, input[type=text]")?.focus();
+    (dialog?.querySelector<HTMLElement>("textarea, input[type=text]") ?? dialog)?.focus();
     return () => {
       dialog?.close();
       if (opener instanceof HTMLElement || opener instanceof SVGElement)
@@ -34,6 +34,7 @@ export function Dialog({ title, onClose, isDrawer, isBusy, children }: DialogPro
       ref={element}
       class={isDrawer ? "drawer" : "box"}
       aria-labelledby={titleId}
+      tabIndex={-1}
       closedby={isBusy ? "none" : "closerequest"}
       onCancel={(event) => {
         event.preventDefault();
@@ -61,7 +62,7 @@ interface FormDialogProps {
   submit: string;
   isDangerous?: boolean;
   /** Is given each field's text by name. If it fails, the form stays, with what was typed. */
-  onSubmit: (field: (name: string) => string, form: FormData) => Promise<unknown>;
+  onSubmit: (field: (name: string) => string) => unknown;
   onClose: () => void;
   children: ComponentChildren;
 }
@@ -73,7 +74,10 @@ export function FormDialog(props: FormDialogProps): VNode {
       const value = form.get(name);
       return typeof value === "string" ? value.trim() : "";
     };
-    action.run(() => props.onSubmit(field, form).then(props.onClose));
+    action.run(async () => {
+      await props.onSubmit(field);
+      props.onClose();
+    });
   };
   return (
     <Dialog title={props.title} onClose={props.onClose} isBusy={action.isBusy}>

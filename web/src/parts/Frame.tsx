@@ -8,7 +8,8 @@ import { number } from "../text/format";
 interface HeadingProps {
   title: string;
   about?: ComponentChildren;
-  up?: [label: string, href: string];
+  /** With no address, it goes back in the browser, which an installed app has no button for. */
+  up?: [label: string, href?: string];
   /** The view's actions. */
   children?: ComponentChildren;
 }
@@ -16,7 +17,13 @@ interface HeadingProps {
 export function Heading({ title, about, up, children }: HeadingProps): VNode {
   return (
     <header class="heading">
-      {up && (
+      {up && !up[1] && history.length > 1 && (
+        <button class="link up" onClick={() => history.back()}>
+          <ArrowLeft />
+          {up[0]}
+        </button>
+      )}
+      {up?.[1] && (
         <a class="up" href={up[1]}>
           <ArrowLeft />
           {up[0]}

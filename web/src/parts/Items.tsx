@@ -22,6 +22,10 @@ export function whoSaid(item: Item): string {
   return item.role === "user" ? "You" : capitalised(item.role ?? "Message");
 }
 
+export function isMarkdown(item: Item): boolean {
+  return item.role === "assistant" || item.source === "markdown" || item.kind === "page";
+}
+
 export function originOf(fact: Item): string {
   if (fact.confirmed) return "Confirmed by you";
   if (fact.agent) return `Stored by ${fact.agent}`;
@@ -36,7 +40,7 @@ export function Badges({ item }: { item: Item }): VNode {
       {item.status === "superseded" && (
         <span class="badge">{isRepeat ? "Repeat" : "Replaced"}</span>
       )}
-      {item.importance && item.importance !== "normal" && (
+      {item.importance && !["normal", "important"].includes(item.importance) && (
         <span class="badge">{capitalised(item.importance)}</span>
       )}
       {item.flagged && <span class="badge bad">Flagged</span>}
@@ -63,11 +67,11 @@ export function Details({
   );
 }
 
-export function ItemDetails({ item }: { item: Item }): VNode {
+export function ItemDetails({ item, withKind }: { item: Item; withKind?: boolean }): VNode {
   const when = item.occurred_at && date(item.occurred_at);
   const parts =
     item.kind === "fact" || item.kind === "procedure"
-      ? [capitalised(item.kind), item.speaker, originOf(item), when, item.project]
+      ? [withKind && capitalised(item.kind), item.speaker, originOf(item), when, item.project]
       : [whoSaid(item), item.source && sourceName(item.source), when, item.project];
   return (
     <Details parts={parts}>
@@ -82,6 +86,8 @@ interface ExcerptProps {
   marks?: Range[];
   from?: number;
   length?: number;
+  /** Leaves out the commonest marks of Markdown, which are noise on one line. */
+  isTidied?: boolean;
 }
 
 export function Excerpt({
@@ -89,6 +95,7 @@ export function Excerpt({
   marks = [],
   from = 0,
   length = EXCERPT_LENGTH,
+  isTidied,
 }: ExcerptProps): VNode {
   const [start, ...marked] = inUnits(text, [[from, from], ...marks]);
   const shown = windowAround(text, (marked[0] ?? start)?.[0] ?? 0, length);
@@ -96,7 +103,13 @@ export function Excerpt({
     <>
       {shown[0] > 0 && "… "}
       {piecesOf(text, marked, shown).map((piece, n) =>
-        piece.isMarked ? <mark key={n}>{piece.text}</mark> : piece.text,
+        piece.isMarked ? (
+          <mark key={n}>{piece.text}</mark>
+        ) : isTidied ? (
+          piece.text.replace(/\*\*|^#+ |^```.*/gm, "")
+        ) : (
+          piece.text
+        ),
       )}
       {shown[1] < text.length && " …"}
     </>
@@ -104,7 +117,7 @@ export function Excerpt({
 }
 
 /** Without a link, for an item that is about to be erased. */
-export function ItemSummary({ item }: { item: Item | Hit }): VNode {
+export function ItemSummary({ item, withKind }: { item: Item | Hit; withKind?: boolean }): VNode {
   const hit = "matches" in item ? item : null;
   const title = item.title ?? item.trigger;
   return (
@@ -115,25 +128,31 @@ export function ItemSummary({ item }: { item: Item | Hit }): VNode {
         </strong>
       )}
       <span class="said" dir="auto">
-        <Excerpt text={item.text} marks={hit?.matches} from={hit?.passage[0]} />
+        <Excerpt
+          text={item.text}
+          marks={hit?.matches}
+          from={hit?.passage[0]}
+          isTidied={isMarkdown(item)}
+        />
       </span>
       {hit?.replaced_by[0] && (
         <span class="since">
           Since then: <bdi>{hit.replaced_by[0].text}</bdi>
         </span>
       )}
-      <ItemDetails item={item} />
+      <ItemDetails item={item} withKind={withKind} />
     </>
   );
 }
 
 export function ItemList({ items, label }: { items: (Item | Hit)[]; label: string }): VNode {
+  const isMixed = items.some(({ kind }) => kind !== items[0]?.kind);
   return (
     <ul class="rows" aria-label={label}>
       {items.map((item) => (
         <li key={item.id}>
           <a class="row" href={linkTo(item, "matches" in item ? item.matches : [])}>
-            <ItemSummary item={item} />
+            <ItemSummary item={item} withKind={isMixed} />
           </a>
         </li>
       ))}

@@ -9,8 +9,10 @@ const shown = signal<string[]>([]);
 
 /** Says what was done. With notices, it stays until it is closed. */
 export function announce(text: string, notices: string[] = []): void {
-  const lines = (shown.value = [text, ...notices]);
-  if (notices.length > 0) return;
+  // Search and the trust page tell of the mode, which is no news after each change.
+  const news = notices.filter((notice) => !notice.startsWith("Recall is by keyword only"));
+  const lines = (shown.value = [text, ...news]);
+  if (news.length > 0) return;
   setTimeout(() => {
     if (shown.value === lines) shown.value = [];
   }, SHOWN_MS);

@@ -98,7 +98,12 @@ export function Navigation(): VNode {
       </aside>
       <nav class="bar" aria-label="Views">
         <Links views={VIEWS.slice(0, IN_THE_BAR)} />
-        <button onClick={() => setMenuOpen(true)}>
+        <button
+          aria-current={VIEWS.slice(IN_THE_BAR).some(
+            ({ name, icon }) => icon && name === route.value.path[0],
+          )}
+          onClick={() => setMenuOpen(true)}
+        >
           <Menu />
           More
         </button>

@@ -65,6 +65,7 @@ function Turns({ item, reach, onReach }: TurnsProps): VNode {
     <>
       <Heading
         title={item.title ?? (conversation ? "Conversation" : capitalised(item.kind))}
+        up={["Back"]}
         about={<Details parts={[item.source && sourceName(item.source), item.project]} />}
       >
         <label class="check">

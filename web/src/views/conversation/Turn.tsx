@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Badges, Details, Excerpt, linkTo, whoSaid } from "../../parts/Items";
+import { Badges, Details, Excerpt, isMarkdown, linkTo, whoSaid } from "../../parts/Items";
 import { Markdown } from "../../parts/Markdown";
 import type { Brief, Item } from "../../server/replies";
 import { counted, dateAndTime } from "../../text/format";
@@ -37,10 +37,9 @@ export function Turn({ item, marks, replacedBy, isAsWritten, onForget }: TurnPro
   const isCut = text.length > length;
   // A quoted sentence may span formatting, so it is marked in the text as written.
   const marksAQuote = marks?.some(([begin, end]) => end - begin > 40);
-  const isMarkdown =
-    item.role === "assistant" || item.source === "markdown" || item.kind === "page";
+
   const isFormatted =
-    isMarkdown && !isAsWritten && !isCut && !marksAQuote && text.length <= LONGEST_FORMATTED;
+    isMarkdown(item) && !isAsWritten && !isCut && !marksAQuote && text.length <= LONGEST_FORMATTED;
   return (
     <li
       class={`turn ${item.role === "user" ? "own" : item.kind}`}

@@ -53,13 +53,14 @@ export function Contests(): VNode {
             <p>When facts conflict and their order is unclear, they wait here for you.</p>
           </Empty>
         ) : (
-          <>
+          <section class="stack tight">
+            {" "}
             <h2 class="label">Contradictions to settle</h2>
             {entries.slice(offset, offset + PER_PAGE).map(({ facts }) => (
               <Contest key={facts[0]?.id} facts={facts} />
             ))}
-            <Pager total={total} size={PER_PAGE} />
-          </>
+            <Pager total={total} size={PER_PAGE} />{" "}
+          </section>
         )
       }
     </Loaded>

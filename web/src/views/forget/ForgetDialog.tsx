@@ -84,7 +84,7 @@ function Preview({
               <ul class="rows preview" aria-label="What will be erased" tabIndex={0}>
                 {reply.preview.map((item) => (
                   <li key={item.id} class="row">
-                    <ItemSummary item={item} />
+                    <ItemSummary item={item} withKind />
                   </li>
                 ))}
               </ul>

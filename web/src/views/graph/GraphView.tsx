@@ -26,6 +26,7 @@ function Legend({ map }: { map: GraphMap }): VNode {
             </span>
           ),
       )}
+      {map.edges.some(({ valid_to }) => valid_to) && <span>Dotted: no longer true</span>}
       {!map.entity && map.total > map.entities.length && (
         <span>
           The chief {number(map.entities.length)} of {number(map.total)}

@@ -6,7 +6,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GraphMap } from "../../server/replies";
 import { counted } from "../../text/format";
 import { asOf, linkToEntity, nameOf } from "./dates";
-import { layOut, legible, type Label, type Point } from "./layout";
+import { layOut, legible, thinned, type Label, type Point } from "./layout";
 
 const LONGEST_LABEL = 22;
 
@@ -24,7 +24,7 @@ interface DrawingProps {
 }
 
 function Drawing({ map, time, placeOf }: DrawingProps): VNode {
-  const { entities, edges, links } = asOf(map, time);
+  const { entities, edges, ended, links } = asOf(map, time);
   const most = Math.max(...map.entities.map(({ facts }) => facts));
   const nodes = entities.map((entity) => {
     const radius = 6 + 12 * Math.sqrt(entity.facts / most);
@@ -50,6 +50,9 @@ function Drawing({ map, time, placeOf }: DrawingProps): VNode {
     <>
       {links.map((link, n) => (
         <line key={n} class="together" {...line(link)} />
+      ))}
+      {ended.map((edge, n) => (
+        <line key={n} class="relation ended" {...line(edge)} />
       ))}
       {edges.map((edge, n) => (
         <line key={n} class="relation" {...line(edge)} />
@@ -79,7 +82,8 @@ function Drawing({ map, time, placeOf }: DrawingProps): VNode {
   );
 }
 
-export function Picture({ map, time }: { map: GraphMap; time: number }): VNode {
+export function Picture({ map: whole, time }: { map: GraphMap; time: number }): VNode {
+  const map = useMemo(() => thinned(whole), [whole]);
   const canvas = useRef<SVGSVGElement>(null);
   const [[width, height], setSize] = useState<[number, number]>([0, 0]);
   const [view, setView] = useState(zoomIdentity);

@@ -1,5 +1,5 @@
 import { route, to } from "../../route";
-import type { GraphMap } from "../../server/replies";
+import type { GraphMap, Relation } from "../../server/replies";
 
 export const DAY_MS = 86_400_000;
 
@@ -12,8 +12,11 @@ export function linkToEntity(name: string): string {
   return to(["graph", name], { on: route.value.options.on });
 }
 
-/** The entities that had come up by then, and the relations that were true. */
-export function asOf(map: GraphMap, time: number): Pick<GraphMap, "entities" | "edges" | "links"> {
+/** The entities that had come up by then, and the relations that were true or had ended. */
+export function asOf(
+  map: GraphMap,
+  time: number,
+): Pick<GraphMap, "entities" | "edges" | "links"> & { ended: Relation[] } {
   const hasBegun = (since: string | null): boolean => !since || Date.parse(since) <= time;
   const entities = map.entities.filter(({ since }) => hasBegun(since));
   const names = new Set(entities.map(({ name }) => name));
@@ -26,6 +29,7 @@ export function asOf(map: GraphMap, time: number): Pick<GraphMap, "entities" | "
       (edge) =>
         joins(edge) && hasBegun(edge.valid_from ?? edge.learned_at) && !hasEnded(edge.valid_to),
     ),
+    ended: map.edges.filter((edge) => joins(edge) && hasEnded(edge.valid_to)),
     links: map.links.filter((link) => joins(link) && hasBegun(link.since)),
   };
 }

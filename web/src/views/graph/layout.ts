@@ -23,6 +23,19 @@ const MARGIN = { x: 52, y: 40 };
 const LETTER_WIDTH = 6.6;
 const LINE_HEIGHT = 15;
 
+/** Nearly every fact is the owner's, so a link to them is kept only for what has no other. */
+export function thinned(map: GraphMap): GraphMap {
+  const owner = map.entities.find(({ is_owner }) => is_owner)?.name;
+  const isTheOwners = ({ from, to }: { from: string; to: string }): boolean =>
+    from === owner || to === owner;
+  const others = map.links.filter((link) => !isTheOwners(link));
+  const joined = new Set([...map.edges, ...others].flatMap(({ from, to }) => [from, to]));
+  const lone = map.links.filter(
+    (link) => isTheOwners(link) && !joined.has(link.from === owner ? link.to : link.from),
+  );
+  return { ...map, links: [...others, ...lone] };
+}
+
 /** A place for every entity of any date, so that nothing moves with the slider. */
 export function layOut(map: GraphMap, width: number, height: number): Map<string, Point> {
   const nodes: (SimulationNodeDatum & { name: string })[] = map.entities.map(({ name }) => ({

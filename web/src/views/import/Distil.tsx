@@ -64,7 +64,7 @@ export function DistilButton({ label = "Distil facts and pages", isPrimary = fal
         <FormDialog
           title="Use your cloud model?"
           submit="Go ahead"
-          onSubmit={() => Promise.resolve(action.run(() => reported(distil())))}
+          onSubmit={() => action.run(() => reported(distil()))}
           onClose={() => setEstimate(undefined)}
         >
           <p>

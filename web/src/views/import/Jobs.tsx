@@ -9,10 +9,11 @@ import { counted, number, sourceName } from "../../text/format";
 import { askToForget } from "../forget/ForgetDialog";
 import { jobs, startImports, type Job } from "./queue";
 
-function summaryOf({ added, unchanged, skipped, sources }: Imported): string {
+function summaryOf({ added, updated, unchanged, skipped, sources }: Imported): string {
   const from = new Intl.ListFormat("en").format(Object.keys(sources).map(sourceName));
   return [
     added > 0 ? `Added ${counted(added, "item")} (${from}).` : "Nothing was added.",
+    updated > 0 && `${number(updated)} of them replaced an earlier version.`,
     unchanged > 0 && `${number(unchanged)} ${unchanged === 1 ? "was" : "were"} here already.`,
     skipped > 0 && `${number(skipped)} could not be read.`,
   ]

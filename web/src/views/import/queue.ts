@@ -65,7 +65,14 @@ async function send(
   const onSent = (done: number): void => {
     stage.value = done < file.size ? { is: "sending", done, total: file.size } : { is: "reading" };
   };
-  const all = { name: parcel.uploadName, no_embed: true, mind: inMind || undefined, ...options };
+  const modified = file instanceof File ? new Date(file.lastModified).toISOString() : undefined;
+  const all = {
+    modified,
+    name: parcel.uploadName,
+    no_embed: true,
+    mind: inMind || undefined,
+    ...options,
+  };
   return withProgress(upload(file, all, onSent, abort.signal));
 }
 

@@ -115,6 +115,8 @@ function Recent(): VNode {
 
 export function SearchView(): VNode {
   const counts = useStatus().reply?.counts;
+  // The first unfinished word has the server gather its vocabulary, so that is done beforehand.
+  useReply("recall", counts?.items ? { query: "zqzq", partial: true, k: 1 } : null);
   const held = counts && [
     counted(counts.messages, "message"),
     counted(counts.documents, "document"),

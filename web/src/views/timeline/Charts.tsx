@@ -64,7 +64,6 @@ export function MonthBars({ periods, sources, month }: ChartProps): VNode {
           <a
             key={period.day}
             href={here({ month: period.day, day: null, offset: null })}
-            aria-label={label}
             title={label}
             aria-current={period.day === month ? "date" : undefined}
             tabIndex={period.day === tabStop ? 0 : -1}
@@ -76,8 +75,13 @@ export function MonthBars({ periods, sources, month }: ChartProps): VNode {
                 </span>
               )}
             </span>
-            <span>{calendar(period.day, { month: periods.length > 18 ? "narrow" : "short" })}</span>
-            <span class="year">{startsAYear ? period.day.slice(0, 4) : "\u00A0"}</span>
+            <span class="unseen">{label}</span>
+            <span aria-hidden>
+              {calendar(period.day, { month: periods.length > 18 ? "narrow" : "short" })}
+            </span>
+            <span class="year" aria-hidden>
+              {startsAYear ? period.day.slice(0, 4) : "\u00A0"}
+            </span>
           </a>
         );
       })}

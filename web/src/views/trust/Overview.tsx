@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Loaded, Notices, Problem, Sentence } from "../../parts/States";
 import { to } from "../../route";
 import { call, change, mind, revision } from "../../server/call";
@@ -17,6 +17,8 @@ const TONES = {
   bad: { Icon: CircleAlert, label: "Problem" },
   unknown: { Icon: CircleDashed, label: "Unknown" },
 };
+/** A larger mind takes more than a moment. */
+const CHECKED_UNASKED_BYTES = 10e6;
 const STALE_PROOF_MS = 30 * 86_400_000;
 
 interface FindingProps {
@@ -71,10 +73,14 @@ function Mode({ status: { mode, counts, models } }: { status: Status }): VNode {
   );
 }
 
-function Integrity({ isEmpty }: { isEmpty: boolean }): VNode {
+function Integrity({ bytes }: Pick<Status, "bytes">): VNode {
+  const isEmpty = bytes === 0;
   const [found, setFound] = useState<Reply<"verify">>();
   const action = useAction();
   const check = (): void => action.run(() => withProgress(call("verify")).then(setFound));
+  useEffect(() => {
+    if (!isEmpty && bytes < CHECKED_UNASKED_BYTES) check();
+  }, []);
   const verdict = found?.ok ? "Nothing has been altered" : "Damage was found";
   return (
     <Finding
@@ -93,7 +99,7 @@ function Integrity({ isEmpty }: { isEmpty: boolean }): VNode {
       <Problem error={action.error} />
       {!isEmpty && (
         <button aria-disabled={action.isBusy} onClick={check}>
-          {action.isBusy ? "Checking…" : "Check now"}
+          {action.isBusy ? "Checking…" : found ? "Check again" : "Check now"}
         </button>
       )}
     </Finding>
@@ -213,7 +219,7 @@ export function Overview(): VNode {
           )}
           <div class="findings">
             <Mode status={status} />
-            <Integrity isEmpty={status.bytes === 0} />
+            <Integrity bytes={status.bytes} />
             <Backups backups={status.backups} />
             <Erasures pending={status.pending} />
             <Waiting />

@@ -18,7 +18,7 @@ function ItemsOf({ entry: { ids, minds } }: { entry: AuditEntry }): VNode {
   const [offset, setOffset] = useState(0);
   const mind = useStatus().reply?.mind;
   const wanted = ids.slice(offset, offset + ITEMS_AT_A_TIME);
-  const found = useReply("list", { id: wanted });
+  const found = useReply("list", { item: wanted });
   const elsewhere = minds.filter((name) => name !== mind);
   return (
     <Loaded query={found}>

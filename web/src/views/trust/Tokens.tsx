@@ -58,10 +58,11 @@ function GrantRow({ grant, onRevoke }: { grant: Grant; onRevoke: () => void }): 
   return (
     <li class="with-action">
       <a class="row" href={to(["trust", "reads"], { who: grant.name })}>
-        <strong class="row-title">{grant.name}</strong>
+        <strong class="row-title">
+          {grant.name} <span class="badge">{grant.is_token ? "Token" : "Agent"}</span>
+        </strong>
         <Details
           parts={[
-            grant.is_token ? "Token" : "Agent",
             SCOPES.get(grant.scope),
             `Up to ${grant.privacy}, in ${grant.minds.join(", ")}`,
             grant.provider && `Sends to ${grant.provider}`,

@@ -97,10 +97,7 @@ export function WikiIndex(): VNode {
   const hasPages = (listed.reply?.pages.length ?? 0) > 0;
   return (
     <>
-      <Heading
-        title="Wiki"
-        about="Your facts, as pages. Every sentence opens the words it rests on."
-      >
+      <Heading title="Wiki" about="Every sentence opens the words it rests on.">
         {hasPages && <DistilButton label="Bring up to date" />}
         <button onClick={() => setNaming(true)}>
           <Plus />
@@ -124,7 +121,7 @@ export function WikiIndex(): VNode {
         <FormDialog
           title="New page"
           submit="Start writing"
-          onSubmit={(field) => Promise.resolve(go(to(["wiki", field("name"), "edit"])))}
+          onSubmit={(field) => go(to(["wiki", field("name"), "edit"]))}
           onClose={() => setNaming(false)}
         >
           <Field label="Its name">
