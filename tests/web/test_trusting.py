@@ -88,7 +88,7 @@ def test_a_link_signs_in_once_and_a_browser_can_be_signed_out(app, browser):
         app.press("Close")
         app.press("Sign it out")
         expect(app.rows("Signed-in browsers")).to_have_count(1)
-        page.get_by_role("searchbox").fill("quince")
+        page.reload()
         expect(page.get_by_role("heading", level=1)).to_have_text("Sign in to Keepstone")
 
     token = app.page.evaluate("localStorage.getItem('keepstone-session')")
