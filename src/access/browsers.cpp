@@ -124,7 +124,8 @@ Result<bool> sign_browser_out(Registry& registry, std::string_view id) {
   TRY(registry.write([&](Database& db) -> Result<void> {
     TRY(db.run("DELETE FROM browsers WHERE id = ?", {id}));
     was_there = db.changes() > 0;
-    return {};
+    // Any of them may be a link that it made for itself.
+    return was_there ? db.run("DELETE FROM sign_in_codes") : Result<void>();
   }));
   return was_there;
 }

@@ -49,7 +49,7 @@ struct SignedIn {
 /// The latest to sign in comes first.
 [[nodiscard]] Result<std::vector<Browser>> list_browsers(Registry& registry);
 
-/// False if there was none with that id.
+/// Links that have not been used end too. False if there was none with that id.
 [[nodiscard]] Result<bool> sign_browser_out(Registry& registry, std::string_view id);
 
 }  // namespace keepstone

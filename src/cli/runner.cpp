@@ -124,7 +124,7 @@ class Runner {
     }
     input["yes"] = true;
     // Another process may have added a match while the question waited.
-    if (preview.contains("erased")) input["expect"] = std::ssize(preview["erased"]);
+    if (preview.contains("plan") && !input.contains("plan")) input["plan"] = preview["plan"];
     return call(home, input);
   }
 

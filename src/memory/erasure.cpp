@@ -170,6 +170,15 @@ class Planner {
 
 }  // namespace
 
+std::string Receipt::plan() const {
+  constexpr std::size_t kPlanBytes = 16;
+  std::set<Id> all(items.begin(), items.end());
+  all.insert_range(titles);
+  std::string ids;
+  for (const Id& id : all) ids += id.text();
+  return to_hex(bytes_of(sha256({ids})).substr(0, kPlanBytes));
+}
+
 Result<Receipt> preview_erasure(Mind& mind, const ErasureRequest& request, Task& task) {
   const Transaction snapshot = TRY(mind.read());
   Planner planner(mind.store(), request);
@@ -192,6 +201,11 @@ Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
       return fail(Errc::busy,
                   "That would now forget {}, not {}, so nothing was forgotten. Look again.",
                   counted(std::ssize(planner.receipt.items), "item"), *request.expected);
+    }
+    if (request.expected_plan && *request.expected_plan != planner.receipt.plan()) {
+      return fail(
+          Errc::busy,
+          "What would go has changed since the preview, so nothing was forgotten. Look again.");
     }
     if (planner.refs.empty()) return {};
     TRY(Spare(mind.files().spare(), mind.effects().vfs, mind.storage_key()).remove());

@@ -21,6 +21,8 @@ struct ErasureRequest {
   std::optional<std::string> only_by;
   /// Whether a fact takes its repeats and confirmations along.
   bool with_same_facts = false;
+  /// The `plan` of the preview that the owner was shown. If anything else would go, nothing does.
+  std::optional<std::string> expected_plan;
 };
 
 struct Receipt {
@@ -46,6 +48,9 @@ struct Receipt {
   std::vector<std::string> source_files;
   /// What is not finished, and why.
   std::vector<std::string> pending;
+
+  /// A digest of which items and titles go.
+  [[nodiscard]] std::string plan() const;
 };
 
 /// What `forget` would erase. Fails with `not_found` for an id that names nothing.

@@ -29,7 +29,9 @@ def test_browsers_outlive_a_restart_until_they_are_signed_out(home):
         ]
         assert "Firefox on Linux" in home.call("signin", "list").stdout
         lost = browsers[1]["id"]
+        spare = server.call("signin", phone)[1]["code"]
         assert home.run("signin", "revoke", lost.lower())["revoked"] == lost
+        assert server.request("/signin", {"code": spare})[0] == 401
         assert server.call("signin", laptop, action="revoke", id=lost)[0] == 404
         assert server.call("signin", laptop, action="revoke")[0] == 400
         assert server.request("/signout", {}, tablet)[0] == 200

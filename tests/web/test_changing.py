@@ -86,7 +86,7 @@ def test_a_long_job_shows_its_progress_outlives_a_reload_and_can_be_stopped(home
     assert 0 < home.run("status")["counts"]["embedded"] < 5000
 
 
-def test_forgetting_previews_all_of_it_and_refuses_if_more_has_come(home, start):
+def test_forgetting_previews_all_of_it_and_refuses_if_that_has_changed(home, start):
     home.load([f"The gate code is {n}." for n in range(25)] + ["The roof is sound."])
     app = start()
     app.search("gate code")
@@ -96,14 +96,48 @@ def test_forgetting_previews_all_of_it_and_refuses_if_more_has_come(home, start)
     app.press("Next")
     expect(app.rows("What will be erased")).to_have_count(5)
 
-    home.run("remember", "The gate code changes monthly.")
+    home.run("forget", home.items()[0]["id"], "--yes")
+    home.run("remember", "The gate code is in the vault.", "--privacy", "restricted")
     app.press("Forget for good")
-    expect(app.dialog.get_by_role("alert")).to_be_visible()
-    app.says("25 messages and 1 fact", app.dialog)
-    assert len(home.texts()) == 27
+    app.says("has changed since the preview", app.dialog)
+    app.says("24 messages and 1 fact", app.dialog)
+    app.says("A restricted fact", app.dialog)
+    assert "in the vault" not in app.page.content() and len(home.texts("--restricted")) == 26
     app.press("Forget for good")
-    app.says("Erased 26 items", app.dialog)
-    assert home.texts() == ["The roof is sound."] and "gate" not in app.page.url
+    app.says("Erased 25 items", app.dialog)
+    assert home.texts("--restricted") == ["The roof is sound."] and "gate" not in app.page.url
+
+
+def test_a_correction_outlives_a_lost_connection(app, lived_in):
+    app.open("facts")
+    app.follow("I swim")
+    app.press("Correct")
+    app.dialog.get_by_label("The right words").fill("I row every Sunday.")
+    app.page.context.set_offline(True)
+    app.press("Save correction")
+    app.says("Keepstone did not answer", app.dialog)
+    app.settle()
+    app.page.context.set_offline(False)
+    app.press("Save correction")
+    app.says("Corrected.")
+    assert "I row every Sunday." in lived_in.texts("--kind", "fact")
+
+
+def test_a_draft_outlives_a_change_of_mind_but_not_a_forgetting(app):
+    editor = app.main.get_by_role("textbox")
+    app.open("wiki/Ana/edit")
+    editor.press_sequentially("Unsaved ")
+    app.open("facts?mind=personal")
+    app.open("wiki/Ana/edit")
+    app.says("Unsaved", editor)
+
+    app.open("search?q=plum cake")
+    app.press("Forget all that holds these words…")
+    app.says("unsaved wiki edits will be discarded", app.dialog)
+    app.press("Forget for good")
+    app.press("Done")
+    app.open("wiki/Ana/edit")
+    expect(editor).not_to_contain_text("plum")
 
 
 def test_a_fact_is_confirmed_replaced_and_restored_with_its_history(app, lived_in):

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 from playwright.sync_api import expect
 from serving import token_for
@@ -31,6 +33,18 @@ def test_the_overview_tells_of_backups_pending_erasures_and_damage(app, lived_in
     shutil.move(away, disk)
     app.press("Try again")
     app.says("None", finding(app, "Pending erasures"))
+
+
+def test_an_erasure_that_a_reader_holds_up_is_pending(app, lived_in):
+    with closing(sqlite3.connect(lived_in.mind, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM items").fetchall()
+        assert lived_in.run("forget", "--matching", "quince", "--yes")["pending"]
+        app.open("trust")
+        app.says("may still be in the mind's files", finding(app, "Pending erasures"))
+    app.page.reload()
+    app.says("None", finding(app, "Pending erasures"))
+    assert b"quince" not in lived_in.stored_bytes()
 
 
 def test_an_altered_mind_is_reported(lived_in, start):
@@ -72,7 +86,7 @@ def test_a_flagged_item_reaches_agents_once_it_is_allowed(app, lived_in):
     assert len(app.server.call("recall", token, query="marmalade")[1]["results"]) == 1
 
 
-def test_a_link_signs_in_once_and_a_browser_can_be_signed_out(app, browser):
+def test_a_link_signs_in_once_and_a_browser_can_be_signed_out(app, lived_in, browser):
     app.open("trust/access")
     app.press("Sign in another")
     link = app.dialog.get_by_text("#signin=").inner_text()
@@ -91,6 +105,9 @@ def test_a_link_signs_in_once_and_a_browser_can_be_signed_out(app, browser):
         page.reload()
         expect(page.get_by_role("heading", level=1)).to_have_text("Sign in to Keepstone")
 
+    app.page.goto(lived_in.run("signin")["url"])
+    app.says("Most recent")
+    assert len(lived_in.run("signin", "list")["browsers"]) == 1
     token = app.page.evaluate("localStorage.getItem('keepstone-session')")
     app.press("Sign out")
     app.says("Sign in to Keepstone")

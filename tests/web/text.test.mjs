@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { test } from "node:test";
 import { formatAddress, parseAddress } from "../../web/src/text/address.ts";
 import { abridged, compareLines, readable } from "../../web/src/text/changes.ts";
+import { readMarkdown } from "../../web/src/text/markdown.ts";
 import { byMonth, daysIn, monthAfter } from "../../web/src/text/months.ts";
 import {
   formatRanges,
@@ -122,3 +123,13 @@ holds(
     assert.equal(total(months), total(days));
   },
 );
+
+test("Markdown that would hold up the page is left as text, and the usual kind is not", () => {
+  const table = (columns, rows) =>
+    `${"|a".repeat(columns)}|\n${"|-".repeat(columns)}|\n${"x\n".repeat(rows)}`;
+  for (const wild of [table(490, 1950), "-\t".repeat(2900), ">".repeat(5000), "*a ".repeat(9000)])
+    assert.equal(readMarkdown(wild, false), null);
+  const page = "- **Has pet [[Rex]]:** He naps. [0123456789]\n".repeat(2000);
+  assert.equal(readMarkdown(page, true)[0].items.length, 2000);
+  assert.equal(readMarkdown(table(8, 500), false)[0].type, "table");
+});

@@ -23,6 +23,7 @@ Result<void> add_preview(Call& call, Mind& mind, Scope scope, const Receipt& rec
   }
   reply["preview"] = to_json(TRY(items.load_all(rows, call.task)));
   reply["preview_total"] = total;
+  reply["plan"] = receipt.plan();
   reply["next_offset"] = offset + kMostPreviewed < total ? Json(offset + kMostPreviewed) : Json();
   Json& kinds = reply["kinds"] = Json::object();
   for (const auto [name, count] : std::views::zip(kKindNames, receipt.of_kind)) {
@@ -71,6 +72,7 @@ Result<Json> run_forget(Call& call) {
   ErasureRequest wanted{TRY(selection_of(call, mind)), request.integer("expect")};
   if (call.caller.grant.permission < Permission::admin) wanted.only_by = call.caller.grant.name;
   wanted.with_same_facts = request.has("ids") && !wanted.only_by;
+  if (request.has("plan")) wanted.expected_plan = request.text("plan");
   const bool is_dry_run = request.flag("dry_run");
   const bool is_confirmed = request.flag("yes") && !is_dry_run;
   Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
@@ -130,6 +132,7 @@ Operation forget_operation() {
                    {"forget --import 5T8WN2C4HA --yes", "Erase all that one import added"}},
       .parameters = with_selection(
           {{"expect", Type::integer, "N", "Refuse unless exactly N items would go"},
+           {"plan", Type::text, "DIGEST", "Refuse unless just what that dry run showed would go"},
            {"offset", Type::integer, "N", "In a dry run, show the 20 items after the first N"},
            {.name = "receipt",
             .placeholder = "FILE",

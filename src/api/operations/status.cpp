@@ -8,6 +8,7 @@
 #include "memory/embedding.h"
 #include "memory/groups.h"
 #include "memory/items.h"
+#include "memory/scrub.h"
 #include "recall/mode.h"
 
 namespace keepstone {
@@ -39,6 +40,14 @@ Result<Json> counts_of(Store& store, const Result<ModelFolder>& model) {
   return json;
 }
 
+/// Another process may have begun it, so the file is asked rather than this connection.
+Result<std::optional<std::string>> erasure_under_way(Mind& mind) {
+  mind.resume_erasure();
+  if (const auto& obstacle = mind.unfinished_erasure()) return obstacle->message;
+  if (!TRY(is_scrub_owed(mind.store().db))) return std::nullopt;
+  return "Forgotten text is still being removed from the mind's files. Look again shortly.";
+}
+
 Result<Json> run_status(Call& call) {
   const MindFiles& files = call.session.files();
   const EmbeddingModel& model = call.home.model();
@@ -46,7 +55,9 @@ Result<Json> run_status(Call& call) {
   const bool is_owner = call.caller.is_owner();
   Json reply;
   std::optional<Id> id;
+  std::optional<std::string> unscrubbed;
   TRY(call.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
+    if (is_owner && !is_fallback) unscrubbed = TRY(erasure_under_way(mind));
     const Transaction snapshot = TRY(mind.read());
     if (!is_fallback && Mind::exists(files)) id = mind.store().identity.id;
     const Mode mode =
@@ -69,6 +80,7 @@ Result<Json> run_status(Call& call) {
   reply["pending"] = Json::array();
   if (!is_owner) return reply;
   reply["pending"] = settle_backups(call);
+  if (unscrubbed) reply["pending"].push_back(*unscrubbed);
   reply["backups"] = describe_backups(BackupList::load(files.home).value_or(BackupList()),
                                       call.home.effects().now(), files.name, id);
   notice_what_needs_attention(call.home, call.task);

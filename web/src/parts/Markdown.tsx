@@ -1,22 +1,10 @@
 // Markdown becomes elements, never HTML. Tags are shown as typed, and pictures are not loaded.
 
-import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { createElement, type ComponentChildren, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { to } from "../route";
-
-interface WikiLink {
-  type: "wikilink";
-  raw: string;
-  page: string;
-  label: string;
-}
-
-interface Citation {
-  type: "citation";
-  raw: string;
-  id: string;
-}
+import { readMarkdown, type Citation, type WikiLink } from "../text/markdown";
 
 export interface Rendering {
   /** The level that `#` has. */
@@ -26,26 +14,6 @@ export interface Rendering {
   citation?: (id: string) => ComponentChildren;
   listItem?: (content: ComponentChildren, source: string) => VNode | null;
 }
-
-const WIKI_MARKS = /^\[\[([^[\]\n]+)\]\]|^\[([0-9A-Z]{10})\](?!\()/;
-
-const plainReader = new Marked({ breaks: true });
-const wikiReader = new Marked({
-  breaks: true,
-  extensions: [
-    {
-      name: "wiki",
-      level: "inline",
-      tokenizer(source): WikiLink | Citation | undefined {
-        const [raw, link, id] = WIKI_MARKS.exec(source) ?? [];
-        if (!raw) return undefined;
-        if (id) return { type: "citation", raw, id };
-        const [target = "", label = target] = (link ?? "").split(/\\?\|/);
-        return { type: "wikilink", raw, page: target.replace(/(\.md)?(#.*)?$/, "").trim(), label };
-      },
-    },
-  ],
-});
 
 function outsideLink(href: string, content: ComponentChildren): ComponentChildren {
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return content;
@@ -130,16 +98,9 @@ function all(tokens: Token[], how: Rendering): ComponentChildren[] {
   return tokens.map((token) => one(token as MarkedToken, how));
 }
 
-/** The parser takes quadratic time on a paragraph full of marks, and recurses into quotes and lists. */
-function isTame(source: string): boolean {
-  const isShallow = (line: string): boolean => !/^(?:\s*(?:>|[*+-] |\d+[.)] )){20}/.test(line);
-  const hasFewMarks = (block: string): boolean => block.split(/[*_[`<~]/).length < 2000;
-  return source.split("\n").every(isShallow) && source.split(/\n\s*\n|\n- /).every(hasFewMarks);
-}
-
 export function Markdown({ source, ...how }: Rendering & { source: string }): VNode {
-  const reader = how.citation ? wikiReader : plainReader;
-  const tokens = useMemo(() => (isTame(source) ? reader.lexer(source) : null), [source, reader]);
+  const isWiki = how.citation !== undefined;
+  const tokens = useMemo(() => readMarkdown(source, isWiki), [source, isWiki]);
   return (
     <div class="prose">
       {tokens ? all(tokens, how) : <p class="as-written">{how.text?.(source) ?? source}</p>}

@@ -98,10 +98,11 @@ interface LoadedProps<Value> {
 
 /** The loading and error states of anything that is read from the server. */
 export function Loaded<Value>({ query, children }: LoadedProps<Value>): VNode {
-  if (query.error) return <Failure error={query.error} retry={query.retry} />;
-  if (query.reply === undefined) return <Loading />;
+  if (query.reply === undefined)
+    return query.error ? <Failure error={query.error} retry={query.retry} /> : <Loading />;
   return (
     <div class="loaded" aria-busy={query.isLoading}>
+      <Problem error={query.error} retry={query.retry} />
       {children(query.reply)}
     </div>
   );

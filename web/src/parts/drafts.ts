@@ -19,6 +19,10 @@ export function keepDraft(name: string, draft: Draft | null): void {
   else drafts.delete(`${mind.peek()}/${name}`);
 }
 
+export function hasDrafts(): boolean {
+  return drafts.size > 0;
+}
+
 export function dropDrafts(): void {
   drafts.clear();
 }

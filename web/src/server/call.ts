@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { route } from "../route";
-import { request } from "./http";
+import { request, token } from "./http";
 import type { Replies, Reply } from "./replies";
 
 export type Input = Record<string, unknown>;
@@ -12,6 +12,7 @@ export const revision = signal(0);
 export const mind = computed(() => route.value.options.mind ?? "");
 
 export const showsRestricted = signal(false);
+token.subscribe(() => (showsRestricted.value = false));
 
 const USES: Partial<Record<keyof Replies, Input>> = {
   "timeline conversations": { conversations: true },

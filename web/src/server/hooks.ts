@@ -11,39 +11,42 @@ export interface Query<Value> {
   retry: () => void;
 }
 
+interface Answer<Value> {
+  subject?: string;
+  question?: string;
+  reply?: Value;
+  error?: ServerError;
+}
+
 /** Asks again when the input or the mind changes. With no input it does not ask. */
 export function useReply<Name extends keyof Replies>(
   name: Name,
   input: Input | null = {},
 ): Query<Reply<Name>> {
   const [tries, setTries] = useState(0);
-  const [answer, setAnswer] = useState<{ to?: string; reply?: Reply<Name>; error?: ServerError }>(
-    {},
-  );
-  const question = JSON.stringify([
-    name,
-    input,
-    mind.value,
-    showsRestricted.value,
-    revision.value,
-    tries,
-  ]);
+  const [answer, setAnswer] = useState<Answer<Reply<Name>>>({});
+  const subject = JSON.stringify([name, input, mind.value, showsRestricted.value]);
+  const question = JSON.stringify([subject, revision.value, tries]);
   useEffect(() => {
     if (!input) {
       setAnswer({});
       return;
     }
     const abort = new AbortController();
-    const settle = (outcome: typeof answer): void => {
-      if (!abort.signal.aborted) setAnswer({ to: question, ...outcome });
+    const settle = (reply?: Reply<Name>, error?: ServerError): void => {
+      if (abort.signal.aborted) return;
+      setAnswer((last) => {
+        // A lost connection must not take away the view, and with it a form that is half filled.
+        const isKept = error?.code === "unreachable" && last.subject === subject;
+        return { subject, question, error, reply: isKept ? last.reply : reply };
+      });
     };
-    call(name, input, abort.signal).then(
-      (reply) => settle({ reply }),
-      (thrown: unknown) => settle({ error: asServerError(thrown) }),
+    call(name, input, abort.signal).then(settle, (thrown: unknown) =>
+      settle(undefined, asServerError(thrown)),
     );
     return () => abort.abort();
   }, [question]);
-  const isLoading = input !== null && answer.to !== question;
+  const isLoading = input !== null && answer.question !== question;
   return {
     reply: answer.reply,
     error: isLoading ? undefined : answer.error,

@@ -219,6 +219,7 @@ export interface Replies {
   fact: { id: string; history: Item[] };
   "forget preview": {
     erased: string[];
+    plan: string;
     kinds: Record<string, number>;
     titles: number;
     preview: Item[];

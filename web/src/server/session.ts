@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { replace } from "../route";
-import { asServerError, keepToken, request, type ServerError } from "./http";
+import { asServerError, keepToken, request, token, type ServerError } from "./http";
 
 export const isSigningIn = signal(false);
 export const signInFault = signal<ServerError | null>(null);
@@ -20,6 +20,11 @@ function describeBrowser(): string {
   return [browser ?? "A browser", system].filter(Boolean).join(" on ");
 }
 
+/** With the server away, dropping the only copy of the token does as well. */
+async function endSession(): Promise<void> {
+  if (token.peek()) await request("signout", {}).catch(() => null);
+}
+
 /** Takes a whole link, or its code. */
 export async function signIn(link: string): Promise<void> {
   isSigningIn.value = true;
@@ -27,6 +32,8 @@ export async function signIn(link: string): Promise<void> {
   try {
     const code = link.trim().replace(/.*signin=/, "");
     const reply = await request("signin", { code, label: describeBrowser() });
+    // Otherwise each new link would leave one more session behind.
+    await endSession();
     keepToken((reply as { token: string }).token);
   } catch (thrown) {
     signInFault.value = asServerError(thrown);
@@ -42,8 +49,7 @@ export function signInFromAddress(): void {
 }
 
 export async function signOut(): Promise<void> {
-  // With the server away, dropping the only copy of the token does as well.
-  await request("signout", {}).catch(() => null);
+  await endSession();
   signInFault.value = null;
   keepToken(null);
 }

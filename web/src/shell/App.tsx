@@ -1,7 +1,6 @@
 import { Compass } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { dropDrafts } from "../parts/drafts";
 import { WorkProgress } from "../parts/Progress";
 import { Empty, Loaded, Loading, Problem } from "../parts/States";
 import { Toast } from "../parts/Toast";
@@ -79,7 +78,7 @@ function Shell(): VNode {
   const Content = name === undefined ? Start : (view?.Content ?? Nowhere);
   useArrival(place, name === "search");
   useEffect(refreshOnReturn, []);
-  useEffect(() => dropDrafts, []);
+
   useEffect(() => {
     document.title = view ? `${view.title} · Keepstone` : "Keepstone";
   }, [view]);

@@ -2,6 +2,7 @@ import { LogOut, Menu } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "../parts/Dialog";
+import { dropDrafts } from "../parts/drafts";
 import { go, route, to } from "../route";
 import { mind, showsRestricted } from "../server/call";
 import { useReply } from "../server/hooks";
@@ -68,7 +69,13 @@ function Preferences({ minds }: { minds: string[] }): VNode {
           onChange={(event) => (showsRestricted.value = event.currentTarget.checked)}
         />
       </label>
-      <button class="link" onClick={() => void signOut()}>
+      <button
+        class="link"
+        onClick={() => {
+          dropDrafts();
+          void signOut();
+        }}
+      >
         <LogOut />
         Sign out
       </button>

@@ -2,14 +2,15 @@ import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "../../parts/Dialog";
+import { dropDrafts, hasDrafts } from "../../parts/drafts";
 import { Pager } from "../../parts/Frame";
 import { ItemSummary } from "../../parts/Items";
 import { Progress } from "../../parts/Progress";
 import { Loaded, Notices, Problem } from "../../parts/States";
 import { here, replace } from "../../route";
-import { change, type Input } from "../../server/call";
+import { change, showsRestricted, type Input } from "../../server/call";
 import { useAction, useReply, type Action } from "../../server/hooks";
-import type { Reply } from "../../server/replies";
+import type { Item, Reply } from "../../server/replies";
 import { counted } from "../../text/format";
 import { ReceiptShown } from "./Receipt";
 
@@ -48,6 +49,27 @@ function inWords({ kinds, titles }: Reply<"forget preview">): string {
   return new Intl.ListFormat("en").format(parts);
 }
 
+/** Whether the plan is another than the first that was shown for this choice. */
+function useHasChanged(plan: string | undefined, choice: boolean): boolean {
+  const [first] = useState(new Map<boolean, string>());
+  if (plan && !first.has(choice)) first.set(choice, plan);
+  return plan !== undefined && first.get(choice) !== plan;
+}
+
+function Doomed({ item }: { item: Item }): VNode {
+  return (
+    <li class="row">
+      {item.privacy === "restricted" && !showsRestricted.value ? (
+        <button class="link" onClick={() => (showsRestricted.value = true)}>
+          A restricted {item.kind}. Show it
+        </button>
+      ) : (
+        <ItemSummary item={item} withKind />
+      )}
+    </li>
+  );
+}
+
 interface PreviewProps {
   question: Asked;
   action: Action;
@@ -64,12 +86,14 @@ function Preview({
   const chosen = withSources ? { ids: [...(selection.ids ?? []), ...sources] } : selection;
   const preview = useReply("forget preview", { ...chosen, offset });
   const doomed = preview.reply && inWords(preview.reply);
-  // With `expect`, the server refuses if more or less would go than was shown.
+  const hasChanged = useHasChanged(
+    preview.isLoading ? undefined : preview.reply?.plan,
+    withSources,
+  );
+  // With `plan`, the server refuses if anything else would go than what is shown.
   const forget = (): void =>
     action.run(() =>
-      change("forget", { ...chosen, yes: true, expect: preview.reply?.erased.length }).then(
-        onForgotten,
-      ),
+      change("forget", { ...chosen, yes: true, plan: preview.reply?.plan }).then(onForgotten),
     );
   return (
     <>
@@ -83,9 +107,7 @@ function Preview({
               </p>
               <ul class="rows preview" aria-label="What will be erased" tabIndex={0}>
                 {reply.preview.map((item) => (
-                  <li key={item.id} class="row">
-                    <ItemSummary item={item} withKind />
-                  </li>
+                  <Doomed key={item.id} item={item} />
                 ))}
               </ul>
               <Pager
@@ -118,6 +140,16 @@ function Preview({
           Also forget what it came from, which otherwise keeps the same words
         </label>
       )}
+      {hasDrafts() && (
+        <p class="callout warn">
+          Your unsaved wiki edits will be discarded too, as they may hold the same words.
+        </p>
+      )}
+      {hasChanged && !action.error && (
+        <p class="callout warn" role="alert">
+          This list has changed since you opened it. Look through it again.
+        </p>
+      )}
       <Problem error={action.error} />
       {action.isBusy ? (
         <Progress label="Erasing, and rewriting the files" />
@@ -138,6 +170,7 @@ function Forgetting({ question }: { question: Asked }): VNode {
   const action = useAction();
   const onForgotten = (reply: Reply<"forget">): void => {
     setDone(reply);
+    dropDrafts();
     // The words that were searched for should not stay in the address either.
     replace(question.exit ?? here(question.selection.matching ? { q: null } : {}));
   };

@@ -207,14 +207,20 @@ function Agents({ paused }: Pick<Status, "paused">): VNode {
 }
 
 export function Overview(): VNode {
+  const query = useStatus();
+  useEffect(() => {
+    if (!query.isLoading) query.retry();
+  }, []);
   return (
-    <Loaded query={useStatus()}>
+    <Loaded query={query}>
       {(status) => (
         <>
-          {status.notices.length > 0 && (
+          {status.notices.some((notice) => !status.pending.includes(notice)) && (
             <section class="card warn stack tight">
               <h2 class="label">Notices</h2>
-              <Notices notices={status.notices} />
+              <Notices
+                notices={status.notices.filter((notice) => !status.pending.includes(notice))}
+              />
             </section>
           )}
           <div class="findings">
