@@ -2,6 +2,8 @@
 # Some C and C++ sources are published in no other registry. Also works with `cmake -P`.
 function(unpack_crate name version hash part destination)
   cmake_path(GET destination PARENT_PATH sources)
+  # The build and the linters may both want it at once.
+  file(LOCK ${sources}.lock GUARD FUNCTION)
   if(EXISTS ${sources}/${hash})
     return()
   endif()
