@@ -62,7 +62,8 @@ def dated(data: Path, size: int) -> Iterator[Json]:
     """Spread over three years, in conversations of their own lengths."""
     first = datetime(2023, 1, 1, tzinfo=UTC)
     distinct = corpus.conversations(corpus.longmemeval(data))
-    for message in islice(corpus.messages(distinct, size), size):
+    said = (message for message in corpus.messages(distinct, size) if message["text"].strip())
+    for message in islice(said, size):
         days = random.Random(message["conversation_id"]).uniform(0, DAYS)
         yield {**message, "timestamp": (first + timedelta(days)).isoformat()}
 

@@ -17,13 +17,14 @@ std::string_view sort_of(const WikiPage& page) {
 
 }  // namespace
 
-Json pages_json(const Wiki& wiki) {
+Json pages_json(const Wiki& wiki, bool is_for_the_owner) {
   Json pages = Json::array();
   for (const WikiPage& page : wiki.pages()) {
     pages.push_back({{"name", page.name},
                      {"title", page.title},
                      {"sort", sort_of(page)},
                      {"updated_at", format_time(page.updated_at)}});
+    if (is_for_the_owner) pages.back()["size"] = page.planned_facts;
   }
   return {{"pages", std::move(pages)}};
 }

@@ -10,7 +10,7 @@
 
 namespace keepstone {
 
-[[nodiscard]] Json pages_json(const Wiki& wiki);
+[[nodiscard]] Json pages_json(const Wiki& wiki, bool is_for_the_owner);
 /// `version` counts from 1. Fails with `not_found` if there is no such version.
 [[nodiscard]] Result<Json> page_json(const Wiki& wiki, const WikiPage& page,
                                      std::optional<std::int64_t> version);

@@ -50,6 +50,7 @@ Result<std::optional<WikiPage>> Wiki::identify(Position position) const {
     page->name = safe_page_name(name);
     if (page->title.empty()) page->title = one_line(name);
     page->layout = position;
+    page->planned_facts = std::ssize(layout->shown());
     page->updated_at = TRY(store_->log.read_envelope(position)).recorded_at;
     return page;
   }

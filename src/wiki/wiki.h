@@ -24,6 +24,8 @@ struct WikiPage {
   std::int64_t first_day = 0;
   std::int64_t last_day = 0;
   Time updated_at = 0;
+  /// How many facts its layout names, whether or not this reader may see them.
+  std::int64_t planned_facts = 0;
 };
 
 /// A page as it stood after one rewriting or edit.

@@ -74,7 +74,7 @@ Result<Json> answer(const Wiki& wiki, Action action, Call& call) {
           "There are no wiki pages yet. `keepstone consolidate` writes them, and `recall` searches "
           "all that the mind holds.");
     }
-    return pages_json(wiki);
+    return pages_json(wiki, call.caller.is_owner());
   }
   const WikiPage& page = *TRY(wiki.get(call.request.text("name")));
   return action == Action::history ? history_json(wiki, page)

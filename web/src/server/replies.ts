@@ -103,6 +103,10 @@ export interface PageEntry {
   sort: string;
 }
 
+export interface ListedPage extends PageEntry {
+  size: number;
+}
+
 export interface Claim {
   id: string;
   kind: "fact" | "summary";
@@ -226,7 +230,7 @@ export interface Replies {
     preview_total: number;
   };
   forget: { erased: string[]; pending: string[]; receipt?: Receipt };
-  "wiki list": { pages: PageEntry[] };
+  "wiki list": { pages: ListedPage[] };
   "wiki show": Page;
   "wiki history": { versions: PageVersion[] };
   "wiki edit": { name: string; struck: number; corrected: number; notes_changed: boolean };

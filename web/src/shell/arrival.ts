@@ -14,7 +14,10 @@ function step(): number {
 }
 
 history.scrollRestoration = "manual";
-addEventListener("scroll", () => scrolledTo.set(step(), scrollY), { passive: true });
+// A scroll can be reported after the address has changed, and is then still the old view's.
+let shownStep = step();
+addEventListener("hashchange", () => (shownStep = step()));
+addEventListener("scroll", () => scrolledTo.set(shownStep, scrollY), { passive: true });
 
 /** The content arrives later, so it scrolls again as the page grows. Returns how to give up. */
 function scrollBack(top: number): () => void {

@@ -28,9 +28,7 @@ function Legend({ map }: { map: GraphMap }): VNode {
       )}
       {map.edges.some(({ valid_to }) => valid_to) && <span>Dotted: no longer true</span>}
       {!map.entity && map.total > map.entities.length && (
-        <span>
-          The chief {number(map.entities.length)} of {number(map.total)}
-        </span>
+        <span>The most mentioned of {number(map.total)}</span>
       )}
     </p>
   );

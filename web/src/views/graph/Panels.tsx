@@ -38,10 +38,14 @@ export function EntityList(): VNode {
   );
 }
 
+/** One that several facts give is shown once, from the first. */
 function Relations({ edges }: { edges: Relation[] }): VNode {
+  const distinct = new Map(
+    edges.toReversed().map((edge) => [JSON.stringify([edge.from, edge.relation, edge.to]), edge]),
+  );
   return (
     <ul class="rows compact" aria-label="Relations">
-      {edges.toReversed().map(({ id, from, relation, to, valid_from, valid_to }, n) => (
+      {[...distinct.values()].map(({ id, from, relation, to, valid_from, valid_to }, n) => (
         <li key={n}>
           <a class="row" href={here({ fact: id })}>
             <span>

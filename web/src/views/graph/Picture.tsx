@@ -6,9 +6,9 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GraphMap } from "../../server/replies";
 import { counted } from "../../text/format";
 import { asOf, linkToEntity, nameOf } from "./dates";
-import { layOut, legible, thinned, type Label, type Point } from "./layout";
+import { fitting, layOut, legible, pairsIn, thinned, type Label, type Point } from "./layout";
 
-const LONGEST_LABEL = 22;
+const LONGEST_LABEL = 16;
 
 export const SORTS = ["person", "place", "organisation", "project", "animal", "thing"];
 
@@ -25,9 +25,9 @@ interface DrawingProps {
 
 function Drawing({ map, time, placeOf }: DrawingProps): VNode {
   const { entities, edges, ended, links } = asOf(map, time);
-  const most = Math.max(...map.entities.map(({ facts }) => facts));
+  const most = Math.max(1, ...map.entities.map(({ facts, is_owner }) => (is_owner ? 0 : facts)));
   const nodes = entities.map((entity) => {
-    const radius = 6 + 12 * Math.sqrt(entity.facts / most);
+    const radius = entity.is_owner ? 15 : 4 + 8 * Math.sqrt(entity.facts / most);
     const { x, y } = placeOf(entity.name);
     return {
       entity,
@@ -41,20 +41,26 @@ function Drawing({ map, time, placeOf }: DrawingProps): VNode {
     const [start, end] = [placeOf(from), placeOf(to)];
     return { x1: start.x, y1: start.y, x2: end.x, y2: end.y };
   };
-  const relations = edges.map(({ from, to, relation }): Label => {
+  const relations = pairsIn(edges).map(({ from, to, relation }): Label => {
     const [start, end] = [placeOf(from), placeOf(to)];
     return { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2, text: shortened(relation) };
   });
-  const shown = legible([...nodes.map(({ label }) => label), ...relations]);
+  const isClear = ({ x, y, text }: Label): boolean =>
+    nodes.every(
+      (node) =>
+        Math.abs(node.y - y + 4) > node.radius + 6 ||
+        Math.abs(node.x - x) > node.radius + 3 * text.length,
+    );
+  const shown = legible([...nodes.map(({ label }) => label), ...relations.filter(isClear)]);
   return (
     <>
       {links.map((link, n) => (
         <line key={n} class="together" {...line(link)} />
       ))}
-      {ended.map((edge, n) => (
+      {pairsIn(ended).map((edge, n) => (
         <line key={n} class="relation ended" {...line(edge)} />
       ))}
-      {edges.map((edge, n) => (
+      {pairsIn(edges).map((edge, n) => (
         <line key={n} class="relation" {...line(edge)} />
       ))}
       {relations
@@ -83,7 +89,6 @@ function Drawing({ map, time, placeOf }: DrawingProps): VNode {
 }
 
 export function Picture({ map: whole, time }: { map: GraphMap; time: number }): VNode {
-  const map = useMemo(() => thinned(whole), [whole]);
   const canvas = useRef<SVGSVGElement>(null);
   const [[width, height], setSize] = useState<[number, number]>([0, 0]);
   const [view, setView] = useState(zoomIdentity);
@@ -106,6 +111,7 @@ export function Picture({ map: whole, time }: { map: GraphMap; time: number }): 
     select(svg).call(zooming);
     return () => resizing.disconnect();
   }, []);
+  const map = useMemo(() => thinned(fitting(whole, width * height)), [whole, width, height]);
   const places = useMemo(
     () => (width > 0 ? layOut(map, width, height) : null),
     [map, width, height],

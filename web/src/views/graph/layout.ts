@@ -18,10 +18,30 @@ export interface Label extends Point {
   text: string;
 }
 
-const STEPS = 300;
+const STEPS = 120;
+const SQUARE_PIXELS_FOR_EACH = 8000;
 const MARGIN = { x: 52, y: 40 };
 const LETTER_WIDTH = 6.6;
 const LINE_HEIGHT = 15;
+
+/** One for each pair that is joined, whichever way round. */
+export function pairsIn<Link extends { from: string; to: string }>(links: Link[]): Link[] {
+  return [
+    ...new Map(links.map((link) => [JSON.stringify([link.from, link.to].sort()), link])).values(),
+  ];
+}
+
+/** As many entities as there is room for. The server gives the weightiest first. */
+export function fitting(map: GraphMap, area: number): GraphMap {
+  const room = area / SQUARE_PIXELS_FOR_EACH;
+  const entities = map.entities.filter(
+    ({ name, is_owner }, n) => n < room || is_owner || name === map.entity?.name,
+  );
+  const names = new Set(entities.map(({ name }) => name));
+  const isWithin = ({ from, to }: { from: string; to: string }): boolean =>
+    from !== to && names.has(from) && names.has(to);
+  return { ...map, entities, edges: map.edges.filter(isWithin), links: map.links.filter(isWithin) };
+}
 
 /** Nearly every fact is the owner's, so a link to them is kept only for what has no other. */
 export function thinned(map: GraphMap): GraphMap {
@@ -36,15 +56,41 @@ export function thinned(map: GraphMap): GraphMap {
   return { ...map, links: [...others, ...lone] };
 }
 
+/** The best joined is in the middle, and neighbours start side by side, so that few lines cross. */
+function inARing(
+  names: string[],
+  links: { source: string; target: string }[],
+): (SimulationNodeDatum & { name: string })[] {
+  const neighboursOf = (name: string): string[] =>
+    links.flatMap(({ source, target }) =>
+      source === name ? target : target === name ? source : [],
+    );
+  const [hub = "", ...others] = names.toSorted(
+    (a, b) => neighboursOf(b).length - neighboursOf(a).length,
+  );
+  const order = new Set([hub]);
+  const visit = (name: string): void => {
+    if (order.has(name)) return;
+    order.add(name);
+    neighboursOf(name).forEach(visit);
+  };
+  others.forEach(visit);
+  return [...order].map((name, n) => {
+    const [radius, angle] = [n === 0 ? 0 : 200, (2 * Math.PI * n) / order.size];
+    return { name, x: radius * Math.cos(angle), y: radius * Math.sin(angle) };
+  });
+}
+
 /** A place for every entity of any date, so that nothing moves with the slider. */
 export function layOut(map: GraphMap, width: number, height: number): Map<string, Point> {
-  const nodes: (SimulationNodeDatum & { name: string })[] = map.entities.map(({ name }) => ({
-    name,
+  const links = pairsIn([...map.edges, ...map.links]).map(({ from, to }) => ({
+    source: from,
+    target: to,
   }));
-  const names = new Set(nodes.map(({ name }) => name));
-  const links = [...map.edges, ...map.links]
-    .filter(({ from, to }) => from !== to && names.has(from) && names.has(to))
-    .map(({ from, to }) => ({ source: from, target: to }));
+  const nodes = inARing(
+    map.entities.map(({ name }) => name),
+    links,
+  );
   forceSimulation(nodes)
     .force(
       "links",
@@ -57,6 +103,7 @@ export function layOut(map: GraphMap, width: number, height: number): Map<string
     .force("room", forceCollide(42))
     .force("x", forceX().strength((0.07 * height) / width))
     .force("y", forceY().strength((0.07 * width) / height))
+    .alphaDecay(1 - 0.001 ** (1 / STEPS))
     .stop()
     .tick(STEPS);
   const fitted = (axis: "x" | "y", room: number): ((node: SimulationNodeDatum) => number) => {

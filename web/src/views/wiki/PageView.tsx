@@ -19,7 +19,6 @@ function Cited({ claim, children }: { claim: Claim; children: ComponentChildren 
   };
   return (
     <li class={`claim ${claim.status}`} dir="auto" onClick={open}>
-      {claim.status === "contested" && <span class="badge warn">Contested</span>}
       {children}
     </li>
   );

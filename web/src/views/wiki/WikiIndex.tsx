@@ -7,7 +7,7 @@ import { SearchBox } from "../../parts/SearchBox";
 import { Empty, Loaded } from "../../parts/States";
 import { go, route, to } from "../../route";
 import { useReply } from "../../server/hooks";
-import type { PageEntry } from "../../server/replies";
+import type { ListedPage } from "../../server/replies";
 import { number } from "../../text/format";
 import { DistilButton } from "../import/Distil";
 
@@ -35,14 +35,31 @@ function folded(text: string): string {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
-function Group({ title, pages }: { title: string; pages: PageEntry[] }): VNode | null {
+/** The latest of the calendar; of the rest the largest, by the alphabet. */
+function chief(pages: ListedPage[], count: number, isDated?: boolean): ListedPage[] {
+  if (isDated) return pages.toReversed().slice(0, count);
+  return pages
+    .toSorted((a, b) => b.size - a.size)
+    .slice(0, count)
+    .sort((a, b) => a.title.localeCompare(b.title));
+}
+
+function Group({
+  title,
+  pages,
+  isDated,
+}: {
+  title: string;
+  pages: ListedPage[];
+  isDated?: boolean;
+}): VNode | null {
   const [shown, setShown] = useState(SHOWN_AT_FIRST);
   if (pages.length === 0) return null;
   return (
     <section class="stack tight">
       <h2 class="label">{title}</h2>
       <ul class="page-links">
-        {pages.slice(0, shown).map((page) => (
+        {chief(pages, shown, isDated).map((page) => (
           <li key={page.name}>
             <a href={to(["wiki", page.name])} dir="auto">
               {page.title}
@@ -59,7 +76,7 @@ function Group({ title, pages }: { title: string; pages: PageEntry[] }): VNode |
   );
 }
 
-function Pages({ all }: { all: PageEntry[] }): VNode {
+function Pages({ all }: { all: ListedPage[] }): VNode {
   const wanted = folded(route.value.options.q ?? "").trim();
   const pages = wanted
     ? all.filter((page) => folded(`${page.title} ${page.name}`).includes(wanted))
@@ -85,7 +102,7 @@ function Pages({ all }: { all: PageEntry[] }): VNode {
       )}
       {GROUPS.map(({ title, sort, isDated }) => {
         const group = pages.filter((page) => page.sort === sort);
-        return <Group key={sort} title={title} pages={isDated ? group.reverse() : group} />;
+        return <Group key={sort} title={title} pages={group} isDated={isDated} />;
       })}
     </>
   );
