@@ -40,14 +40,16 @@ class App:
         self.settle()
 
     def settle(self):
-        self.page.wait_for_function(
-            """async () => {
+        self.page.evaluate(
+            """async (patience) => {
+                const deadline = Date.now() + patience;
                 for (let calm = 0; calm < 3; ) {
                     await new Promise(requestAnimationFrame);
                     calm = document.querySelector("[aria-busy=true]") ? 0 : calm + 1;
+                    if (Date.now() > deadline) throw new Error("The view is still loading.");
                 }
-                return true;
-            }"""
+            }""",
+            PATIENCE_MS,
         )
 
     def press(self, name, within=None):

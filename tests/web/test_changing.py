@@ -67,7 +67,7 @@ def test_a_folder_is_imported_once_and_a_bad_file_says_why(home, start):
 
     app.drop("dates.csv", "text,date\nThe roof was mended.,01/02/2026\n")
     app.press("The day comes first")
-    app.says("Added 1 item (Messages).")
+    app.says("Added 1 item (Other chats).")
     assert [item["occurred_at"][:10] for item in home.items()] == ["2025-11-03", "2026-02-01"]
 
 

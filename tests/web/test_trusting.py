@@ -127,6 +127,13 @@ def test_another_mind_and_restricted_items_are_shown_only_when_asked_for(lived_i
     expect(app.rows("Facts")).to_have_text([re.compile("4471"), re.compile("June")])
 
 
+def test_a_locked_mind_says_how_to_open_it(app, lived_in):
+    lived_in.env["KEEPSTONE_PASSPHRASE"] = "four wet herons fishing"
+    lived_in.run("mind", "create", "diary", "--passphrase")
+    app.open("facts?mind=diary")
+    app.says("This mind is locked", app.main)
+
+
 def test_it_can_be_installed_and_opens_without_its_server_but_keeps_no_memory(lived_in, start):
     app = start(service_workers="allow")
     app.page.evaluate("navigator.serviceWorker.ready.then(() => true)")

@@ -1,4 +1,4 @@
-import { CircleAlert, Info, type LucideIcon } from "lucide-preact";
+import { CircleAlert, Info, Lock, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { showsRestricted } from "../server/call";
 import type { Query } from "../server/hooks";
@@ -85,6 +85,17 @@ function Failure({ error, retry }: { error: ServerError; retry: () => void }): V
       <Empty icon={Info} title="This is restricted">
         <p>No agent can read it, and it is hidden here until you ask.</p>
         <button onClick={() => (showsRestricted.value = true)}>Show restricted items</button>
+      </Empty>
+    );
+  }
+  if (error.code === "locked") {
+    return (
+      <Empty icon={Lock} title="This mind is locked">
+        <p>
+          It is encrypted, and the server cannot get its key. Put its key file in place, or start
+          the server again with <code>KEEPSTONE_PASSPHRASE</code> set.
+        </p>
+        <button onClick={retry}>Try again</button>
       </Empty>
     );
   }

@@ -4,23 +4,27 @@ import type { VNode } from "preact";
 import { Sentence } from "./States";
 
 const SHOWN_MS = 5000;
+const SHOWN_MS_FOR_A_NOTICE = 20_000;
 
 const shown = signal<string[]>([]);
 
-/** Says what was done. With notices, it stays until it is closed. */
+/** Says what was done, in a corner that has no button of a form. */
 export function announce(text: string, notices: string[] = []): void {
   // Search and the trust page tell of the mode, which is no news after each change.
   const news = notices.filter((notice) => !notice.startsWith("Recall is by keyword only"));
   const lines = (shown.value = [text, ...news]);
-  if (news.length > 0) return;
-  setTimeout(() => {
-    if (shown.value === lines) shown.value = [];
-  }, SHOWN_MS);
+
+  setTimeout(
+    () => {
+      if (shown.value === lines) shown.value = [];
+    },
+    SHOWN_MS + news.length * SHOWN_MS_FOR_A_NOTICE,
+  );
 }
 
 export function Toast(): VNode {
   return (
-    <div role="status">
+    <div class="corner" role="status">
       {shown.value.length > 0 && (
         <div class="toast">
           <div>

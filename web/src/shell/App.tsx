@@ -62,7 +62,7 @@ function UnderWay(): VNode | null {
   );
   if (shown.length === 0) return null;
   return (
-    <section class="card stack tight" aria-label="Under way">
+    <section class="card under-way" aria-label="Under way">
       {shown.map((each) => (
         <WorkProgress key={each.id} work={each} />
       ))}
@@ -86,6 +86,7 @@ function Shell(): VNode {
     <StatusContext.Provider value={status}>
       <Navigation />
       <main tabIndex={-1} class={view?.name}>
+        <UnderWay />
         <Contained key={place}>
           <Content path={path} />
         </Contained>
@@ -93,10 +94,7 @@ function Shell(): VNode {
       <SourceDrawer />
       <ForgetDialog />
       <DropAnywhere />
-      <div class="corner">
-        <Toast />
-        <UnderWay />
-      </div>
+      <Toast />
     </StatusContext.Provider>
   );
 }

@@ -14,7 +14,7 @@ const SOURCE_NAMES = new Map([
   ["html", "Saved pages"],
   ["url", "Web pages"],
   ["mcp-memory", "MCP memory"],
-  ["universal", "Messages"],
+  ["universal", "Other chats"],
   ["", "Other"],
 ]);
 

@@ -2,7 +2,7 @@ import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Heading } from "../../parts/Frame";
-import { Details, linkTo } from "../../parts/Items";
+import { Details, isMarkdown, linkTo } from "../../parts/Items";
 import { Loaded, Notices } from "../../parts/States";
 import { replace, route, to } from "../../route";
 import { useReply } from "../../server/hooks";
@@ -68,14 +68,16 @@ function Turns({ item, reach, onReach }: TurnsProps): VNode {
         up={["Back"]}
         about={<Details parts={[item.source && sourceName(item.source), item.project]} />}
       >
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={isAsWritten}
-            onChange={() => setAsWritten(!isAsWritten)}
-          />
-          Exact text
-        </label>
+        {turns.some(isMarkdown) && (
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={isAsWritten}
+              onChange={() => setAsWritten(!isAsWritten)}
+            />
+            Exact text{" "}
+          </label>
+        )}
         {conversation && turns.length > 1 && (
           <button onClick={() => askToForget({ conversation }, to(["search"]))}>
             <Trash2 />

@@ -50,6 +50,7 @@ export function thinned(map: GraphMap): GraphMap {
     from === owner || to === owner;
   const others = map.links.filter((link) => !isTheOwners(link));
   const joined = new Set([...map.edges, ...others].flatMap(({ from, to }) => [from, to]));
+  if (map.entity) joined.delete(map.entity.name);
   const lone = map.links.filter(
     (link) => isTheOwners(link) && !joined.has(link.from === owner ? link.to : link.from),
   );

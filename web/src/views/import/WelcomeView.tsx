@@ -88,8 +88,9 @@ export function WelcomeView(): VNode {
             </Step>
             <Step number={3} title="See what it knows" isDone={facts > 0}>
               <p class="muted">
-                Keepstone distils facts and a wiki, and checks every sentence against its source. To
-                share it with your agents, run <code>keepstone connect</code>.
+                Keepstone distils facts and a wiki, and checks every sentence against its source.
+                The first time, it downloads a 330 MB model for that. To share it with your agents,
+                run <code>keepstone connect</code>.
               </p>
               {items > 0 && (
                 <div class="actions">

@@ -6,7 +6,7 @@ import { call, change, mind, revision, type Input } from "../../server/call";
 import { asServerError, ServerError } from "../../server/http";
 import type { Imported } from "../../server/replies";
 import { LARGEST_UPLOAD, upload } from "../../server/upload";
-import { running, withProgress } from "../../server/work";
+import { withProgress } from "../../server/work";
 import { size } from "../../text/format";
 import type { Parcel } from "./files";
 
@@ -27,6 +27,7 @@ export interface Job {
 /** The newest first. */
 export const jobs = signal<Job[]>([]);
 
+const mindsToIndex = new Set<string>();
 let started = 0;
 let unfinished = 0;
 let queue = Promise.resolve();
@@ -36,7 +37,7 @@ export async function indexByMeaning(inMind: string): Promise<void> {
   try {
     const { counts, models } = await call("status", { mind: inMind });
     if (models.embedding.name === "none" || counts.embedded >= counts.passages) return;
-    if (!running("embed")) await withProgress(change("embed", { mind: inMind }));
+    await withProgress(change("embed", { mind: inMind }));
   } catch (thrown) {
     const { code, message } = asServerError(thrown);
     if (code !== "interrupted" && code !== "busy")
@@ -79,11 +80,14 @@ async function send(
 async function run(job: Job, options: Input): Promise<void> {
   try {
     job.stage.value = { is: "done", reply: await send(job, options) };
+    mindsToIndex.add(job.mind);
   } catch (thrown) {
     job.stage.value = { is: "failed", error: asServerError(thrown) };
   }
   revision.value++;
-  if (--unfinished === 0) void indexByMeaning(job.mind);
+  if (--unfinished > 0) return;
+  for (const name of mindsToIndex) void indexByMeaning(name);
+  mindsToIndex.clear();
 }
 
 export function startImports(parcels: Parcel[], options: Input = {}): void {

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { Heading } from "../../parts/Frame";
 import { Markdown } from "../../parts/Markdown";
 import { Empty, Loaded, Notices } from "../../parts/States";
-import { go, here, numberOption, to } from "../../route";
+import { go, here, numberOption, route, to } from "../../route";
 import { useReply } from "../../server/hooks";
 import type { Claim, Page, Reply } from "../../server/replies";
 import { counted } from "../../text/format";
@@ -18,7 +18,12 @@ function Cited({ claim, children }: { claim: Claim; children: ComponentChildren 
     if (!isOnALink && getSelection()?.isCollapsed !== false) go(here({ fact: claim.id }));
   };
   return (
-    <li class={`claim ${claim.status}`} dir="auto" onClick={open}>
+    <li
+      class={`claim ${claim.status}`}
+      dir="auto"
+      aria-current={route.value.options.fact === claim.id ? "true" : undefined}
+      onClick={open}
+    >
       {children}
     </li>
   );
