@@ -41,5 +41,6 @@ That home was a scratch one, and is now deleted. For your own history:
 
   ./dev install
   keepstone import ~/Downloads/your-chatgpt-export.zip
+  keepstone serve --open
   keepstone connect
 EOF

@@ -102,7 +102,7 @@ void announce_server(Listening at, const std::string& url, std::string_view stat
 std::span<const Operation> programs() {
   static const std::vector<Operation> table = {
       {.name = "serve",
-       .summary = "Offer every operation, MCP and a chat proxy over HTTP",
+       .summary = "Offer the web app, every operation, MCP and a chat proxy",
        .details = "Every request needs a token from `keepstone token create`, even on this "
                   "machine. While it runs, hooks use it and are quicker.",
        .examples = {{"serve --open", "And open the web app in your browser"},

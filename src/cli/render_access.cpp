@@ -159,7 +159,7 @@ std::string render_signin(const Json& reply, const Terminal& out) {
   if (reply.contains("revoked"))
     return fmt("Signed {} out.\n", out.paint(text_at(reply, "revoked"), Tone::id));
   if (reply.contains("url")) {
-    const std::string link = fmt("{}\n", out.paint(text_at(reply, "url"), Tone::strong));
+    std::string link = fmt("{}\n", out.paint(text_at(reply, "url"), Tone::strong));
     if (!out.is_interactive()) return link;
     return link + indented("It signs one browser in as you, within ten minutes.", out);
   }

@@ -67,18 +67,18 @@ class App:
     def says(self, text, within=None):
         expect(within or self.page.locator("body")).to_contain_text(text)
 
-    def drop(self, name, content):
-        files = self.page.evaluate_handle(
-            """([name, content]) => {
-                const files = new DataTransfer();
-                files.items.add(new File([content], name));
-                return files;
-            }""",
-            [name, content],
-        )
-        self.main.dispatch_event("dragenter", {"dataTransfer": files})
+    def drop(self, path):
+        """As the desktop does it, so that a folder can be dropped too."""
+        browser = self.page.context.new_cdp_session(self.page)
+        dragged = {
+            "x": 600,
+            "y": 300,
+            "data": {"items": [], "files": [str(path)], "dragOperationsMask": 1},
+        }
+        for step in ("dragEnter", "dragOver"):
+            browser.send("Input.dispatchDragEvent", {"type": step, **dragged})
         self.says("Drop to import")
-        self.main.dispatch_event("drop", {"dataTransfer": files})
+        browser.send("Input.dispatchDragEvent", {"type": "drop", **dragged})
 
     def barriers(self):
         """What axe finds serious or critical, and a page that is wider than its screen."""

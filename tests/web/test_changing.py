@@ -11,7 +11,7 @@ def test_from_an_empty_mind_through_import_search_source_correct_and_forget(home
     home.use_real_models()
     app = start()
     app.says("Welcome to Keepstone")
-    app.drop("conversations.json", chatgpt_export())
+    app.drop(home.write("conversations.json", chatgpt_export()))
     app.says("Added 13 items (ChatGPT).")
     app.press("Distil facts and pages")
     app.says("Open the wiki")
@@ -57,25 +57,44 @@ def test_a_folder_is_imported_once_and_a_bad_file_says_why(home, start):
     home.write("Vault/.trash/Old.md", "Thrown away.")
     app = start()
     app.open("import")
-    for outcome in ("Added 1 item (Notes).", "Nothing was added. 1 was here already."):
-        with app.page.expect_file_chooser() as choosing:
-            app.press("Choose a folder")
-        choosing.value.set_files(home.scratch / "Vault")
-        app.says(outcome)
-    app.drop("broken.json", '[{"mapping": ')
+    app.drop(home.scratch / "Vault")
+    app.says("Added 1 item (Notes).")
+    with app.page.expect_file_chooser() as choosing:
+        app.press("Choose a folder")
+    choosing.value.set_files(home.scratch / "Vault")
+    app.says("Nothing was added. 1 was here already.")
+    app.drop(home.write("broken.json", '[{"mapping": '))
     app.says("broken.json", app.main.get_by_role("alert"))
 
-    app.drop("dates.csv", "text,date\nThe roof was mended.,01/02/2026\n")
+    app.drop(home.write("dates.csv", "text,date\nThe roof was mended.,01/02/2026\n"))
     app.press("The day comes first")
     app.says("Added 1 item (Other chats).")
     assert [item["occurred_at"][:10] for item in home.items()] == ["2025-11-03", "2026-02-01"]
+
+    app.press("Forget this import…", app.rows("Imports").first)
+    app.press("Forget for good")
+    app.press("Done")
+    expect(app.main).not_to_contain_text("dates.csv")
+    assert len(home.items()) == 1
+
+
+def test_the_receipt_for_a_fact_offers_to_forget_its_source(app, lived_in):
+    app.open("facts")
+    app.follow("I swim")
+    app.press("Forget")
+    app.press("Forget for good")
+    app.press("Forget its source too…")
+    app.says("1 message", app.dialog)
+    app.press("Forget for good")
+    app.press("Done")
+    assert b"I swim" not in lived_in.stored_bytes()
 
 
 def test_a_long_job_shows_its_progress_outlives_a_reload_and_can_be_stopped(home, start):
     home.use_real_models()
     app = start()
     lines = [json.dumps({"text": f"Entry {n}. " + "The tide was high. " * 40}) for n in range(5000)]
-    app.drop("tides.jsonl", "\n".join(lines))
+    app.drop(home.write("tides.jsonl", "\n".join(lines)))
     app.says("Added 5,000 items")
     bar = app.page.get_by_role("progressbar", name="Indexing by meaning")
     expect(bar).to_be_visible()
@@ -191,7 +210,7 @@ def test_entities_are_renamed_merged_and_split(app, lived_in):
     rule("Rename", "Rui Matos")
     heading_is("Rui Matos")
     rule("Merge", "Nobody")
-    app.says("No fact has the second name", app.dialog)
+    app.says("No entity has that name", app.dialog)
     app.press("Cancel")
     app.open("graph/Mei")
     rule("Merge", "Ana")
@@ -216,6 +235,8 @@ def test_a_procedure_is_edited_as_a_new_version_and_forgotten_whole(app, lived_i
     app.press("Edit")
     app.dialog.get_by_label("Called for by").fill("bill a client")
     app.dialog.get_by_label("Steps").fill("1. Bill {client}.\n2. Chase it.")
+    app.page.once("dialog", lambda question: question.dismiss())
+    app.page.keyboard.press("Escape")
     app.press("Save")
     expect(app.rows("Steps")).to_have_text(["Bill {client}.", "Chase it."])
     expect(app.rows("History")).to_have_count(2)

@@ -8,7 +8,7 @@ from history import chatgpt_export
 from playwright.sync_api import expect
 
 EMPTY = {
-    "search": "No history yet",
+    "search": "No chats or notes yet",
     "timeline": "Nothing on the timeline yet",
     "wiki": "No pages yet",
     "wiki/Profile": "There is no page of this name",

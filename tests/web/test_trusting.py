@@ -41,8 +41,9 @@ def test_an_erasure_that_a_reader_holds_up_is_pending(app, lived_in):
         reader.execute("SELECT count(*) FROM items").fetchall()
         assert lived_in.run("forget", "--matching", "quince", "--yes")["pending"]
         app.open("trust")
-        app.says("may still be in the mind's files", finding(app, "Pending erasures"))
-    app.page.reload()
+        app.says("the mind's files", finding(app, "Pending erasures"))
+    lived_in.run("remember", "Any write finishes an erasure.")
+    app.press("Try again")
     app.says("None", finding(app, "Pending erasures"))
     assert b"quince" not in lived_in.stored_bytes()
 

@@ -11,11 +11,20 @@ interface DialogProps {
   isDrawer?: boolean;
   /** Nothing closes it while this is set. */
   isBusy?: boolean;
+  /** Whether Escape, which is easily pressed by mistake, may close it. */
+  mayEscape?: () => boolean;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, onClose, isDrawer, isBusy, children }: DialogProps): VNode {
+export function Dialog({
+  title,
+  onClose,
+  isDrawer,
+  isBusy,
+  mayEscape,
+  children,
+}: DialogProps): VNode {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -36,6 +45,9 @@ export function Dialog({ title, onClose, isDrawer, isBusy, children }: DialogPro
       aria-labelledby={titleId}
       tabIndex={-1}
       closedby={isBusy ? "none" : "closerequest"}
+      onKeyDown={(event) => {
+        if (event.key === "Escape" && mayEscape?.() === false) event.preventDefault();
+      }}
       onCancel={(event) => {
         event.preventDefault();
         if (!isBusy) onClose();
@@ -69,6 +81,7 @@ interface FormDialogProps {
 
 export function FormDialog(props: FormDialogProps): VNode {
   const action = useAction();
+  const wasTyped = useRef(false);
   const send = (form: FormData): void => {
     const field = (name: string): string => {
       const value = form.get(name);
@@ -80,10 +93,16 @@ export function FormDialog(props: FormDialogProps): VNode {
     });
   };
   return (
-    <Dialog title={props.title} onClose={props.onClose} isBusy={action.isBusy}>
+    <Dialog
+      title={props.title}
+      onClose={props.onClose}
+      isBusy={action.isBusy}
+      mayEscape={() => !wasTyped.current || confirm("Discard what you typed?")}
+    >
       <form
         class="stack"
         autocomplete="off"
+        onInput={({ target }) => (wasTyped.current ||= target instanceof HTMLTextAreaElement)}
         onSubmit={(event) => {
           event.preventDefault();
           send(new FormData(event.currentTarget));

@@ -85,7 +85,8 @@ function one(token: MarkedToken | WikiLink | Citation, how: Rendering): Componen
     case "text":
       return token.tokens ? all(token.tokens, how) : text(token.raw);
     case "escape":
-      return token.text;
+      // In a chat, these brackets set off a formula.
+      return !how.citation && "[]()".includes(token.text) ? token.raw : token.text;
     case "html":
     case "def":
       return <span class="as-written">{text(token.raw)}</span>;

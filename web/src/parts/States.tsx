@@ -3,11 +3,16 @@ import type { ComponentChildren, VNode } from "preact";
 import { showsRestricted } from "../server/call";
 import type { Query } from "../server/hooks";
 import type { ServerError } from "../server/http";
+import { inTheApp } from "../text/wording";
 
 /** A sentence of the server's, whose commands are in backticks. */
 export function Sentence({ text }: { text: string }): VNode {
   return (
-    <>{text.split("`").map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}</>
+    <>
+      {inTheApp(text)
+        .split("`")
+        .map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}
+    </>
   );
 }
 

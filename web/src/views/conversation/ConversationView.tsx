@@ -79,7 +79,7 @@ function Turns({ item, reach, onReach }: TurnsProps): VNode {
           </label>
         )}
         {conversation && turns.length > 1 && (
-          <button onClick={() => askToForget({ conversation }, to(["search"]))}>
+          <button onClick={() => askToForget({ conversation }, { exit: to(["search"]) })}>
             <Trash2 />
             Forget conversation
           </button>
@@ -103,7 +103,7 @@ function Turns({ item, reach, onReach }: TurnsProps): VNode {
               marks={turn === item ? marks : null}
               replacedBy={turn === item ? item.replaced_by : []}
               isAsWritten={isAsWritten}
-              onForget={() => askToForget({ ids: [turn.id] }, turn === item ? exit : undefined)}
+              onForget={() => askToForget({ ids: [turn.id] }, turn === item ? { exit } : {})}
             />
           );
         })}

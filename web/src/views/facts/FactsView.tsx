@@ -22,7 +22,10 @@ function Listed({ standing }: { standing: boolean }): VNode {
       {({ items, total }) =>
         total === 0 ? (
           <Empty icon={Quote} title="No facts yet">
-            <p>Facts are distilled from your history, and each is checked against its source.</p>
+            <p>
+              Facts are distilled from your history, and each is checked against its source. The
+              first time, a 330 MB model is downloaded for that.
+            </p>
             <DistilButton isPrimary />
           </Empty>
         ) : (

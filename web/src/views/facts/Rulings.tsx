@@ -82,7 +82,7 @@ export function Rulings({ fact, onRuled, exit }: RulingsProps): VNode {
             Correct
           </button>
         )}
-        <button onClick={() => askToForget({ ids: [fact.id] }, exit, sources)}>
+        <button onClick={() => askToForget({ ids: [fact.id] }, { exit, sources })}>
           <Trash2 />
           Forget
         </button>

@@ -22,6 +22,7 @@ interface Asked {
   exit?: string;
   /** What a fact came from, which may be forgotten with it. */
   sources?: string[];
+  onForgotten?: () => void;
 }
 
 const asked = signal<Asked | null>(null);
@@ -29,10 +30,9 @@ const asked = signal<Asked | null>(null);
 /** Shows all that would go, and asks. The dialog belongs to the shell, so it outlives the item. */
 export function askToForget(
   selection: Asked["selection"],
-  exit?: string,
-  sources?: string[],
+  rest: Omit<Asked, "selection"> = {},
 ): void {
-  asked.value = { selection, exit, sources };
+  asked.value = { selection, ...rest };
 }
 
 function close(): void {
@@ -102,8 +102,8 @@ function Preview({
           doomed ? (
             <>
               <p>
-                This erases <strong>{doomed}</strong> for good: from search, from every wiki page,
-                and from your registered backups. Importing again will not bring it back.
+                This erases <strong>{doomed}</strong> for good, here and in your registered backups.
+                Importing again will not bring it back.
               </p>
               <ul class="rows preview" aria-label="What will be erased" tabIndex={0}>
                 {reply.preview.map((item) => (
@@ -137,7 +137,10 @@ function Preview({
               setOffset(0);
             }}
           />
-          Also forget what it came from, which otherwise keeps the same words
+          <span>
+            <strong>Also forget what it came from.</strong> Otherwise search still finds the same
+            words there.
+          </span>
         </label>
       )}
       {hasDrafts() && (
@@ -171,12 +174,18 @@ function Forgetting({ question }: { question: Asked }): VNode {
   const onForgotten = (reply: Reply<"forget">): void => {
     setDone(reply);
     dropDrafts();
+    question.onForgotten?.();
     // The words that were searched for should not stay in the address either.
     replace(question.exit ?? here(question.selection.matching ? { q: null } : {}));
   };
+  const sourcesLeft = question.sources?.filter((id) => !done?.erased.includes(id)) ?? [];
   return done ? (
     <Dialog key="receipt" title="Forgotten" onClose={close}>
-      <ReceiptShown reply={done} onClose={close} />
+      <ReceiptShown reply={done} onClose={close}>
+        {sourcesLeft.length > 0 && (
+          <button onClick={() => askToForget({ ids: sourcesLeft })}>Forget its source too…</button>
+        )}
+      </ReceiptShown>
     </Dialog>
   ) : (
     <Dialog key="preview" title="Forget this?" onClose={close} isBusy={action.isBusy}>
@@ -186,5 +195,7 @@ function Forgetting({ question }: { question: Asked }): VNode {
 }
 
 export function ForgetDialog(): VNode | null {
-  return asked.value && <Forgetting question={asked.value} />;
+  return (
+    asked.value && <Forgetting key={JSON.stringify(asked.value.selection)} question={asked.value} />
+  );
 }

@@ -1,5 +1,5 @@
 import { Check, CircleDashed, Clock, Download, type LucideIcon } from "lucide-preact";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { Notices, Sentence } from "../../parts/States";
 import type { Receipt, Reply } from "../../server/replies";
 import { counted, dateAndTime } from "../../text/format";
@@ -32,13 +32,14 @@ function Part(props: { title: string; icon: LucideIcon; lines?: string[] }): VNo
   );
 }
 
-export function ReceiptShown({
-  reply,
-  onClose,
-}: {
+interface ReceiptProps {
   reply: Reply<"forget">;
   onClose: () => void;
-}): VNode {
+  /** Further actions. */
+  children: ComponentChildren;
+}
+
+export function ReceiptShown({ reply, onClose, children }: ReceiptProps): VNode {
   const { receipt } = reply;
   return (
     <>
@@ -53,6 +54,7 @@ export function ReceiptShown({
       <Part title="Out of Keepstone's reach" icon={CircleDashed} lines={receipt?.cannot_check} />
       <Notices notices={reply.notices} />
       <div class="actions end">
+        {children}
         {receipt && (
           <button onClick={() => save(receipt)}>
             <Download />

@@ -1,4 +1,4 @@
-import { CircleCheck } from "lucide-preact";
+import { CircleCheck, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { Progress, WorkProgress } from "../../parts/Progress";
 import { Notices, Problem } from "../../parts/States";
@@ -7,7 +7,7 @@ import type { Imported } from "../../server/replies";
 import { running } from "../../server/work";
 import { counted, number, sourceName } from "../../text/format";
 import { askToForget } from "../forget/ForgetDialog";
-import { jobs, startImports, type Job } from "./queue";
+import { dismiss, jobs, runAgain, type Job } from "./queue";
 
 function summaryOf({ added, updated, unchanged, skipped, sources }: Imported): string {
   const from = new Intl.ListFormat("en").format(Object.keys(sources).map(sourceName));
@@ -32,12 +32,20 @@ function Outcome({ job, reply }: { job: Job; reply: Imported }): VNode {
       {(reply.import !== null || reply.held_back > 0) && (
         <div class="actions">
           {reply.held_back > 0 && (
-            <button onClick={() => startImports([job.parcel], { readmit: true, yes: true })}>
+            <button onClick={() => runAgain(job, { readmit: true, yes: true })}>
               Let in what was forgotten
             </button>
           )}
           {reply.import && (
-            <button class="link quiet" onClick={() => askToForget({ import: reply.import })}>
+            <button
+              class="link quiet"
+              onClick={() =>
+                askToForget(
+                  { import: reply.import, mind: job.mind },
+                  { onForgotten: () => dismiss(job) },
+                )
+              }
+            >
               Forget this import…
             </button>
           )}
@@ -51,10 +59,10 @@ function DateOrderChoice({ job, message }: { job: Job; message: string }): VNode
   if (!message.includes("--date-order")) return null;
   return (
     <div class="actions">
-      <button onClick={() => startImports([job.parcel], { date_order: "day-first" })}>
+      <button onClick={() => runAgain(job, { date_order: "day-first" })}>
         The day comes first
       </button>
-      <button onClick={() => startImports([job.parcel], { date_order: "month-first" })}>
+      <button onClick={() => runAgain(job, { date_order: "month-first" })}>
         The month comes first
       </button>
     </div>
@@ -78,7 +86,7 @@ function JobStage({ job }: { job: Job }): VNode {
     case "failed":
       return (
         <>
-          <Problem error={stage.error} retry={() => startImports([job.parcel])} />
+          <Problem error={stage.error} retry={() => runAgain(job)} />
           <DateOrderChoice job={job} message={stage.error.message} />
         </>
       );
@@ -86,13 +94,21 @@ function JobStage({ job }: { job: Job }): VNode {
 }
 
 export function Jobs(): VNode | null {
-  const shown = jobs.value.filter((job) => job.mind === mind.value);
+  const shown = jobs.value;
   if (shown.length === 0) return null;
   return (
     <ul class="stack tight" aria-label="Imports">
       {shown.map((job) => (
         <li key={job.number} class="card stack tight">
-          <strong dir="auto">{job.parcel.name}</strong>
+          <div class="job-heading">
+            <strong dir="auto">{job.parcel.name}</strong>
+            {job.mind !== mind.value && <span class="badge">{job.mind || "The usual mind"}</span>}
+            {["done", "failed"].includes(job.stage.value.is) && (
+              <button class="icon" aria-label="Dismiss" onClick={() => dismiss(job)}>
+                <X />
+              </button>
+            )}
+          </div>
           <JobStage job={job} />
         </li>
       ))}

@@ -90,19 +90,25 @@ async function run(job: Job, options: Input): Promise<void> {
   mindsToIndex.clear();
 }
 
-export function startImports(parcels: Parcel[], options: Input = {}): void {
-  for (const parcel of parcels) {
-    const job: Job = {
-      number: started++,
-      parcel,
-      mind: mind.peek(),
-      stage: signal<Stage>({ is: "waiting" }),
-      abort: new AbortController(),
-    };
-    jobs.value = [job, ...jobs.value.filter((other) => other.parcel !== parcel)];
-    unfinished++;
-    queue = queue.then(() => run(job, options));
-  }
+function start(parcel: Parcel, inMind: string, options: Input): void {
+  const stage = signal<Stage>({ is: "waiting" });
+  const job: Job = { number: started++, parcel, mind: inMind, stage, abort: new AbortController() };
+  jobs.value = [job, ...jobs.value];
+  unfinished++;
+  queue = queue.then(() => run(job, options));
+}
+
+export function startImports(parcels: Parcel[]): void {
+  for (const parcel of parcels) start(parcel, mind.peek(), {});
+}
+
+export function dismiss(job: Job): void {
+  jobs.value = jobs.value.filter((other) => other !== job);
+}
+
+export function runAgain(job: Job, options: Input = {}): void {
+  dismiss(job);
+  start(job.parcel, job.mind, options);
 }
 
 addEventListener("beforeunload", (event) => {

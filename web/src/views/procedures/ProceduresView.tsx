@@ -96,7 +96,11 @@ function OneProcedure({ id }: { id: string }): VNode {
               <Pencil />
               Edit
             </button>
-            <button onClick={() => askToForget({ ids: history.map((version) => version.id) }, all)}>
+            <button
+              onClick={() =>
+                askToForget({ ids: history.map((version) => version.id) }, { exit: all })
+              }
+            >
               <Trash2 />
               Forget
             </button>

@@ -101,7 +101,7 @@ function Recent(): VNode {
         ) : Object.values(filters).some(Boolean) ? (
           <Empty icon={SearchX} title="Nothing passes these filters" />
         ) : (
-          <Empty icon={Inbox} title="No history yet">
+          <Empty icon={Inbox} title="No chats or notes yet">
             <p>Bring in your chats and notes, and they can be searched within seconds.</p>
             <a class="button primary" href={to(["import"])}>
               Import

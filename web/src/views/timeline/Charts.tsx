@@ -37,8 +37,9 @@ function moveFocus(event: TargetedKeyboardEvent<HTMLElement>): void {
   links[links.findIndex((link) => link === event.target) + step]?.focus();
 }
 
+/** By the square root, so that one huge import does not flatten the rest. */
 function share(items: number, periods: Day[]): string {
-  return `${String((100 * items) / Math.max(...periods.map((period) => period.items)))}%`;
+  return `${String(100 * Math.sqrt(items / Math.max(...periods.map((period) => period.items))))}%`;
 }
 
 interface ChartProps {

@@ -80,7 +80,7 @@ function Article({ page, isOld }: { page: Reply<"wiki show">; isOld: boolean }):
           Edit
         </a>
         {page.sort === "own" && notes && (
-          <button onClick={() => askToForget({ ids: [notes.id] }, to(["wiki"]))}>
+          <button onClick={() => askToForget({ ids: [notes.id] }, { exit: to(["wiki"]) })}>
             <Trash2 />
             Forget
           </button>

@@ -128,7 +128,10 @@ export function WikiIndex(): VNode {
             <Pages all={pages} />
           ) : (
             <Empty icon={BookOpen} title="No pages yet">
-              <p>Pages are written from the facts in your history. It needs no language model.</p>
+              <p>
+                Pages are written from the facts in your history. The first time, a 330 MB model is
+                downloaded to check them.
+              </p>
               <DistilButton isPrimary />
             </Empty>
           )

@@ -1,0 +1,15 @@
+// The server words its next steps for a terminal. Where the app has a way of its own, it says that.
+
+const IN_THE_APP: [RegExp, string][] = [
+  [/^--since is later than --until/, "From is later than To"],
+  [/use `keepstone entity merge`/, "use Merge"],
+  [/^No fact has the second name.*/, "No entity has that name. Choose one from the list."],
+  [/ --readmit lets it in( again)?\./, ""],
+  [/ `keepstone forget \w+` erases that\./, ""],
+  [/If that is true, run `keepstone fact restore \w+`/, "If it is true, restore it under Facts"],
+  [/so only --as-of gives it/, "so it is only in that fact's history"],
+];
+
+export function inTheApp(message: string): string {
+  return IN_THE_APP.reduce((text, [terminal, app]) => text.replace(terminal, app), message);
+}
