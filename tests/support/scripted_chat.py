@@ -9,9 +9,10 @@ with scripted_chat("Noted.") as model:
 import json
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
@@ -25,6 +26,9 @@ class Request:
     body: Json
     # The client hung up before the reply's end.
     was_abandoned: bool = False
+    # By `time.perf_counter`: when it had been read, and when the reply began to be sent.
+    received_at: float = field(default_factory=time.perf_counter)
+    answered_at: float = 0
 
     @property
     def text(self) -> str:
@@ -105,6 +109,7 @@ class Handler(BaseHTTPRequestHandler):
         request = Request(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.server.requests.append(request)
         reply = self.server.answer(request)
+        request.answered_at = time.perf_counter()
         try:
             if isinstance(reply, Failure):
                 self.fail(reply)
