@@ -4,6 +4,7 @@
 
 #include "access/audit_chain.h"
 #include "base/text.h"
+#include "models/chat_model.h"
 
 namespace keepstone {
 namespace {
@@ -35,6 +36,8 @@ Home::Home(Path path, Effects effects, Result<Settings> settings, Path models, b
       model_(model_store_, settings_, offline_),
       reranker_(model_store_, settings_, offline_),
       entailer_(model_store_, settings_, offline_),
+      chat_model_(std::make_unique<ChatModel>([this] { return load_settings(settings_file()); },
+                                              network(), effects_)),
       minds_(static_cast<std::size_t>(settings_.open_minds)) {}
 
 Home::~Home() { std::ignore = audit_.flush(); }

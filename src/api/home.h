@@ -13,6 +13,8 @@
 
 namespace keepstone {
 
+class ChatModel;
+
 /// What is absent comes from the environment, then from the defaults.
 struct HomeOptions {
   std::optional<std::string> home;
@@ -44,6 +46,7 @@ class Home {
   [[nodiscard]] EmbeddingModel& model() { return model_; }
   [[nodiscard]] RerankingModel& reranker() { return reranker_; }
   [[nodiscard]] EntailmentModel& entailer() { return entailer_; }
+  [[nodiscard]] ChatModel& chat_model() { return *chat_model_; }
   [[nodiscard]] Registry& registry() { return registry_; }
   [[nodiscard]] Audit& audit() { return audit_; }
   [[nodiscard]] MindCache& minds() { return minds_; }
@@ -73,6 +76,7 @@ class Home {
   EmbeddingModel model_;
   RerankingModel reranker_;
   EntailmentModel entailer_;
+  std::unique_ptr<ChatModel> chat_model_;
   Registry registry_{path_, effects_};
   Audit audit_{registry_, [this] { return is_in_use(); }};
   std::atomic<Time> next_pruning_ = 0;

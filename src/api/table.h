@@ -20,6 +20,7 @@ Operation verify_operation();
 Operation rebuild_operation();
 Operation embed_operation();
 Operation models_operation();
+Operation chatmodel_operation();
 Operation config_operation();
 Operation wiki_operation();
 Operation fact_operation();

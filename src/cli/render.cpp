@@ -4,6 +4,7 @@
 
 #include "base/id.h"
 #include "base/text.h"
+#include "cli/chat_offer.h"
 #include "cli/render_access.h"
 #include "cli/render_audit.h"
 #include "cli/render_facts.h"
@@ -246,6 +247,7 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"rebuild", rebuilt},
                                                      {"embed", embedded},
                                                      {"models", models},
+                                                     {"chatmodel", render_chatmodel},
                                                      {"config", settings},
                                                      {"upload", imported},
                                                      {"record", recorded},

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cli/chat_loop.h"
 #include "cli/help.h"
 #include "cli/page_editor.h"
 #include "cli/programs.h"
@@ -48,6 +49,10 @@ class Runner {
           if (line_.operation->handler == nullptr)
             return run_server(line_, *home, out_, err_, interrupted_).transform([] {
               return kDone;
+            });
+          if (is_live_chat(line_))
+            return run_live_chat(line_, *home, out_, err_).transform([](bool is_well) {
+              return is_well ? kDone : kFailed;
             });
           return line_.batch ? run_batch(*home, *line_.batch) : run_once(*home);
         });

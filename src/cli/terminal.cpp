@@ -24,6 +24,8 @@ bool is_dangerous(char32_t c) {
          (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
+}  // namespace
+
 std::size_t columns_of(std::string_view painted) {
   std::size_t columns = 0;
   for (std::size_t at = 0; at < painted.size();) {
@@ -37,8 +39,6 @@ std::size_t columns_of(std::string_view painted) {
   }
   return columns;
 }
-
-}  // namespace
 
 Terminal::Terminal(std::FILE* stream, std::string_view color)
     : stream_(stream),

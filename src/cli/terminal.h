@@ -34,6 +34,9 @@ class Terminal {
   std::size_t width_ = 0;
 };
 
+/// How wide painted text is on the screen.
+[[nodiscard]] std::size_t columns_of(std::string_view painted);
+
 /// Breaks painted text between words to fit `width` columns, with `indent` spaces before each
 /// line. A width of zero breaks nothing. Ends with a newline.
 [[nodiscard]] std::string wrap(std::string_view painted, std::size_t indent, std::size_t width);

@@ -58,6 +58,8 @@ Result<void> check_model_choices(const Settings& settings) {
     return std::unexpected(fits.error().during("language_model"));
   if (const auto fits = parse_model_choices(settings.classifying_model); !fits)
     return std::unexpected(fits.error().during("classifying_model"));
+  if (const auto fits = parse_model_choices(settings.chat_model); !fits)
+    return std::unexpected(fits.error().during("chat_model"));
   if (const auto fits = parse_prices(settings.token_prices); !fits)
     return std::unexpected(fits.error().during("token_prices"));
   return {};

@@ -46,6 +46,22 @@ std::string template_hash_of(const Prompt& prompt) {
   return to_hex(bytes_of(sha256({bytes})).substr(0, 8));
 }
 
+/// After a failure, `text` has what was streamed until then.
+Result<void> write_answer(Generator& generator, const Prompt& prompt, std::string& text,
+                          Usage& usage, Task& task) {
+  if (!prompt.on_text) {
+    text = TRY(generator.generate(prompt, usage, task));
+    return {};
+  }
+  AnswerStream out(
+      [&](std::string_view piece) { return prompt.on_text(piece) && !task.cancelled(); });
+  Result<void> end = generator.stream(prompt, out, usage, task);
+  if (end) out.close();
+  text = out.text();
+  if (out.is_stopped()) return fail(Errc::interrupted, "Interrupted.");
+  return end;
+}
+
 class FirstThatAnswers final : public LanguageModel {
  public:
   FirstThatAnswers(std::vector<Candidate> candidates, std::shared_ptr<Allowance> allowance,
@@ -59,17 +75,18 @@ class FirstThatAnswers final : public LanguageModel {
   Result<Completion> complete(const Prompt& prompt, Task& task) override {
     std::vector<Error> faults;
     for (const Candidate& candidate : candidates_) {
+      if (task.cancelled() && prompt.on_text) return Completion{"", candidate.name, true};
       TRY(task.keep_going());
-      Result<std::string> text = ask(candidate, prompt, task);
-      if (text) {
+      Result<Completion> answer = ask(candidate, prompt, task);
+      if (answer) {
         for (const Error& fault : faults)
           task.notice(fmt("{} answered as a fallback. {}", candidate.name, fault.message));
-        return Completion{std::move(*text), candidate.name};
+        return answer;
       }
       // A fallback is for a model that cannot be used, and these two are not the model's fault.
-      if (text.error().code == Errc::interrupted || text.error().code == Errc::too_large)
-        return std::unexpected(std::move(text.error()));
-      faults.push_back(std::move(text.error()));
+      if (answer.error().code == Errc::interrupted || answer.error().code == Errc::too_large)
+        return answer;
+      faults.push_back(std::move(answer.error()));
     }
     Error all{Errc::forbidden, ""};
     for (const Error& fault : faults) {
@@ -92,7 +109,7 @@ class FirstThatAnswers final : public LanguageModel {
   }
 
  private:
-  Result<std::string> ask(const Candidate& candidate, const Prompt& prompt, Task& task) {
+  Result<Completion> ask(const Candidate& candidate, const Prompt& prompt, Task& task) {
     ModelCall& call = calls_.emplace_back(ModelCall{.model = candidate.name,
                                                     .provider = candidate.provider,
                                                     .purpose = std::string(prompt.purpose),
@@ -100,19 +117,25 @@ class FirstThatAnswers final : public LanguageModel {
                                                     .spent = {.cost = 0},
                                                     .at = now_()});
     Usage usage;
-    Result<std::string> text =
+    const Result<void> end =
         (candidate.provider.empty() ? Result<void>() : permit(candidate, prompt)).and_then([&] {
           call.input = prompt.input;
-          return candidate.generator->generate(prompt, usage, task);
+          return write_answer(*candidate.generator, prompt, call.output, usage, task);
         });
-    call.output = text.value_or("");
-    call.outcome = text ? "ok" : name_of(text.error().code);
+    call.outcome = end ? "ok" : name_of(end.error().code);
     call.duration = now_() - call.at;
     candidate.add_to(call.spent, usage);
     const std::int64_t before = spent_.remote_tokens;
     candidate.add_to(spent_, usage);
     allowance_->remote_tokens += spent_.remote_tokens - before;
-    return text;
+    if (end) return Completion{call.output, candidate.name};
+    // What a reader has seen cannot be taken back, so no other model may answer in its place.
+    const Errc cause = end.error().code;
+    if (call.output.empty() && !(prompt.on_text && cause == Errc::interrupted))
+      return std::unexpected(end.error());
+    if (cause != Errc::interrupted && cause != Errc::too_large)
+      task.notice(fmt("The answer is unfinished. {}", end.error().message));
+    return Completion{call.output, candidate.name, true};
   }
 
   [[nodiscard]] Result<void> permit(const Candidate& remote, const Prompt& prompt) const {
@@ -151,7 +174,28 @@ std::optional<Price> price_of(const ModelChoice& choice, const Prices& prices) {
   return std::nullopt;
 }
 
+std::unique_ptr<LanguageModel> with_fallbacks(std::span<const OpenModel> models,
+                                              const Prices& prices,
+                                              std::shared_ptr<Allowance> allowance,
+                                              const Effects& effects) {
+  std::vector<Candidate> candidates;
+  for (const auto& [choice, generator] : models)
+    candidates.push_back({choice.name(), choice.provider(), price_of(choice, prices), generator});
+  return std::make_unique<FirstThatAnswers>(std::move(candidates), std::move(allowance),
+                                            effects.now);
+}
+
 }  // namespace
+
+Result<std::unique_ptr<LanguageModel>> first_that_answers(std::span<const OpenModel> models,
+                                                          const Settings& settings,
+                                                          const Effects& effects,
+                                                          ProviderReach reach) {
+  const Prices prices = TRY(parse_prices(settings.token_prices));
+  return with_fallbacks(
+      models, prices, std::make_shared<Allowance>(std::move(reach), settings.remote_tokens_per_run),
+      effects);
+}
 
 std::vector<ModelCall> LanguageModels::take_calls() const {
   std::vector<ModelCall> calls;
@@ -172,19 +216,15 @@ Result<LanguageModels> open_language_models(const Settings& settings, Network ne
   std::map<ModelChoice, std::shared_ptr<Generator>> generators;
   LanguageModels models;
   for (const Duty duty : {Duty::extract, Duty::classify}) {
-    std::vector<Candidate> candidates;
+    std::vector<OpenModel> open;
     for (const ModelChoice& choice : TRY(parse_model_choices(
              duty == Duty::extract ? settings.language_model : settings.classifying_model))) {
       std::shared_ptr<Generator>& generator = generators[choice];
-      if (!generator) {
-        generator = choice.protocol == Protocol::gguf ? gguf_generator(choice, settings, memory)
-                                                      : served_generator(choice, network, effects);
-      }
-      candidates.push_back({choice.name(), choice.provider(), price_of(choice, prices), generator});
+      if (!generator) generator = generator_for(choice, settings, memory, network, effects);
+      open.push_back({choice, generator});
     }
-    if (candidates.empty()) continue;
-    models.for_duty[std::to_underlying(duty)] =
-        std::make_unique<FirstThatAnswers>(std::move(candidates), allowance, effects.now);
+    if (open.empty()) continue;
+    models.for_duty[std::to_underlying(duty)] = with_fallbacks(open, prices, allowance, effects);
   }
   return models;
 }

@@ -33,12 +33,17 @@ struct Prompt {
   Privacy privacy = Privacy::restricted;
   /// One fixed word, for the audit.
   std::string_view purpose;
+  /// Gets the answer as it is written, in whole characters, and ends it early by returning false.
+  /// With it, an answer that reaches `most_tokens` is given as far as it got.
+  std::function<bool(std::string_view)> on_text;
 };
 
 struct Completion {
   std::string text;
   /// The model that gave it, which after a failover is not the first choice.
   std::string model;
+  /// Only for a prompt with `on_text`.
+  bool is_cut_off = false;
 };
 
 struct Spending {

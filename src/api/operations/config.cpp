@@ -50,7 +50,7 @@ Result<void> change_key(Call& call, const std::string& key) {
   if (call.request.has("value")) value = call.request.text("value");
   const std::optional<Job> job = job_set_by(key);
   if (job && value) value = TRY(checked_model(*job, *value));
-  if (value && (key == "language_model" || key == "classifying_model"))
+  if (value && (key == "language_model" || key == "classifying_model" || key == "chat_model"))
     value = TRY(checked_language_models(call, *value));
   if (value && key == "token_prices") TRY(parse_prices(*value));
   TRY(change_setting(call.home.settings_file(), key, value));

@@ -1,9 +1,17 @@
 #include "api/table.h"
+#include "models/chat_offers.h"
 
 namespace keepstone {
 namespace {
 
 constexpr std::array<std::string_view, 3> kModelsActions = {"list", "pull", "remove"};
+
+const CatalogModel* model_named(const std::string& name) {
+  for (const PinnedChatModel& pinned : pinned_chat_models()) {
+    if (pinned.model.name == name || pinned.model.name.ends_with("/" + name)) return &pinned.model;
+  }
+  return find_in_catalog(name);
+}
 
 Result<void> change_model(Call& call, const std::string& action) {
   if (action == "remove" && !call.request.has("name")) {
@@ -11,7 +19,7 @@ Result<void> change_model(Call& call, const std::string& action) {
   }
   const std::string name =
       call.request.has("name") ? call.request.text("name") : call.home.model().name();
-  const CatalogModel* model = find_in_catalog(name);
+  const CatalogModel* model = model_named(name);
   if (model == nullptr) {
     return fail(
         Errc::not_found,
@@ -40,13 +48,18 @@ Result<Json> run_models(Call& call) {
   }
   const ModelStore& store = call.home.model_store();
   Json models = Json::array();
-  for (const CatalogModel& model : catalog()) {
+  const auto list = [&](const CatalogModel& model, std::string_view job) {
     models.push_back({{"name", model.name},
-                      {"job", name_of(model.job)},
+                      {"job", job},
                       {"about", model.about},
                       {"revision", model.revision},
                       {"bytes", model.size()},
                       {"downloaded", store.has(model)}});
+  };
+  for (const CatalogModel& model : catalog()) list(model, name_of(model.job));
+  // `chatmodel` offers these. They are listed once they take up room, so that they can be removed.
+  for (const PinnedChatModel& pinned : pinned_chat_models()) {
+    if (path_exists(store.folder_of(pinned.model))) list(pinned.model, "chat");
   }
   return Json{{"models", models},
               {"embedding", call.home.model().name()},

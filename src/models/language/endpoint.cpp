@@ -16,6 +16,7 @@ constexpr Time kLongestWait = 2 * kMinute;
 constexpr Time kOutage = 5 * kMinute;
 /// An answer comes all at once, and a model on a CPU is slow.
 constexpr long kMostSeconds = 600;
+constexpr long kMostLookUpSeconds = 5;
 constexpr std::size_t kMostAnswerBytes = 32'000'000;
 
 bool is_out_of_credit(const ServerAnswer& answer) {
@@ -53,8 +54,9 @@ ModelEndpoint::ModelEndpoint(ModelChoice choice, Network network, Effects effect
   if (keys_.empty()) keys_.emplace_back();
 }
 
-Result<ServerAnswer> ModelEndpoint::post(std::string_view path, std::string_view json, Task& task) {
-  if (outage_ && effects_.now() < outage_ends_) return std::unexpected(*outage_);
+Result<ServerAnswer> ModelEndpoint::post(std::string_view path, std::string_view json, Task& task,
+                                         const BodyReader& on_body) {
+  if (is_down()) return std::unexpected(*outage_);
   for (int limited = 0, failed = 0;;) {
     const Time now = effects_.now();
     const auto readiest = std::ranges::min_element(
@@ -64,7 +66,7 @@ Result<ServerAnswer> ModelEndpoint::post(std::string_view path, std::string_view
     if (key.rests_until - now > kLongestWait) return std::unexpected(error_for({.status = 429}));
     TRY(wait(key.rests_until - now, task));
 
-    Result<ServerAnswer> answer = send(path, json, key.secret, task);
+    Result<ServerAnswer> answer = send({path, json, kMostSeconds, on_body}, key.secret, task);
     if (!answer && answer.error().code != Errc::unreachable) return answer;
     if (answer && refuses_key(*answer)) {
       if (keys_.size() == 1) return go_down(error_for(*answer));
@@ -90,11 +92,17 @@ Result<ServerAnswer> ModelEndpoint::post(std::string_view path, std::string_view
 
 Result<ServerAnswer> ModelEndpoint::post_once(std::string_view path, std::string_view json,
                                               const Task& task) const {
-  return send(path, json, keys_.front().secret, task);
+  return send({path, json, kMostSeconds}, keys_.front().secret, task);
 }
 
-Result<ServerAnswer> ModelEndpoint::send(std::string_view path, std::string_view json,
-                                         const std::string& key, const Task& task) const {
+Result<ServerAnswer> ModelEndpoint::look_up(std::string_view path,
+                                            std::optional<std::string_view> json,
+                                            const Task& task) const {
+  return send({path, json, kMostLookUpSeconds}, keys_.front().secret, task);
+}
+
+Result<ServerAnswer> ModelEndpoint::send(const Errand& errand, const std::string& key,
+                                         const Task& task) const {
   const std::string host = host_of(choice_.url);
   if (key.empty() && choice_.is_makers_own()) {
     return fail(Errc::model_unavailable, "{} needs a key. Set {}.", choice_.name(),
@@ -106,11 +114,11 @@ Result<ServerAnswer> ModelEndpoint::send(std::string_view path, std::string_view
                 choice_.key_variable());
   }
   ServerAnswer answer;
-  Download request{.url = choice_.url + std::string(path),
-                   .most_seconds = kMostSeconds,
+  Download request{.url = choice_.url + std::string(errand.path),
+                   .most_seconds = errand.most_seconds,
                    .most_idle_seconds = kMostSeconds,
                    .headers = {"Content-Type: application/json"},
-                   .body = json};
+                   .body = errand.json};
   const bool is_anthropic = choice_.protocol == Protocol::anthropic;
   if (is_anthropic) request.headers.emplace_back("anthropic-version: 2023-06-01");
   if (!key.empty())
@@ -119,13 +127,19 @@ Result<ServerAnswer> ModelEndpoint::send(std::string_view path, std::string_view
   request.on_retry_after = [&](std::int64_t seconds) {
     answer.retry_after = std::min(seconds, kDay / kSecond) * kSecond;
   };
-  request.receive = [&](std::int64_t, std::string_view bytes) -> Result<void> {
-    answer.body += bytes;
-    if (answer.body.size() <= kMostAnswerBytes) return {};
-    return fail(Errc::io, "its answer does not end.");
+  bool is_streaming = false;
+  request.receive = [&](std::int64_t offset, std::string_view bytes) -> Result<void> {
+    if (static_cast<std::size_t>(offset) + bytes.size() > kMostAnswerBytes)
+      return fail(Errc::io, "its answer does not end.");
+    is_streaming = errand.on_body && answer.is_ok();
+    if (!is_streaming) answer.body += bytes;
+    if (!is_streaming || errand.on_body(bytes)) return {};
+    return fail(Errc::io, "the rest is not wanted.");
   };
   if (const auto sent = network_(request, task); !sent) {
     TRY(task.keep_going());
+    // Its reader knows whether it got the whole answer.
+    if (is_streaming) return answer;
     return fail(Errc::unreachable, "{} cannot be reached: {} Check that {} is right and running.",
                 choice_.name(), sent.error().message, choice_.url);
   }

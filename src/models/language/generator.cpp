@@ -2,6 +2,13 @@
 
 namespace keepstone {
 
+std::unique_ptr<Generator> generator_for(const ModelChoice& choice, const Settings& settings,
+                                         std::shared_ptr<MemoryCap> memory, Network network,
+                                         const Effects& effects) {
+  return choice.protocol == Protocol::gguf ? gguf_generator(choice, settings, std::move(memory))
+                                           : served_generator(choice, std::move(network), effects);
+}
+
 std::int64_t guess_tokens(std::string_view text) { return (std::ssize(text) + 2) / 3; }
 
 std::int64_t guess_tokens(const Prompt& prompt) {

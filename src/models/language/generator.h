@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
+#include "models/language/answer_stream.h"
 #include "models/language/choice.h"
 #include "models/language_model.h"
 
@@ -23,6 +25,14 @@ class Generator {
   [[nodiscard]] virtual Result<std::string> generate(const Prompt& prompt, Usage& usage,
                                                      Task& task) = 0;
 
+  /// Writes the answer to `out` as it comes, until that is stopped. What was written stands after
+  /// a failure, and reaching the token limit is `too_large`.
+  [[nodiscard]] virtual Result<void> stream(const Prompt& prompt, AnswerStream& out, Usage& usage,
+                                            Task& task) = 0;
+
+  /// Whether it has met a fault after which it fails without trying.
+  [[nodiscard]] virtual bool is_down() const = 0;
+
   /// A rough figure.
   [[nodiscard]] virtual double seconds_for(const Usage& usage) const = 0;
 };
@@ -41,6 +51,21 @@ struct MemoryCap {
 
 [[nodiscard]] std::unique_ptr<Generator> served_generator(const ModelChoice& choice,
                                                           Network network, const Effects& effects);
+
+[[nodiscard]] std::unique_ptr<Generator> generator_for(const ModelChoice& choice,
+                                                       const Settings& settings,
+                                                       std::shared_ptr<MemoryCap> memory,
+                                                       Network network, const Effects& effects);
+
+struct OpenModel {
+  ModelChoice choice;
+  std::shared_ptr<Generator> generator;
+};
+
+/// The first of `models`, with the rest as its fallbacks, under a token budget of its own.
+[[nodiscard]] Result<std::unique_ptr<LanguageModel>> first_that_answers(
+    std::span<const OpenModel> models, const Settings& settings, const Effects& effects,
+    ProviderReach reach);
 
 /// Fails, with what to do, unless the file starts as a GGUF file does.
 [[nodiscard]] Result<void> check_gguf(const Path& file);

@@ -52,24 +52,19 @@ class GgufGenerator final : public Generator {
       : choice_(std::move(choice)), settings_(std::move(settings)), memory_(std::move(memory)) {}
 
   Result<std::string> generate(const Prompt& prompt, Usage& usage, Task& task) override {
-    if (fault_) return std::unexpected(*fault_);
-    if (const auto loaded = load(task); !loaded) {
-      if (loaded.error().code != Errc::interrupted) fault_ = loaded.error();
-      return std::unexpected(loaded.error());
-    }
-    std::vector<llama::Text> messages{text_of(prompt.instructions)};
-    for (const Prompt::Exchange& example : prompt.examples)
-      messages.insert(messages.end(), {text_of(example.input), text_of(example.output)});
-    messages.push_back(text_of(prompt.input));
-    const llama::Request request{messages.data(), messages.size(), text_of(prompt.schema),
-                                 prompt.most_tokens};
-    llama::Reply reply{};
-    const llama::Status status =
-        module_->complete(model_.get(), &request, cancellation_of(task), &reply);
-    usage = {reply.input_tokens - reply.cached_tokens, reply.output_tokens};
-    TRY(check(status));
-    return well_formed({reply.text.bytes, reply.text.size});
+    const llama::Text text = TRY(run(prompt, {}, usage, task));
+    return well_formed({text.bytes, text.size});
   }
+
+  Result<void> stream(const Prompt& prompt, AnswerStream& out, Usage& usage, Task& task) override {
+    const auto take = [](void* reader, llama::Text piece) {
+      return static_cast<AnswerStream*>(reader)->write({piece.bytes, piece.size});
+    };
+    TRY(run(prompt, {take, &out}, usage, task));
+    return {};
+  }
+
+  [[nodiscard]] bool is_down() const override { return fault_.has_value(); }
 
   /// Time follows the size of the weights: reading is bound by arithmetic, and writing by memory.
   [[nodiscard]] double seconds_for(const Usage& usage) const override {
@@ -84,6 +79,27 @@ class GgufGenerator final : public Generator {
   }
 
  private:
+  Result<llama::Text> run(const Prompt& prompt, llama::Listener listener, Usage& usage,
+                          const Task& task) {
+    if (fault_) return std::unexpected(*fault_);
+    if (const auto loaded = load(task); !loaded) {
+      if (loaded.error().code != Errc::interrupted) fault_ = loaded.error();
+      return std::unexpected(loaded.error());
+    }
+    std::vector<llama::Text> messages{text_of(prompt.instructions)};
+    for (const Prompt::Exchange& example : prompt.examples)
+      messages.insert(messages.end(), {text_of(example.input), text_of(example.output)});
+    messages.push_back(text_of(prompt.input));
+    const llama::Request request{messages.data(), messages.size(), text_of(prompt.schema),
+                                 prompt.most_tokens, listener};
+    llama::Reply reply{};
+    const llama::Status status =
+        module_->complete(model_.get(), &request, cancellation_of(task), &reply);
+    usage = {reply.input_tokens - reply.cached_tokens, reply.output_tokens};
+    TRY(check(status));
+    return reply.text;
+  }
+
   Result<void> load(const Task& task) {
     if (model_) return {};
     TRY(check_gguf(choice_.model));

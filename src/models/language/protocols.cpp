@@ -2,8 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/json_reader.h"
-
 namespace keepstone {
 namespace {
 
@@ -135,18 +133,52 @@ std::optional<ModelAnswer> openai_answer(JsonValue root) {
       usage_of(count_in(usage["prompt_tokens"]), count_in(usage["completion_tokens"]))};
 }
 
+std::int64_t anthropic_input_tokens(JsonValue usage) {
+  return count_in(usage["input_tokens"]) + count_in(usage["cache_creation_input_tokens"]) +
+         count_in(usage["cache_read_input_tokens"]);
+}
+
 std::optional<ModelAnswer> anthropic_answer(JsonValue root) {
   if (!root["stop_reason"].is_string()) return std::nullopt;
   const JsonValue usage = root["usage"];
-  ModelAnswer answer{
-      "", end_named(root["stop_reason"].string()),
-      usage_of(count_in(usage["input_tokens"]) + count_in(usage["cache_creation_input_tokens"]) +
-                   count_in(usage["cache_read_input_tokens"]),
-               count_in(usage["output_tokens"]))};
+  ModelAnswer answer{"", end_named(root["stop_reason"].string()),
+                     usage_of(anthropic_input_tokens(usage), count_in(usage["output_tokens"]))};
   for (const JsonValue block : root["content"].elements()) {
     if (block["type"].string() == "text") answer.text += block["text"].string();
   }
   return answer;
+}
+
+std::optional<ModelAnswer::End> end_if_named(JsonValue reason) {
+  return reason.string().empty() ? std::nullopt : std::optional(end_named(reason.string()));
+}
+
+std::optional<AnswerPiece> ollama_piece(JsonValue event) {
+  if (!event["message"].is_object() && !event["done"].is_true()) return std::nullopt;
+  AnswerPiece piece{.text = event["message"]["content"].string(),
+                    .usage = {count_in(event["prompt_eval_count"]), count_in(event["eval_count"])}};
+  if (event["done"].is_true()) piece.end = end_named(event["done_reason"].string());
+  return piece;
+}
+
+std::optional<AnswerPiece> openai_piece(JsonValue event) {
+  if (!event["choices"].is_array()) return std::nullopt;
+  const std::vector<JsonValue> choices = event["choices"].elements();
+  const JsonValue choice = choices.empty() ? JsonValue() : choices[0];
+  const JsonValue usage = event["usage"];
+  return AnswerPiece{choice["delta"]["content"].string(),
+                     choice["delta"]["refusal"].string().empty()
+                         ? end_if_named(choice["finish_reason"])
+                         : ModelAnswer::End::declined,
+                     {count_in(usage["prompt_tokens"]), count_in(usage["completion_tokens"])}};
+}
+
+std::optional<AnswerPiece> anthropic_piece(JsonValue event) {
+  if (!event["type"].is_string()) return std::nullopt;
+  const JsonValue usage = event["usage"].is_object() ? event["usage"] : event["message"]["usage"];
+  return AnswerPiece{event["delta"]["text"].string(),
+                     end_if_named(event["delta"]["stop_reason"]),
+                     {anthropic_input_tokens(usage), count_in(usage["output_tokens"])}};
 }
 
 std::vector<float> floats_in(JsonValue list) {
@@ -182,9 +214,11 @@ Result<ProviderRequest> chat_request(const ModelChoice& choice, const Prompt& pr
     body = anthropic_chat(prompt, std::move(schema));
   }
   body["model"] = choice.model;
-  body["stream"] = false;
-  for (const char* field :
-       {"temperature", "reasoning_effort", "thinking", "response_format", "output_config"}) {
+  body["stream"] = static_cast<bool>(prompt.on_text);
+  if (prompt.on_text && choice.protocol == Protocol::openai)
+    body["stream_options"]["include_usage"] = true;
+  for (const char* field : {"stream_options", "temperature", "reasoning_effort", "thinking",
+                            "response_format", "output_config"}) {
     if (std::ranges::contains(left_out, std::string_view(field))) body.erase(field);
     if (body.contains(field)) request.optional_fields.emplace_back(field);
   }
@@ -198,6 +232,16 @@ std::optional<ModelAnswer> read_chat_answer(Protocol protocol, std::string_view 
   if (!root["error"].is_missing()) return std::nullopt;
   if (protocol == Protocol::ollama) return ollama_answer(root);
   return protocol == Protocol::openai ? openai_answer(root) : anthropic_answer(root);
+}
+
+std::optional<AnswerPiece> read_answer_piece(Protocol protocol, JsonValue event) {
+  if (!event["error"].is_missing()) return AnswerPiece{.is_error = true};
+  if (protocol == Protocol::ollama) return ollama_piece(event);
+  return protocol == Protocol::openai ? openai_piece(event) : anthropic_piece(event);
+}
+
+ProviderRequest ollama_details_request(const std::string& model) {
+  return {"/api/show", to_text({{"model", model}})};
 }
 
 ProviderRequest embedding_request(const ModelChoice& choice, std::span<const std::string> texts) {

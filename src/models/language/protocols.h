@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json_reader.h"
 #include "models/language/generator.h"
 
 // The JSON that each kind of server takes and gives.
@@ -37,6 +38,21 @@ struct ModelAnswer {
 
 /// Nothing if it is not an answer in this protocol.
 [[nodiscard]] std::optional<ModelAnswer> read_chat_answer(Protocol protocol, std::string_view body);
+
+/// One event of a streamed answer.
+struct AnswerPiece {
+  /// It lives as long as the JSON that it came from.
+  std::string_view text;
+  std::optional<ModelAnswer::End> end;
+  /// So far. Zero where this event does not say.
+  Usage usage;
+  bool is_error = false;
+};
+
+/// Nothing if it is not an event of this protocol.
+[[nodiscard]] std::optional<AnswerPiece> read_answer_piece(Protocol protocol, JsonValue event);
+
+[[nodiscard]] ProviderRequest ollama_details_request(const std::string& model);
 
 [[nodiscard]] ProviderRequest embedding_request(const ModelChoice& choice,
                                                 std::span<const std::string> texts);

@@ -87,7 +87,10 @@ ChatFormat::~ChatFormat() = default;
 std::string ChatFormat::layout(std::size_t message_count) const {
   for (const bool has_system_role : {true, false}) {
     std::string rendered = template_->render(vocab_, message_count, has_system_role);
-    if (!rendered.empty()) return rendered;
+    if (rendered.empty()) continue;
+    // Some templates open a thought whatever they are told. Closed at once, it is skipped.
+    if (rendered.ends_with("<think>\n")) rendered += "\n</think>\n\n";
+    return rendered;
   }
   throw Failure(Status::not_for_chat);
 }

@@ -9,7 +9,7 @@
 namespace keepstone::llama {
 
 /// Names a `const Module* ()` with C linkage.
-inline constexpr const char* kEntryPoint = "keepstone_llama_1";
+inline constexpr const char* kEntryPoint = "keepstone_llama_2";
 
 enum class Status : std::int32_t {
   done,
@@ -37,6 +37,12 @@ struct Cancellation {
   const void* asker;
 };
 
+/// Gets each token's bytes as it is written, and cancels the rest by returning false.
+struct Listener {
+  bool (*take)(void* reader, Text piece);
+  void* reader;
+};
+
 struct Options {
   const char* path;
   /// Of main memory. A model that needs more is not loaded.
@@ -54,6 +60,9 @@ struct Request {
   /// Empty for free text.
   Text schema;
   std::int64_t most_tokens;
+  /// With one, this is a turn of a conversation: what it has in common with the last turn is not
+  /// computed again, and free text is steered out of loops.
+  Listener listener;
 };
 
 struct Reply {

@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <map>
+#include <ranges>
+#include <utility>
 
 #include "models/llama/chat.h"
 #include "models/llama/interface.h"
@@ -17,6 +20,19 @@ constexpr std::uint32_t kBatchTokens = 256;
 constexpr std::size_t kMostPrefixes = 4;
 /// Far more than fit in any context that we make, and cheaper to refuse than to tokenize.
 constexpr std::size_t kMostPromptBytes = 1'000'000;
+
+/// How many tokens in a row an answer may repeat at no cost, and what each further one costs, in
+/// logits. No id or number is as long as `kLongestRepeat`, so past it every token pays.
+constexpr std::size_t kFreeRepeat = 3;
+constexpr std::size_t kLongestRepeat = 40;
+constexpr float kRepeatPenalty = 0.5F;
+/// For each use of a word among the last tokens.
+constexpr std::size_t kRecentTokens = 64;
+constexpr float kRecentWordPenalty = 0.4F;
+
+bool starts_a_word(std::string_view piece) {
+  return piece.size() > 1 && piece[0] == ' ' && (piece[1] < '0' || piece[1] > '9');
+}
 
 bool is_wanted(const Cancellation& cancellation) {
   return cancellation.is_wanted != nullptr && cancellation.is_wanted(cancellation.asker);
@@ -107,20 +123,13 @@ struct Model {
     if (room <= 0) throw Failure(Status::prompt_too_long);
     const llama_sampler_ptr grammar = grammar_for(request.schema);
 
-    reply.cached_tokens = start_from(std::span(chat.tokens).first(chat.prefix));
-    feed(std::span(chat.tokens).subspan(chat.prefix));
+    const bool is_turn = request.listener.take != nullptr;
+    const std::size_t cached =
+        is_turn ? resume(chat.tokens) : start_from(std::span(chat.tokens).first(chat.prefix));
+    feed(std::span(chat.tokens).subspan(held_.size()));
+    reply.cached_tokens = static_cast<std::int64_t>(cached);
     reply.input_tokens = std::ssize(chat.tokens);
-    answer_.clear();
-    for (llama_token token = likeliest(grammar.get()); !llama_vocab_is_eog(vocab_, token);
-         token = likeliest(grammar.get())) {
-      if (reply.output_tokens >= std::min(room, request.most_tokens))
-        throw Failure(Status::cut_off);
-      if (grammar) llama_sampler_accept(grammar.get(), token);
-      append_piece(token);
-      ++reply.output_tokens;
-      feed({&token, 1});
-    }
-    reply.text = {answer_.data(), answer_.size()};
+    write_answer(grammar.get(), request.listener, std::min(room, request.most_tokens), reply);
   }
 
  private:
@@ -128,7 +137,49 @@ struct Model {
   struct Prefix {
     Tokens tokens;
     std::vector<std::uint8_t> state;
+    bool is_conversation = false;
   };
+
+  void write_answer(llama_sampler* grammar, Listener listener, std::int64_t most_tokens,
+                    Reply& reply) {
+    answer_.clear();
+    for (const std::size_t start = held_.size();;) {
+      if (listener.take != nullptr && grammar == nullptr)
+        discourage_loops(std::span(held_).subspan(start));
+      llama_token token = likeliest(grammar);
+      if (llama_vocab_is_eog(vocab_, token)) break;
+      if (reply.output_tokens >= most_tokens) throw Failure(Status::cut_off);
+      if (grammar != nullptr) llama_sampler_accept(grammar, token);
+      const std::string piece = piece_of(token);
+      answer_ += piece;
+      ++reply.output_tokens;
+      if (listener.take != nullptr && !listener.take(listener.reader, {piece.data(), piece.size()}))
+        throw Failure(Status::cancelled);
+      feed({&token, 1});
+    }
+    reply.text = {answer_.data(), answer_.size()};
+  }
+
+  /// Lowers the odds of each word that the answer has had lately, and more so of one that would
+  /// lengthen a repeated passage. The usual penalty on every token would also garble numbers and
+  /// ids, which must be copied exactly.
+  void discourage_loops(std::span<const llama_token> answer) {
+    std::map<llama_token, std::size_t> repeated;
+    for (std::size_t next = 1; next < answer.size(); ++next) {
+      const auto before = std::views::reverse(answer.first(next));
+      const auto length = static_cast<std::size_t>(
+          std::ranges::mismatch(before, std::views::reverse(answer)).in1 - before.begin());
+      if (length > kFreeRepeat) repeated[answer[next]] = std::max(repeated[answer[next]], length);
+    }
+    float* logits = llama_get_logits_ith(context_, -1);
+    for (const llama_token token : answer.last(std::min(answer.size(), kRecentTokens))) {
+      if (starts_a_word(piece_of(token))) logits[token] -= kRecentWordPenalty;
+    }
+    for (const auto& [token, length] : repeated) {
+      if (length > kLongestRepeat || starts_a_word(piece_of(token)))
+        logits[token] -= kRepeatPenalty * static_cast<float>(length - kFreeRepeat);
+    }
+  }
 
   [[nodiscard]] llama_sampler_ptr grammar_for(Text schema) const {
     if (schema.size == 0) return nullptr;
@@ -138,25 +189,62 @@ struct Model {
     return grammar;
   }
 
+  void clear() {
+    llama_memory_clear(llama_get_memory(context_), false);
+    held_.clear();
+  }
+
+  /// Leaves nothing in the context if it fails.
+  bool restore(const Prefix& prefix) {
+    clear();
+    if (llama_state_seq_set_data(context_, prefix.state.data(), prefix.state.size(), 0) == 0) {
+      clear();
+      return false;
+    }
+    held_ = prefix.tokens;
+    return true;
+  }
+
+  /// Leaves in the context as much of the start of `tokens` as the conversation had, and gives how
+  /// much that is. The last token is always left out, since it must be computed for its logits.
+  std::size_t resume(const Tokens& tokens) {
+    const auto saved = std::ranges::find_if(prefixes_, &Prefix::is_conversation);
+    if (saved != prefixes_.end()) {
+      restore(*saved);
+      prefixes_.erase(saved);
+    }
+    holds_conversation_ = true;
+    const std::span start = std::span(tokens).first(tokens.size() - 1);
+    held_.erase(std::ranges::mismatch(held_, start).in1, held_.end());
+    if (!drop_what_is_not_held()) clear();
+    return held_.size();
+  }
+
+  /// A recurrent model cannot, and then starts afresh.
+  bool drop_what_is_not_held() {
+    return llama_memory_seq_rm(llama_get_memory(context_), 0, static_cast<llama_pos>(held_.size()),
+                               -1);
+  }
+
   /// Leaves just these tokens in the context, whatever the last prompt left there. Gives how many
   /// came from the cache.
-  std::int64_t start_from(std::span<llama_token> tokens) {
-    llama_memory_clear(llama_get_memory(context_), false);
+  std::size_t start_from(std::span<llama_token> tokens) {
+    if (std::exchange(holds_conversation_, false) && drop_what_is_not_held()) save_held(true);
     const auto known = std::ranges::find_if(
         prefixes_, [&](const Prefix& prefix) { return std::ranges::equal(prefix.tokens, tokens); });
     if (known != prefixes_.end()) {
       prefixes_.splice(prefixes_.begin(), prefixes_, known);
-      if (llama_state_seq_set_data(context_, known->state.data(), known->state.size(), 0) > 0)
-        return std::ssize(tokens);
+      if (restore(*known)) return tokens.size();
       prefixes_.pop_front();
-      llama_memory_clear(llama_get_memory(context_), false);
     }
+    clear();
     feed(tokens);
-    if (!tokens.empty()) save_prefix(tokens);
+    save_held(false);
     return 0;
   }
 
-  void save_prefix(std::span<const llama_token> tokens) {
+  void save_held(bool is_conversation) {
+    if (held_.empty()) return;
     const std::size_t size = llama_state_seq_get_size(context_, 0);
     const auto is_full = [&] {
       std::size_t bytes = size;
@@ -164,7 +252,7 @@ struct Model {
       return bytes > prefix_bytes_ || prefixes_.size() >= kMostPrefixes;
     };
     while (!prefixes_.empty() && is_full()) prefixes_.pop_back();
-    Prefix prefix{{tokens.begin(), tokens.end()}, std::vector<std::uint8_t>(size)};
+    Prefix prefix{held_, std::vector<std::uint8_t>(size), is_conversation};
     if (llama_state_seq_get_data(context_, prefix.state.data(), size, 0) > 0)
       prefixes_.push_front(std::move(prefix));
   }
@@ -176,6 +264,7 @@ struct Model {
           context_, llama_batch_get_one(tokens.data(), static_cast<std::int32_t>(count)));
       if (is_wanted(cancellation_)) throw Failure(Status::cancelled);
       if (fault != 0) throw Failure(Status::failed);
+      held_.insert(held_.end(), tokens.data(), tokens.data() + count);
       tokens = tokens.subspan(count);
     }
   }
@@ -204,11 +293,11 @@ struct Model {
     throw Failure(Status::failed);
   }
 
-  void append_piece(llama_token token) {
+  [[nodiscard]] std::string piece_of(llama_token token) const {
     const std::int32_t size = -llama_token_to_piece(vocab_, token, nullptr, 0, 0, false);
     std::string piece(static_cast<std::size_t>(size), '\0');
     llama_token_to_piece(vocab_, token, piece.data(), size, 0, false);
-    answer_ += piece;
+    return piece;
   }
 
   Loaded loaded_;
@@ -218,6 +307,9 @@ struct Model {
   std::size_t prefix_bytes_;
   /// The most recently used first.
   std::list<Prefix> prefixes_;
+  /// What the context has computed. After a failure it may have more, which is dropped before use.
+  Tokens held_;
+  bool holds_conversation_ = false;
   Cancellation cancellation_{};
   std::string answer_;
 };
@@ -250,7 +342,7 @@ Module start() {
 }  // namespace
 }  // namespace keepstone::llama
 
-extern "C" [[gnu::visibility("default")]] const keepstone::llama::Module* keepstone_llama_1() {
+extern "C" [[gnu::visibility("default")]] const keepstone::llama::Module* keepstone_llama_2() {
   static const keepstone::llama::Module module = keepstone::llama::start();
   return &module;
 }
