@@ -6,16 +6,21 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import answers
+import behaviour
 import browsing
 import faithfulness
 import fit
+import generation
 import labelled
 import quality
 import speed
 from driver import Home
 from intake import Intake
 from labelled import TUNING, History
+from real_model import chosen_model, real_model
 from serving import Serving
+from turns import Turns
 
 
 class Bench:
@@ -69,11 +74,33 @@ class Bench:
     def web(self) -> None:
         browsing.report(self.data, self.kept)
 
+    def scenarios(self) -> None:
+        with real_model(self.scratch, self.kept) as model:
+            behaviour.report_scenarios(model, self.scratch)
+
+    def small_talk(self) -> None:
+        with real_model(self.scratch, self.kept) as model:
+            behaviour.report_small_talk(model, self.scratch)
+
+    def answers(self) -> None:
+        with real_model(self.scratch, self.kept) as model:
+            answers.report(self.data, model, self.scratch, self.kept)
+
+    def turns(self) -> None:
+        Turns(self.data, self.kept, self.scratch / "turns").latency()
+
+    def soak(self) -> None:
+        Turns(self.data, self.kept, self.scratch / "soak").soak()
+
+    def generation(self) -> None:
+        generation.report(Path(chosen_model()), self.scratch)
+
     def parts(self) -> dict[str, Callable[[], None]]:
         intake = Intake(self.data, self.scratch)
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
-        return {part.__name__: part for part in (*own, *more, self.faithfulness, self.web)}
+        chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
+        return {part.__name__: part for part in (*own, *more, *chat, self.faithfulness, self.web)}
 
 
 def main(data: str, *chosen: str) -> None:

@@ -4,3 +4,5 @@ dependencies:
   - python=3.13
   - numpy
   - pip
+  - ollama=0.24.0=cpu*
+  - bubblewrap=0.11.1 # [linux]
