@@ -32,7 +32,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/api/library/[^/]*$")
 list(FILTER library_sources EXCLUDE REGEX "/src/models/llama/[^/]*$")
 # The upper folders are compiled apart, so that they alone share a parse of the JSON library.
 set(upper_sources ${library_sources})
-list(FILTER upper_sources INCLUDE REGEX "/src/(vault|api|mcp|http)/")
+list(FILTER upper_sources INCLUDE REGEX "/src/(vault|assistant|api|mcp|http)/")
 list(REMOVE_ITEM library_sources ${upper_sources})
 add_library(keepstone-upper OBJECT ${upper_sources})
 add_library(keepstone-core STATIC ${library_sources} $<TARGET_OBJECTS:keepstone-upper>)
@@ -58,6 +58,7 @@ endfunction()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 keepstone_program(keepstone ${cli_sources})
+target_link_libraries(keepstone PRIVATE ${edit_library})
 compile_by_folder(keepstone)
 if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
   # A precompiled header fits only code that is compiled as the library is.

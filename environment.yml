@@ -22,6 +22,7 @@ dependencies:
   - tomlplusplus=3.3.0
   - libxml2-devel=2.15.4
   - yaml=0.2.5
+  - libedit=3.1.20260512
   - poppler=26.09.0 # Only its pdftotext, which runs as a separate program.
   - gtest=1.17.0
   - rapidcheck=2023.4.13

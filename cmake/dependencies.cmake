@@ -21,6 +21,9 @@ find_path(library_headers sodium.h REQUIRED NO_CMAKE_SYSTEM_PATH)
 target_include_directories(keepstone-dependencies SYSTEM INTERFACE
   ${library_headers} ${library_headers}/libxml2 ${onnxruntime_headers})
 
+# For the program alone.
+find_library(edit_library edit REQUIRED NO_CMAKE_SYSTEM_PATH)
+
 find_program(pdftotext pdftotext REQUIRED)
 
 # The built program finds its libraries without an activated environment.

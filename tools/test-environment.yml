@@ -7,6 +7,7 @@ dependencies:
   - jsonschema
   - age=1.3.1
   - cryptography
+  - bubblewrap=0.11.1 # [linux]
   - pip
   - nodejs=24.16.0
   - ollama=0.24.0=cpu*

@@ -50,12 +50,16 @@ std::string_view effect_of(const Access& access) {
     return "write";
   if (is_among(access.operation,
                {"recall", "context", "show", "list", "timeline", "status", "graph", "check", "save",
-                "wiki", "review", "audit", "verify", "prove", "export"}) ||
+                "wiki", "review", "audit", "verify", "prove", "export", "trace"}) ||
       is_among(access.action, {"list", "history", "status", "get"}) ||
-      is_among(command, {"token", "consent", "mind", "config", "models", "service", "anchor"}))
+      is_among(command, {"token", "consent", "mind", "config", "models", "service", "anchor",
+                         "assistant", "assistant show", "assistant turns", "assistant record",
+                         "plan", "plan show", "chatmodel", "chatmodel show"}))
     return "read";
-  return is_among(access.operation, {"token", "consent", "connect", "mind", "config", "models",
-                                     "service", "pause", "resume", "backup", "anchor", "signin"})
+  if (is_among(command, {"assistant allow", "assistant disallow"})) return "manage";
+  return is_among(access.operation,
+                  {"token", "consent", "connect", "mind", "config", "models", "service", "pause",
+                   "resume", "backup", "anchor", "signin", "chatmodel"})
              ? "manage"
              : "write";
 }
@@ -67,12 +71,15 @@ std::string_view decision_of(const Access& access) {
   if (access.outcome == "declined") return "declined";
   if (access.outcome != "ok" || !access.who.empty() || access.has_option("dry_run")) return "";
   const std::string command = command_of(access);
-  if (is_among(command, {"consent withdraw", "token revoke", "signin revoke", "pause"}) ||
+  if (is_among(command, {"consent withdraw", "token revoke", "signin revoke", "pause",
+                         "assistant disallow"}) ||
       access.has_option("undo"))
     return "withdrawn";
+  if (is_among(command, {"plan decline", "assistant dismiss"})) return "declined";
   const bool approves = access.has_option("yes") ||
                         is_among(command, {"consent grant", "token create", "resume", "unflag",
-                                           "fact confirm", "fact correct", "fact restore"});
+                                           "fact confirm", "fact correct", "fact restore",
+                                           "plan approve", "assistant allow", "assistant accept"});
   return approves ? "approved" : "";
 }
 

@@ -67,6 +67,12 @@ Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments, Ta
   return reply;
 }
 
+Result<FileLock> claim_consolidation(const Home& home) {
+  Result<FileLock> only_run = FileLock::acquire_if_free(home.path() / "consolidate.running");
+  if (only_run || only_run.error().code != Errc::busy) return only_run;
+  return fail(Errc::busy, "A consolidation is running in this home already. Wait for it to end.");
+}
+
 Time last_strike(std::int64_t hour, Time now) {
   const Time wall_clock = to_wall_clock(now) - (hour * kHour);
   return from_wall_clock((wall_clock / kDay * kDay) + (hour * kHour));

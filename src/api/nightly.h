@@ -22,6 +22,9 @@ inline constexpr const char* kProgressAsJson = "KEEPSTONE_PROGRESS_AS_JSON";
 [[nodiscard]] Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments,
                                      Task& task);
 
+/// Fails with `busy` while another consolidation of this home holds it.
+[[nodiscard]] Result<FileLock> claim_consolidation(const Home& home);
+
 /// The last time up to `now` that the owner's clock struck `hour`.
 [[nodiscard]] Time last_strike(std::int64_t hour, Time now);
 

@@ -4,17 +4,18 @@ namespace keepstone {
 
 std::span<const Operation> operations() {
   static const std::vector<Operation> table = {
-      import_operation(),    remember_operation(), recall_operation(),   context_operation(),
-      show_operation(),      list_operation(),     timeline_operation(), consolidate_operation(),
-      wiki_operation(),      graph_operation(),    check_operation(),    fact_operation(),
-      review_operation(),    entity_operation(),   forget_operation(),   move_operation(),
-      classify_operation(),  promote_operation(),  unflag_operation(),   save_operation(),
-      record_operation(),    upload_operation(),   status_operation(),   verify_operation(),
-      export_operation(),    backup_operation(),   restore_operation(),  prove_operation(),
-      anchor_operation(),    rebuild_operation(),  embed_operation(),    models_operation(),
-      chatmodel_operation(), config_operation(),   mind_operation(),     connect_operation(),
-      token_operation(),     signin_operation(),   consent_operation(),  audit_operation(),
-      pause_operation(),     resume_operation(),   service_operation()};
+      import_operation(),      remember_operation(),  recall_operation(),  context_operation(),
+      chat_operation(),        assistant_operation(), plan_operation(),    trace_operation(),
+      continuity_operation(),  show_operation(),      list_operation(),    timeline_operation(),
+      consolidate_operation(), wiki_operation(),      graph_operation(),   check_operation(),
+      fact_operation(),        review_operation(),    entity_operation(),  forget_operation(),
+      move_operation(),        classify_operation(),  promote_operation(), unflag_operation(),
+      save_operation(),        record_operation(),    upload_operation(),  status_operation(),
+      verify_operation(),      export_operation(),    backup_operation(),  restore_operation(),
+      prove_operation(),       anchor_operation(),    rebuild_operation(), embed_operation(),
+      models_operation(),      chatmodel_operation(), config_operation(),  mind_operation(),
+      connect_operation(),     token_operation(),     signin_operation(),  consent_operation(),
+      audit_operation(),       pause_operation(),     resume_operation(),  service_operation()};
   return table;
 }
 

@@ -21,8 +21,11 @@ struct Settings {
   std::string chain_contract;
   std::int64_t chain_id = 0;
   std::string chain_url;
+  std::string chat_model = "none";
+  std::int64_t chat_tokens = 1200;
   std::string chat_upstream;
   std::string classifying_model = "none";
+  std::int64_t command_seconds = 120;
   std::int64_t consolidate_hour = 3;
   std::string embedding_model = "intfloat/e5-small-v2";
   std::int64_t embedding_threads = 0;
@@ -37,6 +40,7 @@ struct Settings {
   bool offline = false;
   std::int64_t open_minds = 8;
   std::int64_t recall_results = 10;
+  std::int64_t reflect_after_seconds = 600;
   std::int64_t remote_tokens_per_run = 500'000;
   std::int64_t requests_per_second = 1000;
   std::string reranking_model = "cross-encoder/ms-marco-MiniLM-L6-v2";

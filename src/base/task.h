@@ -29,6 +29,8 @@ struct Task {
   std::vector<std::string> notices;
   /// Asks a person for a passphrase, without showing it. Empty where nobody may be asked.
   std::function<Result<std::string>(std::string_view question)> ask_secret;
+  /// Gets an answer's text as it is written, piece by piece. Empty where nobody is watching.
+  std::function<void(std::string_view)> on_text;
 
   void report(const Progress& progress) const {
     if (on_progress) on_progress(progress);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/chat_offer.h"
 #include "cli/render_access.h"
+#include "cli/render_assistant.h"
 #include "cli/render_audit.h"
 #include "cli/render_facts.h"
 #include "cli/render_item.h"
@@ -247,6 +248,11 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"rebuild", rebuilt},
                                                      {"embed", embedded},
                                                      {"models", models},
+                                                     {"chat", render_chat},
+                                                     {"trace", render_trace},
+                                                     {"plan", render_plans},
+                                                     {"assistant", render_assistant},
+                                                     {"continuity", render_continuity},
                                                      {"chatmodel", render_chatmodel},
                                                      {"config", settings},
                                                      {"upload", imported},

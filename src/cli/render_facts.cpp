@@ -39,6 +39,10 @@ std::string spending(const Json& spent) {
 
 std::string entry_of(std::string_view list, const Json& entry, const Terminal& out) {
   if (list == "contested") return excerpts(entry["facts"], out) + "\n";
+  if (list == "proposals")
+    return wrap(fmt("{}  {}", out.paint(brief_id(text_at(entry, "id")), Tone::id),
+                    out.paint(text_at(entry, "text"))),
+                0, out.width());
   if (list == "skipped")
     return render_excerpt(entry, out) +
            wrap(out.paint(text_at(entry, "reason"), Tone::warning), 2, out.width());
@@ -155,13 +159,16 @@ std::string render_consolidated(const Json& reply, const Terminal& out) {
 std::string render_review(const Json& reply, const Terminal& out) {
   const std::string_view list = text_at(reply, "what");
   if (reply["entries"].empty())
-    return list == "runs" ? "No runs.\n" : fmt("Nothing is {}.\n", list);
+    return list.ends_with('s') ? fmt("No {}.\n", list) : fmt("Nothing is {}.\n", list);
   std::vector<std::string> entries;
   for (const Json& entry : reply["entries"]) entries.push_back(entry_of(list, entry, out));
   std::string text = join(entries, "\n");
   if (number_at(reply, "total") > std::ssize(entries))
     text += fmt("\n{} of {}. For the rest, add --all.\n", entries.size(),
                 with_commas(number_at(reply, "total")));
+  if (list == "proposals")
+    return text + paragraph("`keepstone assistant accept ID` or `dismiss ID` settles one.", out,
+                            Tone::faint);
   if (list != "contested") return text;
   return text + paragraph("`keepstone fact confirm ID` keeps that one and replaces the others.",
                           out, Tone::faint);

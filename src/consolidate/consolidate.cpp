@@ -260,6 +260,13 @@ class Run {
 Result<std::vector<ItemRow>> episodes_to_read(Mind& mind, const ConsolidationWork& work) {
   const Transaction snapshot = TRY(mind.read());
   std::vector<ItemRow> rows = TRY(unread_episodes(mind.store(), Scope::automatic()));
+  if (!work.conversation.empty()) {
+    const std::vector<ItemRow> said =
+        TRY(Items(mind.store(), Scope::automatic()).list({.conversation = work.conversation}));
+    const auto positions =
+        said | std::views::transform(&ItemRow::position) | std::ranges::to<std::set>();
+    std::erase_if(rows, [&](const ItemRow& row) { return !positions.contains(row.position); });
+  }
   if (work.most_episodes && std::ssize(rows) > *work.most_episodes)
     rows.resize(static_cast<std::size_t>(*work.most_episodes));
   return rows;

@@ -13,6 +13,8 @@ struct ConsolidationWork {
   Judges judges;
   /// How many episodes to read at most. The newest go first.
   std::optional<std::int64_t> most_episodes;
+  /// The full id of the only one to read. Empty for all.
+  std::string conversation;
 };
 
 [[nodiscard]] Result<std::vector<ItemRow>> episodes_to_read(Mind& mind,

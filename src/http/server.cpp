@@ -8,6 +8,7 @@
 #include "api/hook_server.h"
 #include "api/nightly.h"
 #include "api/server_address.h"
+#include "api/tick.h"
 #include "base/text.h"
 #include "http/router.h"
 
@@ -142,6 +143,8 @@ Result<void> serve(Home& home, const ServerOptions& options,
     const Background hooks([&](const auto& ending) { return serve_hooks(home, ending); });
     const Background warming([&](const auto& ending) { return warm_model(home, ending); });
     const Background nightly([&](const auto& ending) { return consolidate_nightly(home, ending); });
+    const Background tick(
+        [&](const auto& ending) { return keep_ticking(home, ending, log_fault); });
     on_listening(listening);
     for (auto next = Clock::now() + 1s; !stopping && is_accepting;) {
       std::this_thread::sleep_for(50ms);

@@ -42,4 +42,11 @@ Result<std::vector<Position>> records_of(Store& store, std::string_view type) {
                            {type});
 }
 
+Result<std::vector<Position>> open_records_of(Store& store, std::string_view type) {
+  return store.db.integers(
+      "SELECT position FROM records INDEXED BY open_records WHERE type = ? AND is_open"
+      " ORDER BY clock, writer",
+      {type});
+}
+
 }  // namespace keepstone

@@ -24,5 +24,7 @@ struct Backlog {
 
 /// Events of this type, such as runs and rejections, that still have their bodies, oldest first.
 [[nodiscard]] Result<std::vector<Position>> records_of(Store& store, std::string_view type);
+/// Of those, the ones that no event supersedes.
+[[nodiscard]] Result<std::vector<Position>> open_records_of(Store& store, std::string_view type);
 
 }  // namespace keepstone

@@ -57,12 +57,13 @@ std::optional<Kind> kind_of(const Envelope& envelope) {
 
 bool is_understood(const EventKind& kind) {
   constexpr std::array kBookkeeping = {
-      kGenesisEvent,   kWriterEvent,         kTitleEvent, kErasureEvent,   kReadmissionEvent,
-      kClearanceEvent, kClassificationEvent, kCopyEvent,  kConsentEvent,   kScopeEvent,
-      kSightingEvent,  kEntityEvent,         kRunEvent,   kRejectionEvent, kLayoutEvent,
-      kSummaryEvent,   kModelCallEvent,      kAnchorEvent};
+      kGenesisEvent,   kWriterEvent,         kTitleEvent,  kErasureEvent,   kReadmissionEvent,
+      kClearanceEvent, kClassificationEvent, kCopyEvent,   kConsentEvent,   kScopeEvent,
+      kSightingEvent,  kEntityEvent,         kRunEvent,    kRejectionEvent, kLayoutEvent,
+      kSummaryEvent,   kModelCallEvent,      kAnchorEvent, kStageEvent,     kProgressEvent};
   return kind.schema_version == kSchemaVersion &&
-         (kind_held_by(kind.type) || std::ranges::contains(kBookkeeping, kind.type));
+         (kind_held_by(kind.type) || std::ranges::contains(kBookkeeping, kind.type) ||
+          std::ranges::contains(kAssistantRecords, kind.type));
 }
 
 }  // namespace keepstone

@@ -62,6 +62,26 @@ inline constexpr std::string_view kSummaryEvent = "summary";
 inline constexpr std::string_view kModelCallEvent = "model_call";
 /// A checkpoint has been written to a chain.
 inline constexpr std::string_view kAnchorEvent = "anchor";
+/// One stage of the assistant's turn.
+inline constexpr std::string_view kStageEvent = "stage";
+/// The root of a tree of goals, a goal under it, and a change in where either stands.
+inline constexpr std::string_view kPlanEvent = "plan";
+inline constexpr std::string_view kGoalEvent = "goal";
+inline constexpr std::string_view kProgressEvent = "progress";
+/// A change to who the assistant is, to how it speaks, and one that waits for the owner.
+inline constexpr std::string_view kPersonaEvent = "persona";
+inline constexpr std::string_view kMannerEvent = "manner";
+inline constexpr std::string_view kProposalEvent = "proposal";
+/// Something owed between the owner and the assistant, and anything else in their record.
+inline constexpr std::string_view kCommitmentEvent = "commitment";
+inline constexpr std::string_view kBondEvent = "bond";
+/// A question of a continuity test, with the answer that it first got.
+inline constexpr std::string_view kProbeEvent = "probe";
+
+/// Those of the assistant's that are looked up by type, and may hold text.
+inline constexpr std::array kAssistantRecords = {kPlanEvent,   kGoalEvent,     kPersonaEvent,
+                                                 kMannerEvent, kProposalEvent, kCommitmentEvent,
+                                                 kBondEvent,   kProbeEvent};
 
 /// A document's envelope has two more names for it, in extensions: keyed hashes of its place and
 /// of its content. They outlive erasure, so that a forgotten file is held back under any name.

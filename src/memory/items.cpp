@@ -38,12 +38,14 @@ Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, co
          filter.kind == Kind::message ? "kind = 0" : "kind = ?2 AND kind != 0");
   demand(!filter.project.empty(), "project = ?3");
   demand(!filter.source.empty(), "source = ?4");
+  demand(!filter.without_source.empty(), "source IS NOT ?16");
   demand(!filter.import_run.empty(), "import = ?5");
   demand(!filter.conversation.empty(), "conversation = ?6");
   demand(filter.since.has_value(), "sort_time >= ?7 AND occurred_at IS NOT NULL");
   demand(filter.until.has_value(), "sort_time <= ?8 AND occurred_at IS NOT NULL");
   demand(filter.as_of.has_value(), "+sort_time <= ?9 AND (valid_to IS NULL OR valid_to > ?9)");
-  sql.append(" AND (status IS NOT ?10 OR kind = ?13) AND flagged BETWEEN ?14 AND ?15 ")
+  sql.append(" AND (status IS NOT ?10 OR kind = ?13) AND flagged BETWEEN ?14 AND ?15")
+      .append(filter.without_source.empty() ? " AND ?16 IS NULL " : " ")
       .append(rest);
   const auto number = [](auto value) -> std::int64_t { return std::to_underlying(value); };
   return store_->db.query(
@@ -54,7 +56,7 @@ Result<Rows> Items::filtered(std::string_view columns, std::string_view rest, co
        filter.until, filter.as_of,
        filter.without_superseded || filter.without_old_versions ? number(Status::superseded) : -1,
        first, second, filter.without_superseded ? -1 : number(Kind::fact), filter.only_flagged,
-       scope_.sees_flagged()});
+       scope_.sees_flagged(), store_->tag_if_any(filter.without_source)});
 }
 
 Result<Position> Items::resolve(std::string_view typed) const {

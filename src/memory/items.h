@@ -30,6 +30,7 @@ struct Filter {
   /// Leaves out the older versions of documents and messages, but not replaced facts.
   bool without_old_versions = false;
   bool only_flagged = false;
+  std::string without_source;
 };
 
 struct Counts {

@@ -56,10 +56,14 @@ Result<void> add_record(Store& store, const Event& event) {
                         {event.position, parse_integer(event.body->field(field::kPage)).value_or(0),
                          envelope.clock, writer_rank(envelope.writer)});
   }
-  if (!std::ranges::contains(kListed, envelope.type)) return {};
+  if (!std::ranges::contains(kListed, envelope.type) &&
+      !std::ranges::contains(kAssistantRecords, envelope.type))
+    return {};
   return store.db.run(
-      "INSERT INTO records VALUES (?, ?, ?, ?)",
-      {event.position, envelope.type, envelope.clock, writer_rank(envelope.writer)});
+      "INSERT INTO records VALUES (?, ?, ?, ?,"
+      " NOT EXISTS (SELECT 1 FROM refs WHERE target = ? AND type = ?))",
+      {event.position, envelope.type, envelope.clock, writer_rank(envelope.writer),
+       Blob{bytes_of(envelope.id.bytes)}, std::to_underlying(RefType::supersedes)});
 }
 
 Result<void> note_reading(Store& store, const Id& episode) {

@@ -40,7 +40,8 @@ Result<std::vector<Position>> select_by_id(Store& store, const Selection& reques
     if (!TRY(store.log.has_body(position)) && !row) {
       task.notice(fmt("{} was forgotten already.", envelope.id.text()));
       chosen.push_back(position);
-    } else if (!kind_of(envelope) && envelope.type != kTitleEvent) {
+    } else if (!kind_of(envelope) && envelope.type != kTitleEvent &&
+               !std::ranges::contains(kAssistantRecords, envelope.type)) {
       return fail(Errc::not_found, "{} is a record of the log itself, and holds no memory.",
                   envelope.id.text());
     } else if (!row || TRY(items.holding(row->first_passage, request.filter))) {
@@ -99,10 +100,12 @@ Result<std::vector<Position>> select_matching(Store& store, const Selection& req
       chosen.push_back(title);
     }
   }
-  // A stopped claim or a summary may hold words that its source does not.
+  // A stopped claim, a summary or a plan may hold words that its source does not.
   const bool is_unfiltered =
       request.scope.allows(Privacy::restricted) && std::ssize(rows) == TRY(items.count({}));
-  for (const std::string_view type : {kRejectionEvent, kSummaryEvent, kEntityEvent}) {
+  std::vector<std::string_view> types = {kRejectionEvent, kSummaryEvent, kEntityEvent};
+  types.append_range(kAssistantRecords);
+  for (const std::string_view type : types) {
     for (const Position position :
          is_unfiltered ? TRY(records_of(store, type)) : std::vector<Position>()) {
       if (phrase.is_in(store.log.read(position).value_or(Event{}).body.value_or(Body{})))

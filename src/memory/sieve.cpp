@@ -7,6 +7,7 @@ Sieve::Sieve(const Store& store, Scope scope, Filter filter)
       filter_(std::move(filter)),
       project_(store.tag_if_any(filter_.project)),
       source_(store.tag_if_any(filter_.source)),
+      unwanted_source_(store.tag_if_any(filter_.without_source)),
       import_run_(store.tag_if_any(filter_.import_run)),
       conversation_(store.tag_if_any(filter_.conversation)) {}
 
@@ -28,8 +29,8 @@ bool Sieve::admits(const Card& card) const {
   }
   return shows(card) && (row.is_flagged || !filter_.only_flagged) &&
          matches(filter_.kind, row.kind) && matches(project_, card.project) &&
-         matches(source_, card.source) && matches(import_run_, card.import_run) &&
-         matches(conversation_, card.conversation);
+         matches(source_, card.source) && unwanted_source_ != card.source &&
+         matches(import_run_, card.import_run) && matches(conversation_, card.conversation);
 }
 
 }  // namespace keepstone

@@ -23,6 +23,7 @@ class Sieve {
   Filter filter_;
   std::optional<Tag> project_;
   std::optional<Tag> source_;
+  std::optional<Tag> unwanted_source_;
   std::optional<Tag> import_run_;
   std::optional<Tag> conversation_;
 };

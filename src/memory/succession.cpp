@@ -141,6 +141,14 @@ Result<std::vector<Position>> referrers(Store& store, const Id& target, RefType 
                            {Blob{bytes_of(target.bytes)}, std::to_underlying(type)});
 }
 
+Result<std::vector<Position>> knowledge_referring(Store& store, const Id& target, RefType type) {
+  static_assert(is_knowledge(Kind::fact) && !is_knowledge(Kind::document));
+  return store.db.integers(
+      "SELECT position FROM refs CROSS JOIN items USING (position)"
+      " WHERE target = ? AND type = ? AND kind >= ?",
+      {Blob{bytes_of(target.bytes)}, std::to_underlying(type), std::to_underlying(Kind::fact)});
+}
+
 Result<std::vector<Position>> joined_by(Store& store, const Envelope& envelope, RefType type) {
   std::vector<Position> joined = TRY(targets_of(store, envelope, type));
   joined.append_range(TRY(referrers(store, envelope.id, type)));

@@ -11,7 +11,11 @@ namespace keepstone {
 /// The events whose envelopes point at `target` with a ref of this type, erased ones included.
 [[nodiscard]] Result<std::vector<Position>> referrers(Store& store, const Id& target, RefType type);
 
-/// Those, and the events that `envelope` points at with it.
+/// Of those, the facts, procedures and pages.
+[[nodiscard]] Result<std::vector<Position>> knowledge_referring(Store& store, const Id& target,
+                                                                RefType type);
+
+/// The referrers, and the events that `envelope` points at with it.
 [[nodiscard]] Result<std::vector<Position>> joined_by(Store& store, const Envelope& envelope,
                                                       RefType type);
 

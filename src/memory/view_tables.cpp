@@ -84,8 +84,9 @@ CREATE TABLE layouts (position INTEGER PRIMARY KEY, page INTEGER NOT NULL, clock
 CREATE INDEX layouts_by_page ON layouts (page, clock);
 
 CREATE TABLE records (position INTEGER PRIMARY KEY, type TEXT NOT NULL, clock INTEGER NOT NULL,
-  writer INTEGER NOT NULL);
+  writer INTEGER NOT NULL, is_open INTEGER NOT NULL);
 CREATE INDEX records_by_type ON records (type, clock);
+CREATE INDEX open_records ON records (type, clock) WHERE is_open;
 
 CREATE TABLE readings (position INTEGER PRIMARY KEY);
 

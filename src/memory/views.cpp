@@ -91,6 +91,10 @@ Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
         {ref.target.text(), std::to_underlying(Status::superseded), envelope.recorded_at}));
     tallies_[std::to_underlying(*kind)].items -= store_->db.changes();
   }
+  if (ref.type == RefType::supersedes && !kind_of(envelope)) {
+    TRY(store_->db.run(fmt("UPDATE records SET is_open = 0 WHERE {}", kTarget),
+                       {ref.target.text()}));
+  }
   return store_->db.run(
       "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
       {Blob{bytes_of(ref.target.bytes)}, std::to_underlying(ref.type), event.position});

@@ -17,7 +17,7 @@ namespace keepstone {
 
 /// Raise it when a view's tables, or how text is split into passages or terms, change. A mind with
 /// older views is rebuilt when it is opened.
-inline constexpr std::int64_t kCurrentViewsVersion = 5;
+inline constexpr std::int64_t kCurrentViewsVersion = 6;
 
 /// Keeps the views in step with the log, inside one write transaction. The views hold no text:
 /// only positions, times, and tags in place of words and names.

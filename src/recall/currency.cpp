@@ -25,7 +25,8 @@ class Historian {
   Result<void> remark_on(const Item& item, Remarks& remarks) {
     if (is_knowledge(item.row.kind)) return find_rivals(item, remarks);
     std::vector<ItemRow> rows;
-    for (const Position position : TRY(referrers(store_, item.id(), RefType::derived_from))) {
+    for (const Position position :
+         TRY(knowledge_referring(store_, item.id(), RefType::derived_from))) {
       if (const auto row = TRY(items_.at(position))) rows.push_back(*row);
     }
     if (std::ranges::all_of(rows, [](const ItemRow& row) { return row.status == Status::current; }))

@@ -153,7 +153,7 @@ class Gatherer {
     }
   }
 
-  /// What this cites, and what cites it.
+  /// What this cites, and the knowledge that cites it.
   Result<std::vector<Position>> linked_with(const Envelope& envelope) {
     Store& store = mind_.store();
     std::vector<Position> linked;
@@ -161,7 +161,7 @@ class Gatherer {
       for (const Id& target : envelope.targets(type)) {
         if (const auto position = TRY(store.log.find(target))) linked.push_back(*position);
       }
-      linked.append_range(TRY(referrers(store, envelope.id, type)));
+      linked.append_range(TRY(knowledge_referring(store, envelope.id, type)));
     }
     return linked;
   }

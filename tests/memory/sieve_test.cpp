@@ -47,7 +47,8 @@ TEST(Sieve, AdmitsExactlyWhatTheSqlFilterLists) {
                         .as_of = some_time(),
                         .without_superseded = one_of({false, true}),
                         .without_old_versions = one_of({false, true}),
-                        .only_flagged = one_of({false, false, false, true})};
+                        .only_flagged = one_of({false, false, false, true}),
+                        .without_source = one_of<std::string>({"", "", "user_stated"})};
     const Transaction snapshot = must(home.mind().read());
     const PassageFilter listed = must(Items(home.store(), scope).passages_of(filter));
     const Sieve sieve(home.store(), scope, filter);

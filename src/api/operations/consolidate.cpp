@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "access/consent.h"
 #include "api/anchoring.h"
 #include "api/filters.h"
 #include "api/journal_json.h"
@@ -20,15 +19,6 @@ Result<Json> run_in_own_process(Call& call) {
     arguments.push_back(fmt("--limit={}", *limit));
   if (call.request.flag("no_model")) arguments.emplace_back("--no-model");
   return run_apart(call.home, arguments, call.task);
-}
-
-/// Asked afresh for each prompt, so that a withdrawal stops a run that is under way.
-ProviderReach reach_in(Mind& mind) {
-  return [&mind](std::string_view provider) {
-    return Policy::load(mind)
-        .transform([&](const Policy& policy) { return policy.reach(ConsentKind::cloud, provider); })
-        .value_or(Privacy::public_);
-  };
 }
 
 void explain(const Consolidated& done, Task& task) {
@@ -57,12 +47,7 @@ Result<Json> run_consolidate(Call& call) {
   Consolidated done{.unread = estimate.episodes};
   if (const LanguageModel* model = models[Duty::extract]) done.record.model = model->name();
   if (!is_dry_run) {
-    const Result<FileLock> only_run =
-        FileLock::acquire_if_free(call.home.path() / "consolidate.running");
-    if (!only_run && only_run.error().code != Errc::busy) return std::unexpected(only_run.error());
-    if (!only_run)
-      return fail(Errc::busy,
-                  "A consolidation is running in this home already. Wait for it to end.");
+    const FileLock only_run = TRY(claim_consolidation(call.home));
     done = TRY(consolidate(mind, work, call.task).transform_error([](Error cause) {
       if (cause.code == Errc::interrupted)
         cause.message += " What was done is kept, and `keepstone consolidate` goes on from there.";

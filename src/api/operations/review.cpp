@@ -5,12 +5,14 @@
 #include "api/item_json.h"
 #include "api/journal_json.h"
 #include "api/table.h"
+#include "assistant/records.h"
 #include "facts/history.h"
 
 namespace keepstone {
 namespace {
 
-constexpr std::array<std::string_view, 4> kLists = {"contested", "rejected", "skipped", "runs"};
+constexpr std::array<std::string_view, 5> kLists = {"contested", "proposals", "rejected", "skipped",
+                                                    "runs"};
 constexpr std::int64_t kUsuallyReviewed = 50;
 
 /// Counts every entry, and makes only those that are wanted.
@@ -38,6 +40,18 @@ Result<void> list_contested(Call& call, Store& store, Listing& listing) {
   return {};
 }
 
+Result<void> list_proposals(Call& call, Store& store, Listing& listing) {
+  for (const Noted& proposal : TRY(open_noted(store, kProposalEvent)) | std::views::reverse) {
+    if (!TRY(is_within(store, call.scope, proposal.envelope)) || !listing.wants_next()) continue;
+    listing.entries.push_back(
+        {{"id", proposal.id().text()},
+         {"text", proposal.text()},
+         {"time", format_time(proposal.envelope.recorded_at)},
+         {"source", ids_as_field(proposal.envelope.targets(RefType::derived_from))}});
+  }
+  return {};
+}
+
 Result<void> list_skipped(Call& call, Store& store, const RunRecord& run, Listing& listing) {
   const Items items(store, call.scope);
   for (const auto& [episode, why_none] : run.inputs) {
@@ -53,6 +67,7 @@ Result<void> list_skipped(Call& call, Store& store, const RunRecord& run, Listin
 Result<void> list_for_review(Call& call, Store& store, std::string_view what, Listing& listing) {
   const std::string wanted = id_suffix(call.request.text("run")).value_or(call.request.text("run"));
   if (what == "contested") return list_contested(call, store, listing);
+  if (what == "proposals") return list_proposals(call, store, listing);
   if (what == "rejected") {
     for (const Rejection& rejection : TRY(read_rejections(store, call.scope))) {
       if (rejection.run.ends_with(wanted) && listing.wants_next())
@@ -81,6 +96,9 @@ Result<Json> run_review(Call& call) {
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
     listing = {call.request.flag("all") ? INT64_MAX : kUsuallyReviewed};
     const Transaction snapshot = TRY(mind.read());
+    if (!call.request.has("what") && !TRY(open_noted(mind.store(), kProposalEvent)).empty())
+      call.task.notice(
+          "A change of the assistant's identity waits in `keepstone review proposals`.");
     return list_for_review(call, mind.store(), what, listing);
   }));
   return Json{{"what", what}, {"entries", std::move(listing.entries)}, {"total", listing.total}};
@@ -93,6 +111,7 @@ Operation review_operation() {
           .summary = "See contested facts, and what consolidation left out",
           .details =
               "`contested` lists facts that conflict, for `keepstone fact confirm` to settle. "
+              "`proposals` has the changes of identity that the assistant's reflection found. "
               "`rejected` has the claims that the gate "
               "stopped, and `skipped` the messages that gave no fact, each with the reason. `runs` "
               "has each consolidation.",

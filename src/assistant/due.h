@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/time.h"
+
+namespace keepstone {
+
+struct Due {
+  /// Absent if the words name no time.
+  std::optional<Time> at;
+  /// The text without those words.
+  std::string rest;
+};
+
+/// Reads "in 2 hours", "tomorrow at 9", "on Friday evening" and "at 17:30" as the next such time on
+/// the owner's clock. A day with no hour means 9:00.
+[[nodiscard]] Due due_in(std::string_view text, Time now);
+
+}  // namespace keepstone

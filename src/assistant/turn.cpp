@@ -1,0 +1,310 @@
+#include "assistant/turn.h"
+
+#include "assistant/execution.h"
+#include "assistant/planner.h"
+#include "assistant/reasoning.h"
+#include "assistant/support.h"
+#include "assistant/trace.h"
+#include "consolidate/model_calls.h"
+
+namespace keepstone {
+namespace {
+
+constexpr std::size_t kLongestBondText = 300;
+
+std::string describe_percept(const Percept& percept, bool has_errands) {
+  std::string text =
+      fmt("Intent: {}. Tone: {}.",
+          has_errands ? "request to act" : kIntentNames[std::to_underlying(percept.intent)],
+          kFeelingNames[std::to_underlying(percept.feeling)]);
+  if (percept.asks_memory) text += " Only memory can answer it.";
+  if (percept.refers_back) text += " It refers to the turn before.";
+  if (!percept.names.empty())
+    text += fmt(" It names {}.", clipped(join(percept.names, ", "), kLongestBondText));
+  return text;
+}
+
+class Cycle {
+ public:
+  Cycle(const Assistant& assistant, LanguageModel& model) : assistant_(assistant), model_(model) {}
+
+  Result<TurnTaken> run(const std::string& text, bool thinks) && {
+    taken_.reminders = TRY(deliver_reminders(assistant_.mind, assistant_.task));
+    TRY(open(text));
+    const Result<void> done = respond(thinks);
+    const bool is_stopped = assistant_.task.cancelled();
+    taken_.spoken.is_stopped = is_stopped;
+    if (!done && !is_stopped)
+      notes_.push_back({Stage::answer, fmt("It failed, as {}.", name_of(done.error().code))});
+    // What tools have done must be told, even if the model then fails.
+    const bool has_answer = done || is_stopped || !told_.empty();
+    TRY(close(has_answer));
+    if (!has_answer)
+      return std::unexpected(
+          Error{done.error().code, done.error().message + " Your message is stored."});
+    if (!done && !is_stopped) assistant_.task.notice(done.error().message);
+    return std::move(taken_);
+  }
+
+ private:
+  /// Perceives, gathers, and stores the owner's words.
+  Result<void> open(const std::string& typed) {
+    Draft draft = owners_turn(typed, false, assistant_.now());
+    const std::string text(draft.body.field(field::kText));
+    percept_ = perceive(text);
+    // A pasted attack is not the owner's wish.
+    if (draft.body.field(field::kFlag).empty()) errands_ = errands_in(text);
+    wants_words_ = errands_.empty() || std::ranges::any_of(errands_, &Errand::wants_comment);
+    if (percept_.is_echo || !errands_.empty())
+      draft.body.set(field::kSource, std::string(kEchoSource));
+    notes_.push_back({Stage::perceive, describe_percept(percept_, !errands_.empty())});
+    briefing_.question = text;
+    if (wants_words_) briefing_ = TRY(gather_briefing(assistant_, text, percept_, true));
+    const std::vector<Id> recalled = briefing_.recalled();
+    notes_.push_back({Stage::gather,
+                      fmt("{} from memory, and {}.", counted(std::ssize(recalled), "item"),
+                          counted(std::ssize(briefing_.history), "recent turn")),
+                      recalled});
+    return write([&](Recorder& recorder) -> Result<void> {
+      const bool is_first = TRY(recent_turns(assistant_.store(), Scope::everything(), 1)).empty();
+      taken_.trace = TRY(recorder.record(std::move(draft))).envelope.id;
+      if (is_first)
+        TRY(record_bond(recorder, {.kind = BondKind::milestone, .text = "Our first conversation."},
+                        {&taken_.trace, 1}));
+      if (corrects())
+        TRY(record_bond(recorder,
+                        {.kind = BondKind::correction, .text = clipped(text, kLongestBondText)},
+                        {&taken_.trace, 1}));
+      return {};
+    });
+  }
+
+  [[nodiscard]] bool corrects() const {
+    return percept_.intent == Intent::correction && !briefing_.history.empty();
+  }
+
+  Result<void> respond(bool thinks) {
+    TRY(reason(thinks));
+    TRY(plan_and_act());
+    if (!wants_words_) {
+      notes_.push_back({Stage::answer, "Written by code, from what happened."});
+      return {};
+    }
+    bool has_begun = told_.empty();
+    Spoken spoken = TRY(timed([&] {
+      return speak(assistant_, model_, briefing_, percept_, !told_.empty(),
+                   [&](std::string_view piece) {
+                     if (!std::exchange(has_begun, true)) tell("\n");
+                     tell(piece);
+                   });
+    }));
+    taken_.model_ms -= spoken.checking_ms;
+    rests_on_.append_range(items_behind(spoken.text, briefing_));
+    spoken.cited.insert_range(spoken.cited.begin(), taken_.spoken.cited);
+    notes_.push_back({Stage::answer,
+                      fmt("{}By {}, with {}, {} and {} left out.",
+                          spoken.is_unknown   ? "It had no evidence. "
+                          : spoken.is_stopped ? "It was stopped. "
+                                              : "",
+                          model_.name(), counted(std::ssize(spoken.cited), "citation"),
+                          counted(std::ssize(spoken.unverified), "unverified claim"),
+                          counted(spoken.left_out, "false claim")),
+                      spoken.cited});
+    taken_.spoken = std::move(spoken);
+    return {};
+  }
+
+  Result<void> reason(bool thinks) {
+    const std::vector<Id> recalled = briefing_.recalled();
+    if (recalled.empty() || !(thinks || percept_.asks_why)) {
+      notes_.push_back({Stage::reason, recalled.empty()
+                                           ? "There is no evidence to weigh."
+                                           : "The evidence is given to the model as it is."});
+      return {};
+    }
+    StageNote note{.stage = Stage::reason};
+    for (const Hypothesis& each :
+         TRY(timed([&] { return form_hypotheses(assistant_, briefing_, model_); }))) {
+      note.text += fmt("{}: {} [{}]\n", kVerdictNames[std::to_underlying(each.verdict)], each.claim,
+                       join(each.evidence | std::views::transform(&Id::brief), "] ["));
+      note.items.append_range(each.evidence);
+      if (each.verdict == Verdict::supported)
+        briefing_.context += fmt("Checked against memory: {}\n", each.claim);
+    }
+    note.text =
+        note.text.empty() ? "The model gave no hypothesis that fits the schema." : trim(note.text);
+    note.rests_on = recalled;
+    notes_.push_back(std::move(note));
+    return {};
+  }
+
+  Result<void> plan_and_act() {
+    const bool looks_at_git = errands_.empty() && percept_.intent == Intent::question &&
+                              asks_about_work(briefing_.question);
+    Goal root;
+    if (looks_at_git) root = TRY(plan_look_at_git(assistant_));
+    if (!errands_.empty())
+      root = TRY(
+          timed([&] { return plan_errands(assistant_, briefing_.question, errands_, model_); }));
+    if (errands_.empty() && root.goals.empty()) {
+      notes_.push_back({Stage::plan, "No action: none was asked for."});
+      note_no_tool();
+      return {};
+    }
+    Id plan;
+    TRY(write([&](Recorder& recorder) -> Result<void> {
+      plan = TRY(record_plan(recorder, root, taken_.trace));
+      notes_.push_back({Stage::plan,
+                        root.goals.empty()
+                            ? "No action: no tool does that."
+                            : fmt("A plan of {}.", counted(std::ssize(root.goals), "goal")),
+                        {plan}});
+      return {};
+    }));
+    if (root.goals.empty()) note_no_tool();
+    const std::vector<Account> accounts = TRY(carry_out(assistant_, plan));
+    for (const Account& account : accounts) report(account);
+    // With nothing read, a model could only make up what the file says.
+    if (!looks_at_git && std::ranges::none_of(briefing_.grounds, [&](const Ground& ground) {
+          return std::ranges::contains(rests_on_, ground.id);
+        }))
+      wants_words_ = false;
+    const Transaction snapshot = TRY(assistant_.mind.read());
+    taken_.plan = TRY(read_plan(assistant_.store(), plan.text()));
+    return {};
+  }
+
+  void note_no_tool() {
+    notes_.push_back({Stage::permission, "None was needed."});
+    notes_.push_back({Stage::act, "Nothing was done."});
+  }
+
+  void report(const Account& account) {
+    const bool informs =
+        wants_words_ && (account.tool == ToolName::read_file || account.tool == ToolName::git_log);
+    tell(fmt("{}{}", told_.empty() ? "" : "\n", account.in_words(!informs)));
+    if (!account.evidence) return;
+    taken_.spoken.cited.push_back(account.evidence->id());
+    rests_on_.push_back(account.evidence->id());
+    if (informs) briefing_.add_evidence(*account.evidence, assistant_.judges);
+  }
+
+  void tell(std::string_view piece) {
+    told_ += piece;
+    if (assistant_.task.on_text) assistant_.task.on_text(piece);
+  }
+
+  Result<void> close(bool has_answer) {
+    Spoken& spoken = taken_.spoken;
+    spoken.text = told_;
+    std::vector<Id> given = {taken_.trace};
+    for (const auto* grounds : {&briefing_.grounds, &briefing_.behind_history})
+      given.append_range(*grounds | std::views::transform(&Ground::id));
+    for (const auto& ids :
+         {spoken.cited, spoken.is_unknown ? std::vector<Id>() : briefing_.recalled()})
+      std::ranges::copy_if(ids, std::back_inserter(taken_.sources), [&](const Id& id) {
+        return !std::ranges::contains(taken_.sources, id);
+      });
+    rests_on_.append_range(spoken.cited);
+    rests_on_.push_back(taken_.trace);
+    return write([&](Recorder& recorder) -> Result<void> {
+      TRY(record_chat_calls(assistant_.store(), recorder, model_.take_calls(), given));
+      if (has_answer) TRY(record_answer(recorder));
+      notes_.push_back(
+          {Stage::record,
+           taken_.answer ? "The turn and its answer are stored."
+                         : "The turn is stored, with no answer.",
+           taken_.answer ? std::vector{taken_.trace, *taken_.answer} : std::vector{taken_.trace}});
+      return {};
+    });
+  }
+
+  Result<void> record_answer(Recorder& recorder) {
+    Store& store = assistant_.store();
+    if (!TRY(are_all_kept(store, rests_on_))) {
+      assistant_.task.notice(
+          "Something that this answer rests on was forgotten meanwhile, so the answer is not "
+          "stored.");
+      return {};
+    }
+    Draft draft = assistants_turn(told_.empty() ? "…" : told_, taken_.trace, taken_.sources,
+                                  rests_on_, assistant_.now());
+    if (wants_words_) draft.body.set(field::kModel, model_.name());
+    for (const Id& id : rests_on_) {
+      if (const auto row =
+              TRY(Items(store, Scope::everything()).at(TRY(store.log.find(id)).value_or(0))))
+        draft.body.privacy = std::min(draft.body.privacy, row->privacy);
+    }
+    const Id answer = TRY(recorder.record(std::move(draft))).envelope.id;
+    taken_.answer = answer;
+    if (corrects() && !told_.empty())
+      TRY(record_bond(recorder,
+                      {.kind = BondKind::repair, .text = clipped(told_, kLongestBondText)},
+                      {&answer, 1}));
+    return {};
+  }
+
+  /// With the stages noted so far. Ctrl-C does not stop it.
+  Result<void> write(const std::function<Result<void>(Recorder&)>& change) {
+    return write_steadily(assistant_, [&](Recorder& recorder) -> Result<void> {
+      TRY(change(recorder));
+      for (StageNote& note : std::exchange(notes_, {}))
+        TRY(record_stage(assistant_.store(), recorder, taken_.trace, std::move(note)));
+      return {};
+    });
+  }
+
+  template <class Work>
+  std::invoke_result_t<Work> timed(const Work& work) {
+    const auto began = std::chrono::steady_clock::now();
+    auto result = work();
+    taken_.model_ms +=
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
+    return result;
+  }
+
+  const Assistant& assistant_;
+  LanguageModel& model_;
+  Percept percept_;
+  std::vector<Errand> errands_;
+  /// Whether the model speaks in this turn.
+  bool wants_words_ = true;
+  Briefing briefing_;
+  std::vector<StageNote> notes_;
+  std::string told_;
+  std::vector<Id> rests_on_;
+  TurnTaken taken_;
+};
+
+}  // namespace
+
+Result<void> check_turn(std::string_view text) {
+  if (trim(text).empty()) return fail(Errc::invalid_input, "The message is empty. Say something.");
+  if (text.size() <= kLongestTurn) return {};
+  return fail(
+      Errc::too_large,
+      "A message may have {} bytes. Save a longer text as a file, and `keepstone import` it.",
+      with_commas(kLongestTurn));
+}
+
+Result<TurnTaken> take_turn(const Assistant& assistant, LanguageModel& model,
+                            const std::string& text, bool thinks) {
+  return Cycle(assistant, model).run(text, thinks);
+}
+
+Result<void> record_chat_calls(Store& store, Recorder& recorder, std::vector<ModelCall> calls,
+                               const std::vector<Id>& given) {
+  for (ModelCall& call : calls) {
+    CallRecord record{.call = std::move(call)};
+    if (record.call.provider.empty()) {
+      record.call.input.clear();
+      record.call.output.clear();
+    } else {
+      for (const Id& id : std::set(given.begin(), given.end())) record.sources.push_back(id);
+    }
+    TRY(record_model_call(store, recorder, std::move(record)));
+  }
+  return {};
+}
+
+}  // namespace keepstone
