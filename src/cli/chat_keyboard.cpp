@@ -3,6 +3,7 @@
 #include <histedit.h>
 #include <langinfo.h>
 #include <poll.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <bit>
@@ -28,6 +29,11 @@ void use_a_utf8_locale() {
   }
 }
 
+bool gives_single_keys() {
+  termios modes{};
+  return tcgetattr(STDIN_FILENO, &modes) == 0 && (modes.c_lflag & ICANON) == 0;
+}
+
 /// The terminal swaps CR and LF while a line is edited, so a Windows line end may be either pair.
 std::wstring with_plain_line_ends(std::wstring_view pasted) {
   std::wstring plain;
@@ -47,9 +53,29 @@ struct ChatKeyboard::State {
     return *state;
   }
 
+  void take_terminal() {
+    el_resize(line.get());
+    el_set(line.get(), EL_PREP_TERM, 1);
+    has_terminal = gives_single_keys();
+    if (screen->is_interactive()) screen->write(kMarkPastes);
+  }
+
+  void give_terminal_back() const {
+    el_set(line.get(), EL_PREP_TERM, 0);
+    if (screen->is_interactive()) screen->write(kStopMarkingPastes);
+  }
+
+  /// After Ctrl-Z and `fg`, the terminal is as the shell left it.
+  void take_terminal_if_lost() {
+    if (!has_terminal || gives_single_keys()) return;
+    give_terminal_back();
+    take_terminal();
+    el_set(line.get(), EL_REFRESH);
+  }
+
   /// Nothing at the end of input, or once `stop` is set. It polls, because the signal that sets
   /// `stop` may go to another thread.
-  [[nodiscard]] std::optional<char> next_byte() const {
+  [[nodiscard]] std::optional<char> next_byte() {
     pollfd keyboard{STDIN_FILENO, POLLIN, 0};
     for (int tenths = 1; !*stop; ++tenths) {
       if (poll(&keyboard, 1, 100) > 0) {
@@ -58,6 +84,7 @@ struct ChatKeyboard::State {
         if (count == 1) return byte;
         if (count == 0 || (errno != EINTR && errno != EAGAIN)) break;
       }
+      take_terminal_if_lost();
       if (tenths % 10 == 0) on_idle();
     }
     return std::nullopt;
@@ -105,6 +132,7 @@ struct ChatKeyboard::State {
   std::function<void()> on_idle;
   std::string prompt = "> ";
   std::string unread;
+  bool has_terminal = false;
   /// For libedit's complaints of an unknown terminal, on which it works all the same.
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> nowhere{std::fopen("/dev/null", "we"),
                                                           std::fclose};
@@ -141,18 +169,13 @@ ChatKeyboard::ChatKeyboard(const Terminal& screen, const std::atomic<bool>& stop
 ChatKeyboard::~ChatKeyboard() = default;
 
 std::optional<std::string> ChatKeyboard::read() {
-  const Terminal& screen = *state_->screen;
-  EditLine* editor = state_->line.get();
-  el_resize(editor);
   // Before the prompt shows, or a quick Ctrl-D would meet a terminal that still reads by lines.
-  el_set(editor, EL_PREP_TERM, 1);
-  if (screen.is_interactive()) screen.write(kMarkPastes);
+  state_->take_terminal();
   int count = 0;
-  const wchar_t* typed = el_wgets(editor, &count);
-  el_set(editor, EL_PREP_TERM, 0);
-  if (screen.is_interactive()) screen.write(kStopMarkingPastes);
+  const wchar_t* typed = el_wgets(state_->line.get(), &count);
+  state_->give_terminal_back();
   if (typed == nullptr || *state_->stop) {
-    screen.write("\n");
+    state_->screen->write("\n");
     return *state_->stop ? std::optional<std::string>("") : std::nullopt;
   }
   std::string turn;

@@ -44,9 +44,7 @@ class ChatLoop {
       : line_(line), console_(line, home, out, err) {}
 
   Result<bool> run() {
-    const Result<void> ran = line_.input.contains("text") ? answer_once()
-                             : console_.is_attended()     ? converse()
-                                                          : answer_each_line();
+    const Result<void> ran = line_.input.contains("text") ? answer_once() : answer_all();
     console_.settle();
     return ran.transform([&] { return console_.is_attended() || !has_failed_; });
   }
@@ -56,6 +54,8 @@ class ChatLoop {
     if (console_.is_attended()) TRY(settle_on_a_model(console_));
     return answer(text_at(line_.input, "text"));
   }
+
+  Result<void> answer_all() { return console_.is_attended() ? converse() : answer_each_line(); }
 
   Result<void> converse() {
     ChatKeyboard keyboard(console_.err(), ChatConsole::stop(), [this] { console_.catch_breath(); });

@@ -131,8 +131,8 @@ class FirstThatAnswers final : public LanguageModel {
     if (end) return Completion{call.output, candidate.name};
     // What a reader has seen cannot be taken back, so no other model may answer in its place.
     const Errc cause = end.error().code;
-    if (call.output.empty() && !(prompt.on_text && cause == Errc::interrupted))
-      return std::unexpected(end.error());
+    const bool is_stopped = prompt.on_text && cause == Errc::interrupted;
+    if (call.output.empty() && !is_stopped) return std::unexpected(end.error());
     if (cause != Errc::interrupted && cause != Errc::too_large)
       task.notice(fmt("The answer is unfinished. {}", end.error().message));
     return Completion{call.output, candidate.name, true};

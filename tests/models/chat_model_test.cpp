@@ -131,7 +131,8 @@ TEST_F(Chatting, AFallbackAnswersOnlyWhileNothingHasBeenSaid) {
   settings.chat_model += ", openai:other@http://localhost:2";
   const std::string error = "data: {\"error\":{\"message\":\"Mira\"}}\n\n";
   const std::string half(kHalfSaid);
-  for (const Reply& broken : {Reply{half, 200, true}, Reply{half}, Reply{half + error + half}}) {
+  for (const Reply& broken :
+       {Reply{half, 200, true}, Reply{half}, Reply{fmt("{0}{1}{0}", half, error)}}) {
     script = {broken};
     requests.clear();
     task.notices.clear();
