@@ -1,15 +1,18 @@
-"""Talks to `keepstone chat --batch`, a turn at a time."""
+"""Talks to `chat` a turn at a time: as a batch, or streamed as the web app does."""
 
+import http.client
 import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from driver import Home, Json
 
 GATE = "cross-encoder/nli-MiniLM2-L6-H768"
+AS_JSON = {"Content-Type": "application/json"}
 
 
 class Chat:
@@ -32,3 +35,37 @@ def chatting(home: Home, model_url: str) -> Iterator[Chat]:
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=env, encoding="utf-8") as process:
         yield Chat(process)
+
+
+class StreamedChat:
+    def __init__(self, link: str) -> None:
+        address, code = link.removeprefix("http://").split("/#signin=")
+        self.connection = http.client.HTTPConnection(address, timeout=60)
+        self.connection.request("POST", "/signin", json.dumps({"code": code}), AS_JSON)
+        token = json.load(self.connection.getresponse())["token"]
+        self.headers = AS_JSON | {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
+
+    def say(self, text: str) -> tuple[Json, float]:
+        """The reply, and when its first text came, by `time.perf_counter`."""
+        self.connection.request("POST", "/v1/chat", json.dumps({"text": text}), self.headers)
+        times, last = [], {}
+        for line in self.connection.getresponse():
+            name, _, value = line.strip().partition(b": ")
+            last[name] = value
+            if (name, value) == (b"event", b"text"):
+                times.append(time.perf_counter())
+        if last.get(b"event") != b"done":
+            sys.exit(f"a turn failed: {last}")
+        return json.loads(last[b"data"]), times[0]
+
+
+@contextmanager
+def streaming(home: Home, model_url: str) -> Iterator[StreamedChat]:
+    command = home.command("serve", "--listen", "127.0.0.1:0")
+    env = {**os.environ, "KEEPSTONE_CHAT_MODEL": model_url}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
+        assert process.stdout
+        try:
+            yield StreamedChat(json.loads(process.stdout.readline())["url"])
+        finally:
+            process.terminate()

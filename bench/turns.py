@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 from borrowed import MARK, scripted_chat
-from chatting import GATE, chatting
+from chatting import GATE, chatting, streaming
 from driver import Home, measure, print_table, write_lines
 from speed import EMBEDDED, Speed, message
 
 SAMPLES = 10
+PAUSE = 0.2
 PRONOUNS = {"I": "you", "my": "your", "My": "Your", "me": "you", "I'm": "you're", "I've": "you've"}
 OWN_STATEMENT = re.compile(r"\b(?:I|I'm|I've|My) [^.?!\n\[]{20,200}\.")
 ACTIONS = (
@@ -73,8 +74,8 @@ class Turns:
             "A question, answered with a claim": (self.questions, with_a_claim),
         }
         rows, notices = [], set()
-        with scripted_chat() as model, chatting(self.home, model.url) as chat:
-            model.reply = with_a_claim
+        self.home.run("config", "set", "consolidate_hour", "--", -1)
+        with scripted_chat(with_a_claim) as model, streaming(self.home, model.url) as chat:
             start = time.perf_counter()
             chat.say(self.questions[-1])
             first = time.perf_counter() - start
@@ -84,18 +85,20 @@ class Turns:
                 for text in islice(cycle(texts), count):
                     model.requests.clear()
                     start = time.perf_counter()
-                    reply = chat.say(text)
+                    reply, first_word = chat.say(text)
                     end = time.perf_counter()
                     calls = model.requests
                     in_model = sum(call.answered_at - call.received_at for call in calls)
                     seconds["all"].append(end - start - in_model)
-                    seconds["before"].append((calls[-1].received_at if calls else end) - start)
-                    seconds["after"].append(end - calls[-1].answered_at if calls else 0)
+                    seconds["first word"].append(first_word - start - in_model)
+                    seconds["prompt"].append((calls[0].received_at if calls else end) - start)
                     cited += bool(reply["sources"])
                     marked += MARK in reply["text"]
                     notices.update(reply["notices"])
+                    # A person reads the answer.
+                    time.sleep(PAUSE)
                 rows.append([kind, count, *map(spread, seconds.values()), cited, marked])
-        columns = ["Turns", "Added", "Before the model", "After it", "With sources", "Marked"]
+        columns = ["Turns", "Added", "By the first word", "By the prompt", "Cited", "Marked"]
         print_table(["Milliseconds: median / 95th", *columns], rows)
         print(f"The first turn, which loads the models, took {first * 1e3:.0f} ms")
         for notice in notices:
