@@ -4,6 +4,7 @@
 #include "api/schema.h"
 #include "base/text.h"
 #include "http/file_upload.h"
+#include "http/live_answer.h"
 
 namespace keepstone {
 namespace {
@@ -54,6 +55,18 @@ Json output_schema(const Operation& operation) {
   return object_schema(std::move(properties), required);
 }
 
+void describe_events(Json& response) {
+  Json events = of_type("string");
+  events["description"] =
+      "Sent if the Accept header asks for it. Each `text` event has the next piece of the answer, "
+      "as a JSON string. The last event is `done`, with the JSON reply, or `error`, with the JSON "
+      "of a failure. Closing the connection stops the answer.";
+  response["content"][std::string(kEventStream)]["schema"] = std::move(events);
+  response["headers"][std::string(kWorkHeader)] = {
+      {"description", "With events: the id by which POST /work/stop stops the answer"},
+      {"schema", of_type("integer")}};
+}
+
 Json described(const Operation& operation) {
   Json entry = {{"operationId", operation.name}, {"summary", operation.summary}};
   if (!operation.details.empty()) entry["description"] = operation.details;
@@ -65,6 +78,7 @@ Json described(const Operation& operation) {
   entry["requestBody"]["content"] = content_of(std::move(input));
   entry["responses"]["200"] = {{"description", "The reply"},
                                {"content", content_of(output_schema(operation))}};
+  if (operation.name == "chat") describe_events(entry["responses"]["200"]);
   entry["responses"]["default"]["$ref"] = "#/components/responses/Error";
   return entry;
 }

@@ -3,6 +3,7 @@
 #include "access/browsers.h"
 #include "base/text.h"
 #include "http/exchange.h"
+#include "http/live_answer.h"
 
 namespace keepstone {
 namespace {
@@ -173,11 +174,33 @@ HttpReply Router::operate(const Operation& operation, const Caller& caller,
                                              operation.name)});
   }
   if (!input) return error_reply(input.error());
-  const std::shared_ptr<Task> task = caller.is_owner() && WorkBoard::shows(operation.name)
+  const bool is_shown =
+      caller.is_owner() && WorkBoard::shows(operation.name, text_at(*input, "action"));
+  const std::shared_ptr<Task> task = is_shown
                                          ? board_.begin(operation.name, text_at(*input, "mind"))
                                          : std::make_shared<Task>(Task{.cancel = &cancel_});
   const Result<Json> reply = invoke(operation, *input, caller, home_, *task, std::move(sent_file));
   return reply ? json_reply(*reply) : error_reply(reply.error(), task->notices);
+}
+
+HttpReply Router::converse(const Operation& chat, const Exchange& exchange,
+                           const Result<Json>& input) {
+  if (!input || !exchange.caller.is_owner()) return operate(chat, exchange.caller, input);
+  const std::shared_ptr<Task> task = board_.begin(chat.name, text_at(*input, "mind"));
+  const std::int64_t id = board_.id_of(*task);
+  // The exchange lives until its reply has been sent, and `take_turn` keeps the task as long.
+  LiveAnswer answer{
+      .task = *task,
+      .take_turn = [this, &chat, &exchange, task,
+                    asked = *input] { return invoke(chat, asked, exchange.caller, home_, *task); },
+      .client_is_gone = exchange.request.client_is_gone,
+      .stop = [this, id] { std::ignore = board_.stop(id); }};
+  if (!wants_events(exchange.request)) return answer.whole();
+  return {.media_type = std::string(kEventStream),
+          .headers = {{"X-Accel-Buffering", "no"}, {std::string(kWorkHeader), std::to_string(id)}},
+          .stream = [answer = std::move(answer)](const SendBytes& send) {
+            return answer.stream(send);
+          }};
 }
 
 }  // namespace keepstone

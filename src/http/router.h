@@ -51,6 +51,8 @@ class Router {
   [[nodiscard]] std::string label_of(const std::string& path) const;
   [[nodiscard]] HttpReply operate(const Operation& operation, const Caller& caller,
                                   const Result<Json>& input, std::shared_ptr<File> sent_file = {});
+  [[nodiscard]] HttpReply converse(const Operation& chat, const Exchange& exchange,
+                                   const Result<Json>& input);
 
   Home& home_;
   Sites sites_;

@@ -1,6 +1,7 @@
 // The router's table: what answers each path.
 
 #include "http/app.h"
+#include "http/changes.h"
 #include "http/exchange.h"
 #include "http/openapi.h"
 #include "http/sign_in.h"
@@ -64,6 +65,7 @@ void Router::add_routes() {
     routes_[fmt("/v1/{}", operation.name)]["POST"] = {
         Door::token, operation.name == "upload" ? kMostBodyBytes : kUsualBodyBytes,
         [this, &operation](Asked asked, Sent body) {
+          if (operation.name == "chat") return converse(operation, asked, input_in(body));
           return operate(operation, asked.caller, input_in(body));
         }};
   }
@@ -89,10 +91,15 @@ void Router::add_routes_of_the_owner() {
   };
   const auto work = [this](Asked, Sent) { return json_reply({{"work", board_.list()}}); };
   const auto stop = [this](Asked, Sent body) { return reply_for(stop_one_call(board_, body)); };
+  const auto changes = [this](Asked, Sent body) {
+    const Result<Json> input = input_in(body);
+    return reply_for(input ? answer_changes(home_, *input) : input);
+  };
   routes_["/signin"]["POST"] = {Door::open, kSmallBodyBytes, sign_in};
   routes_["/signout"]["POST"] = {Door::owner, kSmallBodyBytes, sign_out};
   routes_["/work"]["GET"] = {Door::owner, 0, work};
   routes_["/work/stop"]["POST"] = {Door::owner, kSmallBodyBytes, stop};
+  routes_["/changes"]["POST"] = {Door::owner, kSmallBodyBytes, changes};
 }
 
 }  // namespace keepstone

@@ -4,10 +4,13 @@
 
 namespace keepstone {
 
-bool WorkBoard::shows(std::string_view operation) {
-  constexpr std::array<std::string_view, 6> kLong = {"upload", "embed",  "consolidate",
-                                                     "verify", "forget", "rebuild"};
-  return std::ranges::contains(kLong, operation);
+bool WorkBoard::shows(std::string_view operation, std::string_view action) {
+  constexpr std::array<std::string_view, 7> kLong = {"upload", "embed",   "consolidate", "verify",
+                                                     "forget", "rebuild", "chat"};
+  constexpr std::array<std::string_view, 4> kLongActions = {
+      "chatmodel download", "assistant reflect", "plan approve", "plan resume"};
+  return std::ranges::contains(kLong, operation) ||
+         std::ranges::contains(kLongActions, fmt("{} {}", operation, action));
 }
 
 std::shared_ptr<Task> WorkBoard::begin(std::string_view operation, std::string_view mind) {
@@ -28,6 +31,13 @@ std::shared_ptr<Task> WorkBoard::begin(std::string_view operation, std::string_v
             const std::scoped_lock ending(mutex_);
             entries_.erase(entry);
           }};
+}
+
+std::int64_t WorkBoard::id_of(const Task& task) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry =
+      std::ranges::find(entries_, &task, [](const Entry& each) { return &each.task; });
+  return entry == entries_.end() ? 0 : entry->id;
 }
 
 Json WorkBoard::list() {

@@ -16,10 +16,13 @@ namespace keepstone {
 /// The owner's long calls that are under way. Safe to share between threads.
 class WorkBoard {
  public:
-  [[nodiscard]] static bool shows(std::string_view operation);
+  [[nodiscard]] static bool shows(std::string_view operation, std::string_view action);
 
   /// The call is on the board for as long as its task lives, which the board must outlive.
   [[nodiscard]] std::shared_ptr<Task> begin(std::string_view operation, std::string_view mind);
+
+  /// Of a task that `begin` gave.
+  [[nodiscard]] std::int64_t id_of(const Task& task);
 
   /// Oldest first.
   [[nodiscard]] Json list();
