@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 EMPTY = {
     "search": "No chats or notes yet",
+    "chat": "Choose a model to talk to",
+    "chat/assistant/record": "Nothing on the record yet",
     "timeline": "Nothing on the timeline yet",
     "wiki": "No pages yet",
     "wiki/Profile": "There is no page of this name",

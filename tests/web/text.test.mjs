@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
 import { formatAddress, parseAddress } from "../../web/src/text/address.ts";
+import { splitAtMarks, splitAtUnseen, withoutBegunMark } from "../../web/src/text/answers.ts";
 import { abridged, compareLines, readable } from "../../web/src/text/changes.ts";
+import { readEvents } from "../../web/src/text/events.ts";
 import { readMarkdown } from "../../web/src/text/markdown.ts";
 import { byMonth, daysIn, monthAfter } from "../../web/src/text/months.ts";
 import {
@@ -132,4 +134,32 @@ test("Markdown that would hold up the page is left as text, and the usual kind i
   const page = "- **Has pet [[Rex]]:** He naps. [0123456789]\n".repeat(2000);
   assert.equal(readMarkdown(page, true)[0].items.length, 2000);
   assert.equal(readMarkdown(table(8, 500), false)[0].type, "table");
+});
+
+holds(
+  "a stream gives the same events wherever it is cut",
+  fc.array(fc.oneof(anyText, someText, fc.constant("\u2028"))),
+  fc.integer({ min: 1, max: 40 }),
+  (texts, size) => {
+    const sent = texts
+      .map((text) => `event: text\ndata: ${JSON.stringify(text)}\n\n:\n\n`)
+      .join("");
+    const read = [];
+    let unread = "";
+    for (let at = 0; at < sent.length; at += size) {
+      const { events, rest } = readEvents(unread + sent.slice(at, at + size));
+      read.push(...events.map(({ data }) => JSON.parse(data)));
+      unread = rest;
+    }
+    assert.deepEqual([read, unread], [[...texts], ""]);
+  },
+);
+
+test("the marks of an answer are found, and half of one is held back", () => {
+  const marks = (pieces) => pieces.flatMap(({ mark }) => mark ?? []);
+  const answer = "Rex naps [0123456789][ABCDEFGHJK]. See [this]. You ski. [unverified]";
+  assert.deepEqual(marks(splitAtMarks(answer)), ["0123456789", "ABCDEFGHJK", "unverified"]);
+  assert.deepEqual(["a [01", "a [unver", "a [1] b"].map(withoutBegunMark), ["a ", "a ", "a [1] b"]);
+  const hidden = marks(splitAtUnseen("ls é 北\n\u202e\u200b\u00a0\r"));
+  assert.deepEqual(hidden, ["U+202E", "U+200B", "U+00A0", "U+000D"]);
 });

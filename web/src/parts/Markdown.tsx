@@ -9,7 +9,9 @@ import { readMarkdown, type Citation, type WikiLink } from "../text/markdown";
 export interface Rendering {
   /** The level that `#` has. */
   topLevel: number;
-  text?: (text: string) => ComponentChildren;
+  /** Links and pictures stay as they were written, and nothing can be followed. */
+  isInert?: boolean;
+  text?: (text: string, isCode?: boolean) => ComponentChildren;
   /** With this, `[[links]]` and `[IDS]` are read as on a wiki page. */
   citation?: (id: string) => ComponentChildren;
   listItem?: (content: ComponentChildren, source: string) => VNode | null;
@@ -62,17 +64,17 @@ function one(token: MarkedToken | WikiLink | Citation, how: Rendering): Componen
       return how.listItem?.(content, token.text) ?? <li dir="auto">{content}</li>;
     }
     case "code":
-      return <pre>{text(token.text)}</pre>;
+      return <pre>{how.text?.(token.text, true) ?? token.text}</pre>;
     case "codespan":
       return <code>{text(token.text)}</code>;
     case "table":
       return table(token, how);
     case "link":
-      return /^(https?|mailto):/i.test(token.href)
+      return !how.isInert && /^(https?|mailto):/i.test(token.href)
         ? outsideLink(token.href, all(token.tokens, how))
         : text(token.raw);
     case "image":
-      return outsideLink(token.href, `[Picture: ${token.text}]`);
+      return how.isInert ? text(token.raw) : outsideLink(token.href, `[Picture: ${token.text}]`);
     case "wikilink":
       return token.page ? <a href={to(["wiki", token.page])}>{token.label}</a> : token.label;
     case "citation":

@@ -10,6 +10,10 @@ const NAMES = new Map([
   ["verify", "Checking the log"],
   ["forget", "Forgetting"],
   ["rebuild", "Rebuilding the indexes"],
+  ["chat", "Answering"],
+  ["chatmodel", "Downloading a model"],
+  ["assistant", "Reflecting"],
+  ["plan", "Carrying out a plan"],
 ]);
 
 interface ProgressProps {

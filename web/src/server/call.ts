@@ -20,9 +20,12 @@ const USES: Partial<Record<keyof Replies, Input>> = {
   "graph map": { map: true },
   "review contested": { what: "contested" },
   "review rejected": { what: "rejected" },
+  "review proposals": { what: "proposals" },
 };
-const OF_THE_HOME = new Set("audit token signin mind pause resume".split(" "));
-const HIDE_RESTRICTED = new Set("recall show list timeline fact wiki graph review".split(" "));
+const OF_THE_HOME = new Set("audit token signin mind pause resume chatmodel".split(" "));
+const HIDE_RESTRICTED = new Set(
+  "recall show list timeline fact wiki graph review assistant plan trace".split(" "),
+);
 
 /** Keys that are null or empty are left out. */
 export async function call<Name extends keyof Replies>(

@@ -23,17 +23,25 @@ export function useReply<Name extends keyof Replies>(
   name: Name,
   input: Input | null = {},
 ): Query<Reply<Name>> {
+  return useQuery([name, input], input && ((abort) => call(name, input, abort)));
+}
+
+/** The same for what takes several calls. `key` has all that `load` depends on. */
+export function useQuery<Value>(
+  key: unknown,
+  load: ((abort: AbortSignal) => Promise<Value>) | null,
+): Query<Value> {
   const [tries, setTries] = useState(0);
-  const [answer, setAnswer] = useState<Answer<Reply<Name>>>({});
-  const subject = JSON.stringify([name, input, mind.value, showsRestricted.value]);
+  const [answer, setAnswer] = useState<Answer<Value>>({});
+  const subject = JSON.stringify([key, mind.value, showsRestricted.value]);
   const question = JSON.stringify([subject, revision.value, tries]);
   useEffect(() => {
-    if (!input) {
+    if (!load) {
       setAnswer({});
       return;
     }
     const abort = new AbortController();
-    const settle = (reply?: Reply<Name>, error?: ServerError): void => {
+    const settle = (reply?: Value, error?: ServerError): void => {
       if (abort.signal.aborted) return;
       setAnswer((last) => {
         // A lost connection must not take away the view, and with it a form that is half filled.
@@ -41,17 +49,15 @@ export function useReply<Name extends keyof Replies>(
         return { subject, question, error, reply: isKept ? last.reply : reply };
       });
     };
-    call(name, input, abort.signal).then(settle, (thrown: unknown) =>
-      settle(undefined, asServerError(thrown)),
-    );
+    load(abort.signal).then(settle, (thrown: unknown) => settle(undefined, asServerError(thrown)));
     return () => abort.abort();
   }, [question]);
-  const isLoading = input !== null && answer.question !== question;
+  const isLoading = load !== null && answer.question !== question;
   return {
     reply: answer.reply,
     error: isLoading ? undefined : answer.error,
     isLoading,
-    retry: () => setTries(tries + 1),
+    retry: () => setTries((last) => last + 1),
   };
 }
 

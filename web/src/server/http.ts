@@ -49,23 +49,28 @@ export function readReply(status: number, body: string): unknown {
   throw reply.error ? new ServerError(reply.error.code, reply.error.message) : unreachable();
 }
 
-/** A GET if there is no body. */
-export async function request(path: string, body?: object, abort?: AbortSignal): Promise<unknown> {
+/** A GET if there is no body. The reply has only begun, and may be a refusal. */
+export async function begin(
+  path: string,
+  body?: object,
+  abort?: AbortSignal,
+  accept = "application/json",
+): Promise<Response> {
   const sent = token.peek();
-  let status: number;
-  let text: string;
-  try {
-    const reply = await fetch(path, {
-      method: body ? "POST" : "GET",
-      headers: sent ? { Authorization: `Bearer ${sent}` } : {},
-      body: body && JSON.stringify(body),
-      signal: abort,
-    });
-    status = reply.status;
-    text = await reply.text();
-  } catch {
-    throw unreachable();
-  }
-  if (status === 401 && path !== "signin" && sent === token.peek()) keepToken(null);
-  return readReply(status, text);
+  const reply = await fetch(path, {
+    method: body ? "POST" : "GET",
+    headers: { Accept: accept, ...(sent && { Authorization: `Bearer ${sent}` }) },
+    body: body && JSON.stringify(body),
+    signal: abort,
+  }).catch(() => Promise.reject(unreachable()));
+  if (reply.status === 401 && path !== "signin" && sent === token.peek()) keepToken(null);
+  return reply;
+}
+
+export async function finish(reply: Response): Promise<unknown> {
+  return readReply(reply.status, await reply.text().catch(() => Promise.reject(unreachable())));
+}
+
+export async function request(path: string, body?: object, abort?: AbortSignal): Promise<unknown> {
+  return finish(await begin(path, body, abort));
 }

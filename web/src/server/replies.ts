@@ -1,6 +1,7 @@
 // What the app reads of each operation's reply. docs/commands.md has the whole of them.
 
 import type { Range } from "../text/ranges";
+import type { AssistantReplies } from "./assistant";
 
 export type Kind = "message" | "tool" | "document" | "fact" | "procedure" | "page";
 export type Standing = "current" | "superseded" | "contested";
@@ -212,7 +213,7 @@ interface Paged {
 }
 
 /** By request. A name of two words is an operation and one of its uses; see `USES`. */
-export interface Replies {
+export interface Replies extends AssistantReplies {
   status: Status;
   recall: { results: Hit[]; relevance: "none" | "weak" | "good"; completed: string | null };
   show: Shown;

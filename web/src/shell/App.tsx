@@ -54,12 +54,16 @@ function refreshOnReturn(): () => void {
   return () => document.removeEventListener("visibilitychange", refresh);
 }
 
-/** Less what a view or a dialog shows itself. */
+/** The work that each view shows itself. */
+const SHOWN_BY_THE_VIEW = new Map([
+  ["import", ["upload"]],
+  ["welcome", ["upload"]],
+  ["chat", ["chat", "chatmodel", "plan"]],
+]);
+
 function UnderWay(): VNode | null {
-  const isImporting = ["import", "welcome"].includes(route.value.path[0] ?? "");
-  const shown = work.value.filter(
-    ({ operation }) => operation !== "forget" && (operation !== "upload" || !isImporting),
-  );
+  const hidden = ["forget", ...(SHOWN_BY_THE_VIEW.get(route.value.path[0] ?? "") ?? [])];
+  const shown = work.value.filter(({ operation }) => !hidden.includes(operation));
   if (shown.length === 0) return null;
   return (
     <section class="card under-way" aria-label="Under way">

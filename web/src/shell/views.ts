@@ -3,6 +3,7 @@ import {
   CalendarDays,
   Import,
   ListOrdered,
+  MessageCircle,
   Quote,
   Search,
   ShieldCheck,
@@ -10,6 +11,7 @@ import {
   type LucideIcon,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { ChatView } from "../views/chat/ChatView";
 import { ConversationView } from "../views/conversation/ConversationView";
 import { FactsView } from "../views/facts/FactsView";
 import { GraphView } from "../views/graph/GraphView";
@@ -34,6 +36,7 @@ export interface View {
 
 export const VIEWS: View[] = [
   { name: "search", title: "Search", Content: SearchView, icon: Search },
+  { name: "chat", title: "Chat", Content: ChatView, icon: MessageCircle },
   { name: "timeline", title: "Timeline", Content: TimelineView, icon: CalendarDays },
   { name: "wiki", title: "Wiki", Content: WikiView, icon: BookOpen },
   { name: "facts", title: "Facts", Content: FactsView, icon: Quote },

@@ -15,6 +15,8 @@ const SOURCE_NAMES = new Map([
   ["url", "Web pages"],
   ["mcp-memory", "MCP memory"],
   ["universal", "Other chats"],
+  ["assistant", "Told to the assistant"],
+  ["assistant-echo", "Assistant chat"],
   ["", "Other"],
 ]);
 

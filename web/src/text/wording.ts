@@ -13,3 +13,8 @@ const IN_THE_APP: [RegExp, string][] = [
 export function inTheApp(message: string): string {
   return IN_THE_APP.reduce((text, [terminal, app]) => text.replace(terminal, app), message);
 }
+
+/** For an answer of the assistant, whose waiting command has buttons here. */
+export function withoutTerminalHint(answer: string): string {
+  return answer.replace(/ `keepstone plan approve \w+` runs it\.$/gm, "");
+}

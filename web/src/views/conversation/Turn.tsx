@@ -57,7 +57,12 @@ export function Turn({ item, marks, replacedBy, isAsWritten, onForget }: TurnPro
         </button>
       </div>
       {isFormatted ? (
-        <Markdown source={text} topLevel={2} text={marking(text, marks ?? [])} />
+        <Markdown
+          source={text}
+          topLevel={2}
+          text={marking(text, marks ?? [])}
+          isInert={item.source === "assistant-echo"}
+        />
       ) : (
         <p class="said as-written" dir="auto">
           <Excerpt text={text} marks={marks ?? []} length={length} />

@@ -8,6 +8,7 @@ import { to } from "../../route";
 import { change } from "../../server/call";
 import { useAction, useReply } from "../../server/hooks";
 import { capitalised, number } from "../../text/format";
+import { Proposals } from "../assistant/Proposals";
 import { Contests } from "../facts/Contests";
 import { askToForget } from "../forget/ForgetDialog";
 
@@ -93,6 +94,7 @@ export function Reviews(): VNode {
   return (
     <>
       <Contests />
+      <Proposals />
       <Flagged />
       <Stopped />
     </>
