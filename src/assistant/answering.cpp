@@ -12,7 +12,7 @@ constexpr std::string_view kNoHuman = "I am an AI.";
 
 /// Past the first whole sentence, or zero if it has not ended yet.
 std::size_t end_of_first_sentence(std::string_view text) {
-  static const Regex ending(R"re([.!?]["')*]*\s|\n|。|！|？)re");
+  static const Regex ending(R"re([.!?]["')*]*\s|\n|(?u:[。！？]))re");
   static const Regex goes_on(
       R"((?i)(?:^\s*\d+|\b(?:mr|mrs|ms|dr|prof|st|vs|e\.g|i\.e|[a-hj-z]))$)");
   const std::size_t start = std::min(text.find_first_not_of(" \n\r\t"), text.size());

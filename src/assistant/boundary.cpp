@@ -9,7 +9,9 @@ namespace {
 constexpr std::size_t kMostRepositories = 5;
 constexpr std::string_view kHowToGrant = "`keepstone assistant allow FOLDER` grants one.";
 
-Path grants_file(const Path& home) { return home / "assistant-folders.json"; }
+Path grants_file(const MindFiles& files) {
+  return files.home / "assistant" / (files.name + ".folders.json");
+}
 
 /// Empty if that cannot be done. It takes two passes, as "missing/../link" hides a link from one.
 Path with_links_resolved(const Path& path) {
@@ -20,14 +22,14 @@ Path with_links_resolved(const Path& path) {
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
-Result<void> change_grants(const Path& home,
+Result<void> change_grants(const MindFiles& files,
                            const std::function<Result<void>(std::vector<Path>&)>& change) {
-  std::vector<Path> folders = TRY(granted_folders(home));
+  std::vector<Path> folders = TRY(granted_folders(files));
   TRY(change(folders));
   Json list = Json::array();
   for (const Path& folder : folders) list.push_back(folder.string());
-  TRY(create_private_folder(home));
-  return replace_file(grants_file(home), to_line(list) + "\n");
+  TRY(create_private_folder(grants_file(files).parent_path()));
+  return replace_file(grants_file(files), to_line(list) + "\n");
 }
 
 /// A relative path means the first granted folder that has it.
@@ -77,34 +79,34 @@ Permit permit_to_run(const Assistant& assistant, const ToolCall& call, std::vect
 
 }  // namespace
 
-Result<std::vector<Path>> granted_folders(const Path& home) {
+Result<std::vector<Path>> granted_folders(const MindFiles& files) {
   std::vector<Path> folders;
-  if (!path_exists(grants_file(home))) return folders;
-  const Json list = parse_json(TRY(read_file(grants_file(home)))).value_or(Json());
+  if (!path_exists(grants_file(files))) return folders;
+  const Json list = parse_json(TRY(read_file(grants_file(files)))).value_or(Json());
   if (!list.is_array() || !std::ranges::all_of(list, &Json::is_string)) {
     return fail(Errc::invalid_settings, "{} is damaged. Delete it, and grant the folders again.",
-                grants_file(home).string());
+                grants_file(files).string());
   }
   for (const Json& folder : list) folders.emplace_back(folder.get<std::string>());
   return folders;
 }
 
-Result<void> grant_folder(const Path& home, const Path& folder) {
+Result<void> grant_folder(const MindFiles& files, const Path& folder) {
   const Path path = with_links_resolved(folder);
   if (std::error_code ignored; !std::filesystem::is_directory(path, ignored))
     return fail(Errc::not_found, "{} is not a folder. Name one that exists.", folder.string());
-  if (!path.has_relative_path() || is_inside(path, with_links_resolved(home)) ||
+  if (!path.has_relative_path() || is_inside(path, with_links_resolved(files.home)) ||
       !is_utf8(path.string()))
     return fail(Errc::invalid_input, "{} cannot be granted. Name a folder of your own work.",
                 folder.string());
-  return change_grants(home, [&](std::vector<Path>& folders) -> Result<void> {
+  return change_grants(files, [&](std::vector<Path>& folders) -> Result<void> {
     if (!std::ranges::contains(folders, path)) folders.push_back(path);
     return {};
   });
 }
 
-Result<void> revoke_folder(const Path& home, const Path& folder) {
-  return change_grants(home, [&](std::vector<Path>& folders) -> Result<void> {
+Result<void> revoke_folder(const MindFiles& files, const Path& folder) {
+  return change_grants(files, [&](std::vector<Path>& folders) -> Result<void> {
     if (std::erase(folders, folder) + std::erase(folders, with_links_resolved(folder)) > 0)
       return {};
     return fail(Errc::not_found, "{} is not granted. `keepstone assistant` lists those that are.",
@@ -142,9 +144,9 @@ Result<Permit> seek_permit(const Assistant& assistant, const ToolCall& call) {
     case ToolName::notify: return Permit{.leave = Leave::free};
     case ToolName::read_file:
     case ToolName::git_log:
-      return permit_to_read(assistant, call, TRY(granted_folders(assistant.home())));
+      return permit_to_read(assistant, call, TRY(granted_folders(assistant.mind.files())));
     case ToolName::command:
-      return permit_to_run(assistant, call, TRY(granted_folders(assistant.home())));
+      return permit_to_run(assistant, call, TRY(granted_folders(assistant.mind.files())));
   }
   return Permit{};
 }

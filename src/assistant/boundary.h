@@ -13,10 +13,11 @@
 
 namespace keepstone {
 
-/// They are paths of this machine, so they are kept in the home and never travel with a mind.
-[[nodiscard]] Result<std::vector<Path>> granted_folders(const Path& home);
-[[nodiscard]] Result<void> grant_folder(const Path& home, const Path& folder);
-[[nodiscard]] Result<void> revoke_folder(const Path& home, const Path& folder);
+/// Each mind has its own. They are paths of this machine, so they are kept in the home and never
+/// travel with the mind.
+[[nodiscard]] Result<std::vector<Path>> granted_folders(const MindFiles& files);
+[[nodiscard]] Result<void> grant_folder(const MindFiles& files, const Path& folder);
+[[nodiscard]] Result<void> revoke_folder(const MindFiles& files, const Path& folder);
 
 /// The git repositories that are granted folders or lie directly in one, five at most.
 [[nodiscard]] std::vector<Path> repositories_in(const std::vector<Path>& folders);

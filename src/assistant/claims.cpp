@@ -58,7 +58,7 @@ bool claims_work(std::string_view sentence, bool was_asked_to_act) {
       R"((?i)\b(?:has|have) (?:now |just |all )?been (?:\w+ly )?(?:sent|deleted|removed|booked|ordered|scheduled|saved|created|set|run|executed|installed|paid|cancell?ed|emailed|uploaded|deployed|pushed)\b|^\W*(?:(?:all )?done|all set|consider it done|sent|deleted|booked|ordered|scheduled|saved)\b\s*(?:[.!,:]|$)|^(?:reminder|alarm|email|message) (?:is )?(?:set|sent)\b)");
   static const Regex completed(
       R"((?i)\b(?:(?:has|have) (?:now )?been|(?:is|are) now|successfully|taken care of|on its way)\b)");
-  static const Regex quoted(R"("[^"]*"|“[^”]*”)");
+  static const Regex quoted(R"("[^"]*"|(?u:“[^”]*”))");
   std::string own(sentence);
   for (const ByteRange range : quoted.find_all(sentence))
     own.replace(range.begin, range.end - range.begin, range.end - range.begin, ' ');

@@ -110,6 +110,9 @@ std::optional<Day> take_day(std::string& text, Day today) {
 }  // namespace
 
 Due due_in(std::string_view text, Time now) {
+  static const Regex impossible(
+      R"((?i)\bat (?:(?:2[4-9]|[3-9]\d):\d\d|\d\d?:[6-9]\d)\b|\b(?:3[01](?:st|th)? (?:of )?feb|31(?:st)? (?:of )?(?:apr|jun|sep|nov)|feb\w* 3[01]|(?:april|june|september|november) 31))");
+  if (has_match(impossible, text)) return {.is_impossible = true};
   std::string rest(text);
   const std::optional<Time> delay = take_delay(rest);
   if (delay && *delay < kDay) return {now + *delay, collapse_space(rest)};

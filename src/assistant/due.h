@@ -13,6 +13,8 @@ struct Due {
   std::optional<Time> at;
   /// The text without those words.
   std::string rest;
+  /// They name one that does not exist, such as 31 February or 25:00.
+  bool is_impossible = false;
 };
 
 /// Reads "in 2 hours", "tomorrow at 9", "on Friday evening" and "at 17:30" as the next such time on

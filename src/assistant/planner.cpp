@@ -59,7 +59,7 @@ Result<std::vector<ToolCall>> calls_by_model(const Errand& errand, LanguageModel
 }
 
 Result<std::vector<ToolCall>> git_calls(const Assistant& assistant, bool only_repositories) {
-  const std::vector<Path> folders = TRY(granted_folders(assistant.home()));
+  const std::vector<Path> folders = TRY(granted_folders(assistant.mind.files()));
   std::vector<ToolCall> calls;
   for (const Path& repository : repositories_in(folders))
     calls.push_back({ToolName::git_log, repository.string()});

@@ -36,8 +36,10 @@ Result<Deed> remember_for_owner(const Assistant& assistant, const std::string& f
 
 Result<Deed> set_reminder(const std::string& words, const Item& request) {
   static const Regex lead(R"((?i)^[\s,:]*(?:(?:to|that|about|for)\s+)?)");
-  const auto [due, rest] =
+  const auto [due, rest, is_impossible] =
       due_in(words, request.body.occurred_at.value_or(request.envelope.recorded_at));
+  if (is_impossible)
+    return fail(Errc::invalid_input, "There is no such day or time. Give another.");
   const std::string text = rest.substr(lead.find(rest).value_or(ByteRange{}).end);
   if (text.empty()) return fail(Errc::invalid_input, "Say what the reminder is about.");
   const std::string when = due ? format_local(*due) : "no set time";

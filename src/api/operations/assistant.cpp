@@ -33,7 +33,7 @@ Result<Json> change_assistant(Call& call,
 
 Result<Json> show_assistant(Call& call) {
   Json folders = Json::array();
-  for (const Path& folder : TRY(granted_folders(call.home.path())))
+  for (const Path& folder : TRY(granted_folders(call.session.files())))
     folders.push_back(folder.string());
   return look_at_mind(call, [&](Store& store) -> Result<Json> {
     const Manner manner = TRY(read_manner(store));
@@ -157,7 +157,7 @@ Result<Json> change_folders(Call& call) {
   if (!call.caller.is_local)
     return fail(Errc::forbidden, "That names a folder, so it runs only on the command line.");
   TRY((call.request.text("action") == "allow" ? grant_folder : revoke_folder)(
-      call.home.path(), absolute_path(object_of(call, "folder"))));
+      call.session.files(), absolute_path(object_of(call, "folder"))));
   return show_assistant(call);
 }
 
