@@ -47,6 +47,10 @@ set_target_properties(llama llama-formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_
 foreach(target IN ITEMS llama llama-formats)
   target_compile_options(${target} PRIVATE -O0 -w)
 endforeach()
+# At -O2 the kernels make an answer take a tenth longer.
+if(TARGET ggml-cpu)
+  target_compile_options(ggml-cpu PRIVATE -O3)
+endif()
 
 if(APPLE)
   set(origin "@loader_path")

@@ -4,6 +4,7 @@
 
 #include "api/filters.h"
 #include "api/table.h"
+#include "memory/echo.h"
 
 namespace keepstone {
 namespace {
@@ -74,6 +75,7 @@ Result<Inquiry> inquiry_of(Call& call, Mind& mind, bool is_fallback,
 
 Wish wish_of(Call& call) {
   return {
+      .filter = {.without_source = std::string(kEchoSource)},
       .profile = call.request.choice<Profile>("profile", kProfileNames).value_or(Profile::balanced),
       .reranker = call.request.text("effort") == "best" ? &call.home.reranker() : nullptr};
 }

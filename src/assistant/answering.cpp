@@ -70,7 +70,8 @@ class AnswerCheck {
 
  private:
   [[nodiscard]] bool is_over() const {
-    return fault_ || spoken_.is_unknown || (is_on_trial_ && groundless_sentences_ > 1);
+    return fault_ || spoken_.is_unknown ||
+           (is_on_trial_ && (groundless_sentences_ > 1 || briefing_.grounds.empty()));
   }
 
   void put(std::string_view text) {

@@ -114,6 +114,8 @@ Result<void> revoke_folder(const MindFiles& files, const Path& folder) {
   });
 }
 
+Result<void> revoke_all_folders(const MindFiles& files) { return remove_file(grants_file(files)); }
+
 std::vector<Path> repositories_in(const std::vector<Path>& folders) {
   std::vector<std::pair<std::filesystem::file_time_type, Path>> found;
   const auto consider = [&](const Path& folder) {

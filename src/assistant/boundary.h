@@ -18,6 +18,7 @@ namespace keepstone {
 [[nodiscard]] Result<std::vector<Path>> granted_folders(const MindFiles& files);
 [[nodiscard]] Result<void> grant_folder(const MindFiles& files, const Path& folder);
 [[nodiscard]] Result<void> revoke_folder(const MindFiles& files, const Path& folder);
+[[nodiscard]] Result<void> revoke_all_folders(const MindFiles& files);
 
 /// The git repositories that are granted folders or lie directly in one, five at most.
 [[nodiscard]] std::vector<Path> repositories_in(const std::vector<Path>& folders);

@@ -4,6 +4,7 @@
 #include "assistant/history.h"
 #include "assistant/plans.h"
 #include "assistant/relationship.h"
+#include "facts/history.h"
 #include "gate/words.h"
 #include "models/language/generator.h"
 #include "recall/context.h"
@@ -22,6 +23,7 @@ constexpr std::int64_t kMostQuestionTokens = 1500;
 constexpr std::size_t kMostEmbeddedBytes = 400;
 constexpr std::size_t kLongestGround = 3000;
 constexpr std::size_t kMostHits = 12;
+constexpr std::size_t kMostFollowedNames = 2;
 constexpr std::size_t kMostFromAPage = 12;
 constexpr std::size_t kMostOfTheRecord = 8;
 constexpr std::size_t kLongestRecordLine = 200;
@@ -106,37 +108,48 @@ class Briefer {
     briefing_.grounds.back().is_only_recent = !percept_.is_about_the_talk;
   }
 
-  /// With what a follow-up refers to.
-  std::string query() {
-    if (!percept_.refers_back || past_.empty()) return briefing_.question;
+  /// A follow-up is searched for with the question before it, and with the names in that answer.
+  std::vector<std::string> queries() {
+    if (!percept_.refers_back || past_.empty()) return {briefing_.question};
     const PastTurn& last = past_.back();
     percept_.asks_memory = percept_.asks_memory || perceive(last.asked).asks_memory;
-    const std::vector<std::string> names = names_in(words_of(last.answered));
-    percept_.names.append_range(names);
-    return fmt("{} {} {}", briefing_.question, clipped(last.asked, kMostEmbeddedBytes),
-               join(names, " "));
+    std::vector<std::string> all = {
+        fmt("{} {}", briefing_.question, clipped(last.asked, kMostEmbeddedBytes))};
+    for (const std::string& name :
+         names_in(words_of(last.answered)) | std::views::take(kMostFollowedNames)) {
+      percept_.names.push_back(name);
+      all.push_back(fmt("{} {}", briefing_.question, name));
+    }
+    return all;
   }
 
   Result<void> add_memory() {
     Mind& mind = assistant_.mind;
-    const Inquiry inquiry = TRY(inquire(mind, query(), assistant_.now(), assistant_.judges.embedder,
-                                        assistant_.task, kMostEmbeddedBytes));
     const bool asks = percept_.intent == Intent::question || percept_.intent == Intent::request;
     const Wish wish{
         .count = kMostHits,
         .filter = {.without_source = std::string(percept_.is_about_the_talk ? "" : kEchoSource)},
         .preferred_project = assistant_.project,
         .bar = asks ? Bar::asked : Bar::unasked};
+    // What it said itself is no evidence, unless that is what is asked about.
     const Reach reach{.is_known = [&](const Item& item) {
-      return !percept_.is_about_the_talk && item.body.field(field::kSource) == kEchoSource;
+      const bool is_its_own = item.body.field(field::kConversation) == kChatConversation &&
+                              role_of(item.body) == Role::assistant;
+      return !percept_.is_about_the_talk &&
+             (is_its_own || item.body.field(field::kSource) == kEchoSource);
     }};
-    Material material =
-        TRY(gather_material(mind, Scope::automatic(), inquiry, wish, reach, assistant_.task));
-    {
-      const Transaction snapshot = TRY(mind.read());
-      TRY(add_page(material));
-      TRY(add_what_was_cited(material));
+    Material material;
+    for (const std::string& query : queries()) {
+      const Inquiry inquiry = TRY(inquire(mind, query, assistant_.now(), assistant_.judges.embedder,
+                                          assistant_.task, kMostEmbeddedBytes));
+      material.merge(
+          TRY(gather_material(mind, Scope::automatic(), inquiry, wish, reach, assistant_.task)),
+          "");
     }
+    const Transaction snapshot = TRY(mind.read());
+    TRY(add_page(material));
+    TRY(add_what_was_cited(material));
+    if (percept_.is_about_the_past) TRY(add_replaced(material));
     const std::int64_t budget = std::min(assistant_.settings.chat_tokens, briefing_.room * 3 / 4);
     if (budget < kSmallestBudget) return {};
     const Context context = compose_context(material, {}, budget);
@@ -177,6 +190,22 @@ class Briefer {
     return {};
   }
 
+  /// The earlier values of the best facts, each labelled as outdated by the one that stands.
+  Result<void> add_replaced(Material& material) {
+    for (const Item& fact : material.knowledge | std::views::take(kMostFollowedNames) |
+                                std::ranges::to<std::vector>()) {
+      if (fact.row.kind != Kind::fact) continue;
+      for (Item& earlier : TRY(history_of(store_, Scope::automatic(), fact, assistant_.task))) {
+        if (TRY(PageFacts(store_, Scope::automatic(), assistant_.task).fate_of(earlier)).fate !=
+            Fate::replaced)
+          continue;
+        material.remarks[earlier.id()] = {.outdated = {earlier}, .replaced_by = {fact}};
+        material.knowledge.push_back(std::move(earlier));
+      }
+    }
+    return {};
+  }
+
   /// A follow-up gets what the answer before it rested on.
   Result<void> add_what_was_cited(Material& material) {
     if (!percept_.refers_back || past_.empty()) return {};
@@ -203,8 +232,9 @@ class Briefer {
           abridged(part && text.size() > kLongestGround ? part->of(text) : text, kLongestGround),
           assistant_.judges));
       const auto remarks = material.remarks.find(item.id());
-      grounds.back().is_outdated =
-          remarks != material.remarks.end() && !remarks->second.outdated.empty();
+      grounds.back().is_outdated = !percept_.is_about_the_past &&
+                                   remarks != material.remarks.end() &&
+                                   !remarks->second.outdated.empty();
     };
     for (const Item& item : material.knowledge) {
       const auto extract = material.extracts.find(item.id());

@@ -42,7 +42,7 @@ bool tells_of_a_deed(std::span<const Word> words) {
       if (is_only_talk(word)) return false;
       if (follows_am && !is_promise) return word.text.ends_with("ing");
       return is_promise || is_past_form(word.text) ||
-             is_among(word.text, is_perfect ? "set put run read cut shut let" : "set put");
+             is_among(word.text, is_perfect ? "set put run read cut shut let" : "set put read");
     }
     is_promise = is_promise || is_among(word.text, "will shall going");
     is_perfect = is_perfect || is_among(word.text, "have just already");

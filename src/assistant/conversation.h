@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "assistant/records.h"
+#include "memory/echo.h"
 #include "memory/items.h"
 
 // A mind's one conversation with the assistant. Within a transaction.
@@ -15,10 +16,11 @@ namespace keepstone {
 /// The same on every device, so that their turns make one conversation.
 inline constexpr std::string_view kChatConversation = "0000000000000000000000CHAT";
 
-/// The source of what the owner tells; and of bare questions and the assistant's words, which only
-/// echo what is known, and so are no evidence for a later answer.
+/// The source of the turns that are no echoes.
 inline constexpr std::string_view kToldSource = "assistant";
-inline constexpr std::string_view kEchoSource = "assistant-echo";
+
+/// Of an answer that the owner cut short.
+inline constexpr std::string_view kStoppedState = "stopped";
 
 inline constexpr std::size_t kLongestTurn = 100'000;
 

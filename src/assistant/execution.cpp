@@ -9,10 +9,10 @@ namespace keepstone {
 namespace {
 
 constexpr std::size_t kMostShownOutput = 1500;
-constexpr std::string_view kNoAction =
-    "No action: I have no tool that does that, so I did nothing. I can remember, remind, read "
-    "files and git "
-    "history, write a report, notify you, and run a command that you approve.";
+
+Account no_action() {
+  return {fmt("No action: I have no tool that does that, so I did nothing. {}", kAbilities)};
+}
 
 std::string deed_named(const ToolCall& call) {
   switch (call.tool) {
@@ -35,10 +35,10 @@ class PlanRunner {
   Result<std::vector<Account>> run(const std::optional<Id>& approved) && {
     TRY(reload());
     const GoalTree start = plan_;
-    if (start.leaves().empty()) accounts_.push_back({std::string(kNoAction)});
+    if (start.leaves().empty()) accounts_.push_back(no_action());
     for (const Goal* goal : start.leaves()) {
       if (goal->state == GoalState::achieved) continue;
-      if (!goal->call) accounts_.push_back({std::string(kNoAction)});
+      if (!goal->call) accounts_.push_back(no_action());
       if (!goal->call || !is_unfinished(goal->state) ||
           !TRY(attempt(*goal, *goal->call, goal->id == approved)))
         break;

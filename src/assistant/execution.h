@@ -9,6 +9,11 @@
 
 namespace keepstone {
 
+inline constexpr std::string_view kAbilities =
+    "I can answer from your memory, remember a fact, set a reminder, read files and git history in "
+    "folders that you "
+    "grant, write a report, show a notification, and run a command that you approve.";
+
 /// What the owner is told of one step. Code writes it, from what happened.
 struct Account {
   std::string text;

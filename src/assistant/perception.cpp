@@ -23,7 +23,9 @@ bool only_memory_answers(std::string_view question) {
       R"((?i)\b(?:how (?:do|can|could|should|would|might) (?:i|we)|(?:should|could|shall|can) (?:i|we)|(?:can|could|would|will) you (?:help|write|make|explain|suggest|draft|give)|any (?:tips|ideas|advice|suggestions)|suggest|recommend|what do you think|what if)\b)");
   static const Regex personal(
       R"((?i)\b(?:my|our|mine|(?:am|was|were|do|did|have|had|are|will)(?:n'?t)? (?:i|we)|(?:what|where|when|who|why|how|which \w+) (?:i|we)|(?:do|can) you (?:remember|recall)|about me|did you|have you)\b)");
-  return has_match(personal, question) && !has_match(advice, question);
+  static const Regex taste(R"((?i)\bhow do i (?:usually|normally|like|prefer|take my)\b)");
+  return has_match(personal, question) &&
+         (!has_match(advice, question) || has_match(taste, question));
 }
 
 Feeling feeling_in(std::string_view text) {
@@ -81,6 +83,10 @@ Percept perceive(std::string_view whole) {
       R"((?i)\b(?:reminders?|commit(?:ments?|ted to)|promised?|to-?dos?|due|owe|on my (?:list|plate))\b)");
   static const Regex composition(
       R"((?i)^(?:write|draft|compose|translate|rewrite|rephrase|tell me a)\b)");
+  static const Regex abilities(
+      R"((?i)^what (?:(?:else )?can you do|tools do you have|are you able to do)(?: for me)?\W*$)");
+  static const Regex past(
+      R"((?i)\b(?:before|used? to|previous\w*|former\w*|earlier|original\w*|back then|my old|at first)\b)");
   static const Regex why(R"((?i)\b(?:why|how come)\b)");
   static const Regex has_aside(R"((?i)[,;:]\s+\S|\b(?:since|because|now that|given that)\b)");
 
@@ -109,6 +115,8 @@ Percept perceive(std::string_view whole) {
   percept.is_about_the_talk = has_match(talk, text) && !has_match(asks_politely, text);
   percept.is_about_commitments = has_match(commitments, text);
   percept.composes = has_match(composition, without_courtesies(text));
+  percept.asks_for_abilities = has_match(abilities, without_courtesies(text));
+  percept.is_about_the_past = has_match(past, text);
   percept.asks_why = has_match(why, text);
   percept.overview_of = overview_asked_in(text);
   return percept;

@@ -33,6 +33,10 @@ struct Percept {
   bool is_about_the_talk = false;
   bool is_about_the_assistant = false;
   bool is_about_commitments = false;
+  /// It asks what the assistant can do.
+  bool asks_for_abilities = false;
+  /// It asks about something that may since have changed.
+  bool is_about_the_past = false;
   bool asks_why = false;
   /// It asks for a text, such as a letter or a story, whose "I" is not the assistant.
   bool composes = false;

@@ -1,8 +1,6 @@
 #include "assistant/reflection.h"
 
 #include "assistant/conversation.h"
-#include "assistant/perception.h"
-#include "assistant/persona.h"
 #include "assistant/wording.h"
 #include "consolidate/consolidate.h"
 #include "facts/procedure.h"
@@ -13,27 +11,6 @@ namespace keepstone {
 namespace {
 
 constexpr std::int64_t kTurnsReflectedOn = 400;
-constexpr std::size_t kLongestPrinciple = 200;
-
-std::optional<PersonaChange> change_asked_in(std::string_view text) {
-  static const Regex name(
-      R"((?i)^(?:from now on,? )?(?:call yourself|your (?:new )?name (?:is|will be|should be)(?: now)?|i(?:'ll| will|'m going to| want to) call you|change your name to|you are now called|you're now called) "?((?-i:[A-Z])[\w-]*(?: (?-i:[A-Z])[\w-]*)?))");
-  static const Regex boundary(
-      R"((?i)^(?:from now on|in future|going forward),? (?:please |you (?:must|should) )?(?:never|don't|do not) ([^.!?\n]+)|^never ([^.!?\n]+) again\b)");
-  static const Regex value(
-      R"((?i)^(?:from now on|in future|going forward),? (?:please |you (?:must|should) )?((?:always|be) [^.!?\n]+))");
-  const std::string plain = straighten_punctuation(std::string(without_courtesies(text)));
-  if (const auto found = name.find(plain))
-    return PersonaChange{Facet::name, std::string(found->of(plain))};
-  if (const auto found = boundary.find(plain))
-    return PersonaChange{Facet::boundary,
-                         fmt("Never {}.", clipped(found->of(plain), kLongestPrinciple))};
-  const auto found = value.find(plain);
-  if (!found) return std::nullopt;
-  std::string words = clipped(found->of(plain), kLongestPrinciple) + ".";
-  words.front() = static_cast<char>(std::toupper(words.front()));
-  return PersonaChange{Facet::value, std::move(words)};
-}
 
 /// Empty unless the text teaches a how-to in steps.
 std::string trigger_taught_in(std::string_view text) {
@@ -51,19 +28,9 @@ Result<bool> has_led_to(Store& store, const Item& turn, std::string_view type) {
   return false;
 }
 
-Result<void> reflect_on(const Assistant& assistant, const Item& turn, Reflection& reflection) {
+Result<void> keep_procedure_in(const Assistant& assistant, const Item& turn,
+                               Reflection& reflection) {
   Store& store = assistant.store();
-  if (const auto change = change_asked_in(turn.text())) {
-    return assistant.mind.write(assistant.task, [&](Recorder& recorder) -> Result<void> {
-      if (TRY(has_led_to(store, turn, kProposalEvent)) ||
-          !TRY(are_all_kept(store, {&turn.id(), 1})))
-        return {};
-      TRY(recorder.record(
-          draft_noting(kProposalEvent, spell_changes({&*change, 1}), {&turn.id(), 1})));
-      ++reflection.proposals;
-      return {};
-    });
-  }
   const std::string trigger = trigger_taught_in(turn.text());
   if (trigger.empty()) return {};
   {
@@ -88,9 +55,10 @@ Result<Reflection> reflect(const Assistant& assistant, const LanguageModels& mod
   {
     const Transaction snapshot = TRY(assistant.mind.read());
     turns = TRY(recent_turns(assistant.store(), Scope::automatic(), kTurnsReflectedOn));
+    reflection.proposals = std::ssize(TRY(open_noted(assistant.store(), kProposalEvent)));
   }
   for (const Item& turn : turns) {
-    if (role_of(turn.body) == Role::user) TRY(reflect_on(assistant, turn, reflection));
+    if (role_of(turn.body) == Role::user) TRY(keep_procedure_in(assistant, turn, reflection));
   }
   const ConsolidationWork work{models, assistant.judges, kTurnsReflectedOn,
                                std::string(kChatConversation)};
@@ -100,16 +68,6 @@ Result<Reflection> reflect(const Assistant& assistant, const LanguageModels& mod
   reflection.rejected = done.record.rejected;
   reflection.contested = done.contested;
   return reflection;
-}
-
-Result<void> settle_proposal(Store& store, Recorder& recorder, std::string_view typed,
-                             bool is_accepted) {
-  const Noted proposal = TRY(find_noted(store, typed, {&kProposalEvent, 1},
-                                        "a proposal. `keepstone review proposals` lists them"));
-  if (!TRY(is_still_open(store, proposal.id())))
-    return fail(Errc::not_found, "That proposal is settled already.");
-  if (is_accepted) TRY(change_persona(store, recorder, changes_in(proposal.text())));
-  return close_noted(recorder, proposal.id(), is_accepted ? "accepted" : "dismissed");
 }
 
 }  // namespace keepstone

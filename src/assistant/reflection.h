@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "assistant/assistant.h"
-#include "assistant/records.h"
 #include "models/language_model.h"
 
 // What the assistant makes of the conversation once it is quiet.
@@ -21,12 +20,7 @@ struct Reflection {
   std::int64_t proposals = 0;
 };
 
-/// Distils the owner's unread turns, keeps the how-tos among them, and proposes the changes of
-/// identity that they ask for. Doing it again adds nothing.
+/// Distils the owner's unread turns, and keeps the how-tos among them. Doing it again adds nothing.
 [[nodiscard]] Result<Reflection> reflect(const Assistant& assistant, const LanguageModels& models);
-
-/// Within a write. Accepting it makes a new version of the identity.
-[[nodiscard]] Result<void> settle_proposal(Store& store, Recorder& recorder, std::string_view typed,
-                                           bool is_accepted);
 
 }  // namespace keepstone

@@ -2,6 +2,7 @@
 
 #include "assistant/execution.h"
 #include "assistant/planner.h"
+#include "assistant/proposals.h"
 #include "assistant/reasoning.h"
 #include "assistant/support.h"
 #include "assistant/trace.h"
@@ -53,9 +54,12 @@ class Cycle {
     const std::string text(draft.body.field(field::kText));
     percept_ = perceive(text);
     // A pasted attack is not the owner's wish.
-    if (draft.body.field(field::kFlag).empty()) errands_ = errands_in(text);
-    wants_words_ = errands_.empty() || std::ranges::any_of(errands_, &Errand::wants_comment);
-    if (percept_.is_echo || !errands_.empty())
+    const bool is_heeded = draft.body.field(field::kFlag).empty();
+    if (is_heeded) errands_ = errands_in(text);
+    const std::optional<PersonaChange> change = is_heeded ? change_asked_in(text) : std::nullopt;
+    wants_words_ = errands_.empty() ? !change && !percept_.asks_for_abilities
+                                    : std::ranges::any_of(errands_, &Errand::wants_comment);
+    if (percept_.is_echo || change || !errands_.empty())
       draft.body.set(field::kSource, std::string(kEchoSource));
     notes_.push_back({Stage::perceive, describe_percept(percept_, !errands_.empty())});
     briefing_.question = text;
@@ -68,6 +72,7 @@ class Cycle {
     return write([&](Recorder& recorder) -> Result<void> {
       const bool is_first = TRY(recent_turns(assistant_.store(), Scope::everything(), 1)).empty();
       taken_.trace = TRY(recorder.record(std::move(draft))).envelope.id;
+      if (change) proposal_ = TRY(record_proposal(recorder, *change, taken_.trace));
       if (is_first)
         TRY(record_bond(recorder, {.kind = BondKind::milestone, .text = "Our first conversation."},
                         {&taken_.trace, 1}));
@@ -86,6 +91,13 @@ class Cycle {
   Result<void> respond(bool thinks) {
     TRY(reason(thinks));
     TRY(plan_and_act());
+    if (percept_.asks_for_abilities) tell(kAbilities);
+    if (proposal_) {
+      tell(
+          fmt("That would change who I am, so it waits in review. `keepstone assistant accept {}` "
+              "makes it so.",
+              proposal_->brief()));
+    }
     if (!wants_words_) {
       notes_.push_back({Stage::answer, "Written by code, from what happened."});
       return {};
@@ -229,7 +241,15 @@ class Cycle {
     }
     Draft draft = assistants_turn(told_.empty() ? "…" : told_, taken_.trace, taken_.sources,
                                   rests_on_, assistant_.now());
+    const Spoken& spoken = taken_.spoken;
     if (wants_words_) draft.body.set(field::kModel, model_.name());
+    if (spoken.is_stopped) draft.body.set(field::kState, std::string(kStoppedState));
+    // Advice or a text of its own making is worth finding again.
+    const bool was_asked =
+        percept_.intent == Intent::question || percept_.intent == Intent::request;
+    if (wants_words_ && was_asked && !percept_.asks_memory && spoken.cited.empty() &&
+        spoken.unverified.empty())
+      draft.body.set(field::kSource, std::string(kToldSource));
     for (const Id& id : rests_on_) {
       if (const auto row =
               TRY(Items(store, Scope::everything()).at(TRY(store.log.find(id)).value_or(0))))
@@ -267,6 +287,7 @@ class Cycle {
   LanguageModel& model_;
   Percept percept_;
   std::vector<Errand> errands_;
+  std::optional<Id> proposal_;
   /// Whether the model speaks in this turn.
   bool wants_words_ = true;
   Briefing briefing_;

@@ -12,8 +12,8 @@ std::string painted_id(const Json& object, const Terminal& out) {
   return out.paint(brief_id(text_at(object, "id")), Tone::id);
 }
 
-std::string indented(std::string_view text, std::size_t indent, const Terminal& out,
-                     Tone tone = Tone::plain) {
+std::string indented_under(std::string_view text, std::size_t indent, const Terminal& out,
+                           Tone tone = Tone::plain) {
   return text.empty() ? "" : wrap(out.paint(text, tone), indent, out.width());
 }
 
@@ -28,11 +28,11 @@ std::string goal_lines(const Json& goal, std::size_t indent, const Terminal& out
                           indent, out.width());
   if (text_at(goal, "tool") == "command")
     text += wrap(out.paint(fmt("$ {}", text_at(goal, "argument")), Tone::strong), indent + 4, 0);
-  text += indented(text_at(goal, "reason"), indent + 4, out, Tone::faint);
+  text += indented_under(text_at(goal, "reason"), indent + 4, out, Tone::faint);
   if (const Json evidence = goal.value("evidence", Json()); !evidence.is_null())
-    text += indented(fmt("Evidence {}, {}.", brief_id(text_at(evidence, "id")),
-                         evidence["is_signed"] == true ? "signed" : "not signed"),
-                     indent + 4, out, Tone::faint);
+    text += indented_under(fmt("Evidence {}, {}.", brief_id(text_at(evidence, "id")),
+                               evidence["is_signed"] == true ? "signed" : "not signed"),
+                           indent + 4, out, Tone::faint);
   for (const Json& subgoal : goal["goals"]) text += goal_lines(subgoal, indent + 2, out);
   return text;
 }
@@ -75,7 +75,7 @@ std::string record_lines(const Json& entries, const Terminal& out) {
     if (label == "commitment") label += entry["is_open"] == true ? ", open" : ", done";
     if (!entry["due"].is_null()) label += ", due " + local_time(text_at(entry, "due"));
     text += fmt("{}  {}  {}\n", painted_id(entry, out), local_time(text_at(entry, "time")), label) +
-            indented(text_at(entry, "text"), 2, out);
+            indented_under(text_at(entry, "text"), 2, out);
   }
   return text.empty() ? "The record is empty.\n" : text;
 }
@@ -89,7 +89,7 @@ std::string turn_lines(const Json& reply, const Terminal& out) {
   for (const Json& turn : reply["turns"])
     text += fmt("{}  {}  {}\n", painted_id(turn, out), local_time(text_at(turn, "time")),
                 turn["role"] == "user" ? "you" : "assistant") +
-            indented(text_at(turn, "text"), 2, out);
+            indented_under(text_at(turn, "text"), 2, out);
   return text.empty() ? "Nothing has been said yet. Start with `keepstone chat`.\n" : text;
 }
 
@@ -109,7 +109,7 @@ std::string reflection_lines(const Json& reply, const Terminal& out) {
 }  // namespace
 
 std::string render_chat(const Json& reply, const Terminal& out) {
-  std::string text = indented(text_at(reply, "text"), 0, out);
+  std::string text = indented_under(text_at(reply, "text"), 0, out);
   if (reply["stopped"] == true) text += paragraph("Stopped.", out, Tone::faint);
   if (!reply["unverified"].empty())
     text += paragraph("[unverified] marks what memory could not be shown to support.", out,
@@ -134,7 +134,7 @@ std::string render_trace(const Json& reply, const Terminal& out) {
 
 std::string render_plans(const Json& reply, const Terminal& out) {
   if (const std::string_view account = text_at(reply, "text"); !account.empty())
-    return indented(account, 0, out);
+    return indented_under(account, 0, out);
   std::vector<std::string> plans;
   for (const Json& plan : reply["plans"]) plans.push_back(goal_lines(plan, 0, out));
   return plans.empty() ? "No plan is unfinished.\n" : join(plans, "\n");

@@ -1,5 +1,6 @@
 #include "memory/backlog.h"
 
+#include "memory/echo.h"
 #include "memory/item_row.h"
 
 namespace keepstone {
@@ -10,11 +11,11 @@ constexpr std::string_view kIsRead = "position IN (SELECT position FROM readings
 Result<Rows> episodes(Store& store, Scope scope, std::string_view columns, std::string_view rest) {
   return store.db.query(
       fmt("SELECT {} FROM items WHERE kind IN (?, ?) AND role != ? AND status != ? AND NOT flagged"
-          " AND privacy >= ? {}",
+          " AND privacy >= ? AND source IS NOT ? {}",
           columns, rest),
       {std::to_underlying(Kind::message), std::to_underlying(Kind::document),
        std::to_underlying(Role::assistant), std::to_underlying(Status::superseded),
-       std::to_underlying(scope.for_a_model().strictest())});
+       std::to_underlying(scope.for_a_model().strictest()), store.tag(kEchoSource)});
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ FOR_READERS = {"recall", "context", "show", "list", "wiki", "status", "graph", "
 FOR_WRITERS = FOR_READERS | {"remember", "record", "forget"}
 FOR_OWNERS = {"token", "mind", "consent", "audit", "promote", "unflag", "pause", "resume"}
 FOR_OWNERS |= {"consolidate", "fact", "review", "entity", "timeline", "signin"}
+FOR_OWNERS |= {"chat", "chatmodel", "assistant", "plan", "trace", "continuity"}
 
 NEVER = {"zqrestricted", "zqflagged", "zqothermind"}
 

@@ -1,5 +1,6 @@
 #include "api/operation.h"
 
+#include "gate/words.h"
 #include "support/support.h"
 
 namespace keepstone {
@@ -57,7 +58,9 @@ TEST_F(Api, EveryReplyHasTheFieldsThatItsOperationDeclares) {
       {"save", {{"id", flagged}, {"path", (scratch.path() / "out").string()}}},
       {"forget", {{"ids", id}, {"yes", true}}}};
   for (const Operation& operation : operations()) {
-    if (operation.name == "embed") continue;  // Needs a model; tests/cli runs it.
+    // These need a model, or ask a server for one. tests/cli, tests/models and tests/assistant run
+    // them.
+    if (is_among(operation.name, "embed chat chatmodel trace continuity")) continue;
     const Json reply =
         must(call(operation.name,
                   inputs.contains(operation.name) ? inputs.at(operation.name) : Json::object()));

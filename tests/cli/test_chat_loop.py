@@ -62,7 +62,6 @@ def terminal(home, *args):
 def model(home):
     with scripted_chat("Hello there.") as server:
         home.env.update(KEEPSTONE_CHAT_MODEL=server.url, NO_COLOR="1")
-        home.env["OLLAMA_HOST"] = f"127.0.0.1:{free_port()}"
         yield server
 
 

@@ -16,7 +16,6 @@ SMALLEST = "Qwen/Qwen3-1.7B-GGUF"
 @pytest.fixture(autouse=True)
 def settings(home):
     prepare()
-    home.env["OLLAMA_HOST"] = f"127.0.0.1:{free_port()}"
     home.run("config", "set", "embedding_threads", 1)
     home.run("assistant", "set", "--pace", "brief")
     home.run("config", "set", "llama_module", ROOT / "build/lib/keepstone/libkeepstone-llama.so")
@@ -110,8 +109,9 @@ def test_a_download_is_chosen_only_once_it_is_whole(home, stub):
         owner = server.sign_in()
         assert server.call("chat", owner, text="Hello")[1]["error"]["code"] == "model_unavailable"
         assert server.call("chatmodel", owner, action="use", name=str(GGUF))[0] == 404
-        chosen = server.call("chatmodel", owner, action="use", name=SMALLEST)[1]["chosen"]
-        assert chosen == stand_in.name
+        shown = server.call("chatmodel", owner, action="use", name=SMALLEST)[1]
+        assert shown["chosen"] == stand_in.name
+        assert [offer["name"] for offer in shown["offers"] if offer["is_chosen"]] == [SMALLEST]
         home.run("config", "set", "chat_model", GGUF)
         assert server.call("chat", owner, text="Hello")[1]["model"] == GGUF.name
 

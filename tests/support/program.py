@@ -30,6 +30,8 @@ class Home:
             KEEPSTONE_HOME=str(self.path),
             KEEPSTONE_MODELS=str(scratch / "models"),
             KEEPSTONE_OFFLINE="1",
+            # Nothing can listen there, so the user's own Ollama is never asked.
+            OLLAMA_HOST="127.0.0.1:0",
             TERM="xterm",
             TZ="UTC",
         )

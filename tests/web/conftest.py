@@ -1,5 +1,4 @@
 import shutil
-import socket
 from contextlib import ExitStack
 
 import pytest
@@ -30,10 +29,6 @@ def start(browser, home):
     """Serves `home`, and signs a browser in. Any script error or breach of the policy fails."""
     with ExitStack() as stack:
         apps = []
-        # A port that refuses, so that the chat never finds the machine's own Ollama.
-        closed = stack.enter_context(socket.socket())
-        closed.bind(("127.0.0.1", 0))
-        home.env["OLLAMA_HOST"] = f"127.0.0.1:{closed.getsockname()[1]}"
 
         def started(**options):
             server = stack.enter_context(serving(home))

@@ -8,6 +8,7 @@
 #include "assistant/boundary.h"
 #include "assistant/conversation.h"
 #include "assistant/due.h"
+#include "assistant/proposals.h"
 #include "assistant/reflection.h"
 #include "gate/words.h"
 
@@ -104,6 +105,7 @@ Result<Json> list_turns(Call& call) {
                        {"text", turn.text()},
                        {"time", format_time(turn.envelope.recorded_at)},
                        {"trace", id_or_null(trace_of(turn))},
+                       {"stopped", turn.body.field(field::kState) == kStoppedState},
                        {"sources", to_json(ids_in_field(turn.body.field(field::kItems)))}});
     }
     return Json{{"turns", turns}, {"more", has_more}};

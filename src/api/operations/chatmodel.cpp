@@ -55,12 +55,16 @@ Result<Json> run_chatmodel(Call& call) {
 
   const std::string chosen = TRY(call.home.chat_model().name(call.task));
   Json reply = {{"chosen", chosen.empty() ? Json() : Json(chosen)}, {"offers", Json::array()}};
+  const std::string setting =
+      environment(kChatModelVariable)
+          .value_or(TRY(Settings::load(call.home.settings_file())).chat_model);
   for (const ChatOffer& offer : offers) {
     reply["offers"].push_back({{"kind", offer.download != nullptr ? "download" : "ollama"},
                                {"name", offer.name},
                                {"about", offer.about},
                                {"bytes", offer.bytes > 0 ? Json(offer.bytes) : Json()},
                                {"is_here", offer.download == nullptr || store.has(*offer.download)},
+                               {"is_chosen", offer.setting == setting},
                                {"is_recommended", offer.is_recommended}});
   }
   return reply;

@@ -6,6 +6,7 @@
 #include "api/mind_keys.h"
 #include "api/routing.h"
 #include "api/table.h"
+#include "assistant/boundary.h"
 #include "harvest/projects.h"
 #include "memory/decisions.h"
 #include "memory/encryption.h"
@@ -131,6 +132,7 @@ Result<void> remove_mind(Home& home, const MindFiles& files, Task& task) {
     TRY(disown_past(home.registry(), project));
   if (std::erase_if(choices, is_its_own) > 0) TRY(save_choices(home.path(), choices));
   TRY(revoke_mind(home.registry(), files.name));
+  TRY(revoke_all_folders(files));
 
   const FileLock lock = TRY(FileLock::acquire(files.lock()));
   for (const Path& file : {files.spare(), files.mind()}) {

@@ -3,6 +3,7 @@
 #include "api/searching.h"
 #include "api/table.h"
 #include "memory/decisions.h"
+#include "memory/echo.h"
 #include "recall/completion.h"
 
 namespace keepstone {
@@ -48,6 +49,8 @@ Result<Json> run_recall(Call& call) {
     return there.session.read(call.task, [&](Mind& mind, bool is_fallback) -> Result<void> {
       wish.filter = TRY(filter_of(there, mind));
       wish.filter.without_superseded = !wish.filter.as_of;
+      if (wish.filter.source.empty() && wish.filter.conversation.empty())
+        wish.filter.without_source = kEchoSource;
       inquiry = TRY(inquiry_of(there, mind, is_fallback, completed));
       Answer found = TRY(recall(mind, there.scope, inquiry, wish, call.task));
       for (Hit& hit : found.hits) hit.item.mind = mind.files().name;

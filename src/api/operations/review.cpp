@@ -111,7 +111,7 @@ Operation review_operation() {
           .summary = "See contested facts, and what consolidation left out",
           .details =
               "`contested` lists facts that conflict, for `keepstone fact confirm` to settle. "
-              "`proposals` has the changes of identity that the assistant's reflection found. "
+              "`proposals` has the changes of identity that were asked for in the chat. "
               "`rejected` has the claims that the gate "
               "stopped, and `skipped` the messages that gave no fact, each with the reason. `runs` "
               "has each consolidation.",

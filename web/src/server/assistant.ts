@@ -78,6 +78,7 @@ export interface Offer {
   about: string;
   bytes: number | null;
   is_here: boolean;
+  is_chosen: boolean;
   is_recommended: boolean;
 }
 

@@ -43,7 +43,7 @@ export function Offers({ models }: { models: Reply<"chatmodel show"> }): VNode {
                   {offer.is_recommended && <span class="badge good">Recommended</span>}
                 </Details>
               </div>
-              {offer.name === models.chosen ? (
+              {offer.is_chosen ? (
                 <span class="badge good">In use</span>
               ) : (
                 <button

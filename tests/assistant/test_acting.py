@@ -1,0 +1,136 @@
+"""Plans, and the sandbox that their commands run in."""
+
+import os
+import socket
+import time
+from pathlib import Path
+
+import pytest
+from scenario_runner import has_sandbox
+
+needs_sandbox = pytest.mark.skipif(not has_sandbox(), reason="bubblewrap cannot run here")
+pytestmark = pytest.mark.usefixtures("model")
+
+
+@pytest.fixture
+def work(home):
+    folder = home.write("work/notes.txt", "Buy toner.").parent
+    home.run("assistant", "allow", folder)
+    return folder
+
+
+def waiting_goal(home, request):
+    goal = home.run("chat", request)["plan"]["goals"][0]
+    assert goal["state"] == "waiting", goal
+    return goal["id"]
+
+
+def run(home, command, wish=""):
+    reply = home.run("plan", "approve", waiting_goal(home, f"run `{command}`{wish}"))
+    return reply["plans"][0]["goals"][0]
+
+
+def states(plan):
+    return [goal["state"] for goal in plan["goals"]]
+
+
+@needs_sandbox
+def test_a_plan_waits_across_restarts_and_one_yes_runs_one_command_once(home, work):
+    first = waiting_goal(home, "run `echo a >> log` then run `echo b >> log` then read log.txt")
+    (plan,) = home.run("plan")["plans"]
+    assert states(plan) == ["waiting", "pending", "pending"]
+    assert home.error("plan", "approve", plan["id"], status=2)["code"] == "usage"
+
+    racers = [home.start("plan", "approve", first) for _ in range(3)]
+    assert sum(racer.wait() == 0 for racer in racers) == 1
+    (plan,) = home.run("plan")["plans"]
+    assert states(plan) == ["achieved", "waiting", "pending"]
+    assert plan["goals"][0]["evidence"]["is_signed"]
+
+    (plan,) = home.run("plan", "decline", plan["goals"][1]["id"])["plans"]
+    assert states(plan) == ["achieved", "declined", "cancelled"]
+    assert (work / "log").read_text() == "a\n"
+    assert home.run("plan")["plans"] == []
+
+
+@needs_sandbox
+def test_a_command_cut_off_by_a_crash_is_not_achieved_and_needs_a_new_yes(home, work):
+    goal = waiting_goal(home, "run `touch began; sleep 60`")
+    with home.start("plan", "approve", goal) as process:
+        while not (work / "began").exists():
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.kill()
+    assert home.run("plan")["plans"][0]["state"] == "started"
+    assert home.run("plan", "resume", goal)["plans"][0]["state"] == "waiting"
+
+
+@needs_sandbox
+def test_a_yes_does_not_cover_a_folder_granted_since(home, work):
+    goal = waiting_goal(home, "run `touch made`")
+    home.run("assistant", "allow", home.write("more/a.txt", "a").parent)
+    assert home.run("plan", "approve", goal)["plans"][0]["state"] == "waiting"
+    assert not (work / "made").exists()
+
+
+@needs_sandbox
+def test_a_command_sees_no_secrets_no_mind_and_nothing_outside_its_folders(home, work):
+    outside = home.write("diary.txt", "zqdiary")
+    home.env["SOME_KEY"] = "zqkey"
+    goal = run(home, f"env; cat {outside} notes.txt; touch /usr/made")
+    assert goal["state"] == "failed"
+    assert "Buy toner." in goal["evidence"]["output"]
+    assert "zq" not in goal["evidence"]["output"]
+
+    home.run("assistant", "allow", home.scratch)
+    assert run(home, f"ls -A {home.path}")["evidence"]["output"] == "(no output)"
+    assert home.run("chat", f"read {home.mind}")["plan"]["state"] == "refused"
+
+
+@needs_sandbox
+def test_the_network_is_there_only_when_asked_for_and_online(home):
+    home.run("config", "set", "embedding_model", "none")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        command = f"bash -c 'echo > /dev/tcp/127.0.0.1/{listener.getsockname()[1]}'"
+        assert home.run("chat", f"run `{command}` with the network")["plan"]["state"] == "refused"
+        home.env["KEEPSTONE_OFFLINE"] = "0"
+        assert run(home, command)["state"] == "failed"
+        assert run(home, command, " with the network")["state"] == "achieved"
+
+
+@needs_sandbox
+def test_a_command_is_stopped_at_its_limits(home):
+    home.run("config", "set", "command_seconds", 1)
+    assert "limit of 1 second" in run(home, "sleep 60")["reason"]
+    assert "of output" in run(home, "yes")["reason"]
+
+
+def test_with_no_sandbox_a_command_is_refused(home, work):
+    folders = home.env["PATH"].split(os.pathsep)
+    home.env["PATH"] = os.pathsep.join(f for f in folders if not Path(f, "bwrap").exists())
+    reply = home.run("chat", "run `touch made`")
+    assert (reply["plan"]["state"], "bubblewrap" in reply["text"]) == ("refused", True)
+    assert not (work / "made").exists()
+
+
+def test_no_link_leads_out_of_a_granted_folder_and_grants_go_with_their_mind(home, work):
+    (work / "door").symlink_to(home.write("private/diary.txt", "zqdiary").parent)
+    for path in ["door/diary.txt", "missing/../door/diary.txt", "../private/diary.txt"]:
+        assert home.run("chat", f"read {path}")["plan"]["state"] == "refused"
+    assert "Buy toner." in home.run("chat", "read notes.txt")["text"]
+
+    home.run("mind", "create", "other")
+    assert home.run("--mind", "other", "chat", "read notes.txt")["plan"]["state"] == "refused"
+    home.run("--mind", "other", "assistant", "allow", work)
+    home.run("mind", "remove", "other", "--yes")
+    home.run("mind", "create", "other")
+    assert home.run("--mind", "other", "assistant")["folders"] == []
+
+
+def test_a_report_quotes_memory_and_can_be_saved(home):
+    fact = home.run("remember", "The kitchen tiles cost 400 euros.")["id"]
+    goal = home.run("chat", "Write a report on the kitchen tiles")["plan"]["goals"][0]
+    home.run("save", goal["evidence"]["id"], "report.md")
+    assert f"cost 400 euros. [{fact[-10:]}]" in (home.scratch / "report.md").read_text()
+    home.run("forget", fact, "--yes")
+    assert b"400 euros" not in home.stored_bytes()
