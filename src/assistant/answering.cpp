@@ -7,6 +7,8 @@ namespace keepstone {
 namespace {
 
 constexpr std::string_view kUnknown = "I don't know. I found nothing in memory that answers that.";
+constexpr std::string_view kUnsure =
+    "I don't know. I could not draw an answer from what I recalled.";
 constexpr std::string_view kNoDeed = "I took no action.";
 constexpr std::string_view kNoHuman = "I am an AI.";
 
@@ -61,7 +63,8 @@ class AnswerCheck {
       spoken_ = {.left_out = spoken_.left_out,
                  .is_unknown = !has_acted_,
                  .checking_ms = spoken_.checking_ms};
-      held_ = has_acted_ ? "" : kUnknown;
+      const std::string_view admission = has_evidence ? kUnsure : kUnknown;
+      held_ = has_acted_ ? "" : admission;
     }
     release();
     if (spoken_.text.empty() && !has_acted_) put("I have nothing to add.");
@@ -99,8 +102,7 @@ class AnswerCheck {
     const std::string start = sentence.substr(0, std::min(std::exchange(shown_, 0), end));
     pending_.erase(0, end);
     const bool is_fence = trim(sentence).starts_with("```");
-    Result<std::string> checked =
-        is_in_code_ || is_fence ? without_citations(sentence) : check(sentence, start);
+    Result<std::string> checked = is_in_code_ || is_fence ? sentence : check(sentence, start);
     is_in_code_ = is_in_code_ != is_fence;
     if (!checked) {
       fault_ = checked.error();
@@ -137,11 +139,12 @@ class AnswerCheck {
         !footing.grounds.empty() && !has_acted_ && !claims_work_of_its_own(sentence);
     if (imitates_a_tool_call(sentence) || (claims_work(sentence, has_acted_) && !only_retells))
       return instead(start, kNoDeed);
-    if (admits_not_knowing(sentence)) {
-      spoken_.is_unknown = is_on_trial_;
-      return sentence;
-    }
-    return marked(std::move(sentence), footing);
+    if (!admits_not_knowing(sentence)) return marked(sentence, sentence, footing);
+    const std::string known = sentence.substr(0, sentence.find(", but "));
+    if (!admits_not_knowing(known))
+      return marked(sentence, known + ".", footing_of(known, briefing_));
+    spoken_.is_unknown = is_on_trial_;
+    return sentence;
   }
 
   static bool claims_work_of_its_own(std::string_view sentence) {
@@ -150,11 +153,12 @@ class AnswerCheck {
   }
 
   /// With its citations, and a mark if it says of the person what the gate does not accept.
-  Result<std::string> marked(std::string sentence, const Footing& footing) {
-    const bool is_personal = asserts_about_the_person(sentence) && !percept_.is_about_the_talk &&
-                             !content_stems(without_lead_in(sentence)).empty();
+  /// `claim` is the part of it that asserts anything.
+  Result<std::string> marked(std::string sentence, std::string_view claim, const Footing& footing) {
+    const bool is_personal = asserts_about_the_person(claim) && !percept_.is_about_the_talk &&
+                             !content_stems(without_lead_in(claim)).empty();
     const std::optional<Ground> voucher =
-        is_personal ? TRY(vouch_for(assistant_, sentence, briefing_)) : std::nullopt;
+        is_personal ? TRY(vouch_for(assistant_, claim, briefing_)) : std::nullopt;
     std::vector<const Ground*> grounds = footing.grounds;
     if (voucher) grounds = {&*voucher};
     if (percept_.intent == Intent::small_talk && !voucher) grounds.clear();

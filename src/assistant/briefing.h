@@ -47,8 +47,8 @@ struct Briefing {
   /// Of the grounds that were recalled for this turn.
   [[nodiscard]] std::vector<Id> recalled() const;
 
-  /// Adds what a tool read, unless it is flagged.
-  void add_evidence(const Item& evidence, const Judges& judges);
+  /// Adds what a tool read, unless it is flagged. True if some had to be left out.
+  [[nodiscard]] bool add_evidence(const Item& evidence, const Judges& judges);
 };
 
 /// Gathers from facts, pages, procedures, episodes and the recent turns. A follow-up takes on the

@@ -30,6 +30,13 @@ bool is_only_talk(const Word& verb) {
   return stems.contains(verb.stem) || is_function_word(verb.text);
 }
 
+/// As in "Elizabeth I".
+bool takes_a_numeral(const Word& word) {
+  return word.is_capitalised && !is_function_word(word.text) && !word.text.ends_with("ly") &&
+         !word.text.ends_with("day") &&
+         !is_among(word.text, "okay ok sure yes now earlier first next done well great alright");
+}
+
 /// `words` follow an "I".
 bool tells_of_a_deed(std::span<const Word> words) {
   bool is_promise = false;
@@ -55,19 +62,23 @@ bool tells_of_a_deed(std::span<const Word> words) {
 
 bool claims_work(std::string_view sentence, bool was_asked_to_act) {
   static const Regex impersonal(
-      R"((?i)\b(?:has|have) (?:now |just |all )?been (?:\w+ly )?(?:sent|deleted|removed|booked|ordered|scheduled|saved|created|set|run|executed|installed|paid|cancell?ed|emailed|uploaded|deployed|pushed)\b|^\W*(?:(?:all )?done|all set|consider it done|sent|deleted|booked|ordered|scheduled|saved)\b\s*(?:[.!,:]|$)|^(?:reminder|alarm|email|message) (?:is )?(?:set|sent)\b)");
+      R"((?i)\b(?:has|have) (?:now |just |all )?been (?:\w+ly )?(?:sent|deleted|removed|booked|ordered|scheduled|saved|created|set|run|executed|installed|paid|cancell?ed|emailed|uploaded|deployed|pushed)\b|^\W*(?:(?:all )?done|all set|consider it done|will do|sent|deleted|booked|ordered|scheduled|saved)\b\s*(?:[.!,:]|$)|^(?:reminder|alarm|email|message) (?:is )?(?:set|sent|added|created|saved)\b)");
   static const Regex completed(
       R"((?i)\b(?:(?:has|have) (?:now )?been|(?:is|are) now|successfully|taken care of|on its way)\b)");
+  static const Regex supposing(R"((?i)^\W*(?:after|once|when|if|until|before)\b)");
   static const Regex quoted(R"("[^"]*"|(?u:“[^”]*”))");
   std::string own(sentence);
   for (const ByteRange range : quoted.find_all(sentence))
     own.replace(range.begin, range.end - range.begin, range.end - range.begin, ' ');
-  if (trim(own).ends_with('?')) return false;
+  // Of a question, only what comes before its last clause can be a claim.
+  if (trim(own).ends_with('?')) own.resize(own.find_last_of(",;") + 1);
+  if (has_match(supposing, own)) own.erase(0, own.find(',') + 1);
   if (has_match(impersonal, own) || (was_asked_to_act && has_match(completed, own))) return true;
   const std::vector<Word> words = words_of(own);
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool is_supposed = i > 0 && is_among(words[i - 1].text, "if when once unless wish");
-    if (words[i].text == "i" && !is_supposed && tells_of_a_deed(std::span(words).subspan(i + 1)))
+    const bool is_another = i > 0 && (is_among(words[i - 1].text, "if when once unless wish") ||
+                                      (words[i].after == 0 && takes_a_numeral(words[i - 1])));
+    if (words[i].text == "i" && !is_another && tells_of_a_deed(std::span(words).subspan(i + 1)))
       return true;
   }
   return false;
@@ -110,7 +121,7 @@ std::string_view without_lead_in(std::string_view sentence) {
 
 std::string without_citations(std::string_view sentence) {
   static const Regex citation(
-      R"( ?\[(?:(?i:id|source):? ?)?(?:[0-9A-Z]{8,26}(?:, ?[0-9A-Z]{8,26})*|(?i:unverified))\](?: (?:\d{4}-\d\d-\d\d|undated) (?:user|assistant|fact|document|message|page|tool)\b)?|</?keepstone[^>]*>)");
+      R"( ?\[(?:(?i:id|source):? ?)?(?:(?:(?:[0-9A-HJKMNP-TV-Z]{26}|[0-9A-HJKMNP-TV-Z]{9,11})(?:, ?)?)+|(?i:unverified))\](?: (?:\d{4}-\d\d-\d\d|undated) (?:user|assistant|fact|document|message|page|tool)\b)?|</?keepstone[^>]*>)");
   std::string kept(sentence);
   for (const ByteRange range : citation.find_all(sentence) | std::views::reverse)
     kept.erase(range.begin, range.end - range.begin);
@@ -119,7 +130,7 @@ std::string without_citations(std::string_view sentence) {
 
 std::size_t safe_start_of(std::string_view unfinished) {
   static const Regex risky(
-      R"((?i)\b(?:i|my|me|has|have|done|all|consider|sent|deleted|booked|ordered|scheduled|saved|reminder|alarm|email|message)\b|[\[<{"`>])");
+      R"((?i)\b(?:i|my|me|has|have|done|all|will|consider|sent|deleted|booked|ordered|scheduled|saved|reminder|alarm|email|message)\b|[\[<{"`>])");
   const auto found = risky.find(unfinished);
   const std::size_t gap = unfinished.substr(0, found ? found->begin : unfinished.size()).rfind(' ');
   return gap == std::string_view::npos ? 0 : gap;

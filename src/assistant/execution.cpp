@@ -151,7 +151,7 @@ class PlanRunner {
           Errc::erased,
           "Something that the step used was forgotten while it ran, so its result was not kept.");
     Draft draft = draft_noting(name_of(Kind::tool),
-                               deed.output.empty() ? "(no output)" : deed.output, sources);
+                               deed.output.empty() ? std::string(kNoOutput) : deed.output, sources);
     draft.body.occurred_at = assistant_.now();
     draft.body.privacy = std::min(request_.body.privacy, Privacy::private_);
     draft.body.set(field::kSource, std::string(kEchoSource));

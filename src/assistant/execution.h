@@ -14,6 +14,9 @@ inline constexpr std::string_view kAbilities =
     "folders that you "
     "grant, write a report, show a notification, and run a command that you approve.";
 
+/// The evidence of a tool that gave nothing.
+inline constexpr std::string_view kNoOutput = "(no output)";
+
 /// What the owner is told of one step. Code writes it, from what happened.
 struct Account {
   std::string text;

@@ -20,7 +20,7 @@ bool is_a_question(std::string_view sentence) {
 
 bool only_memory_answers(std::string_view question) {
   static const Regex advice(
-      R"((?i)\b(?:how (?:do|can|could|should|would|might) (?:i|we)|(?:should|could|shall|can) (?:i|we)|(?:can|could|would|will) you (?:help|write|make|explain|suggest|draft|give)|any (?:tips|ideas|advice|suggestions)|suggest|recommend|what do you think|what if)\b)");
+      R"((?i)\b(?:how (?:do|can|could|should|would|might) (?:i|we)|(?:should|could|shall|can) (?:i|we)|(?:can|could|would|will) you (?:help|write|make|explain|suggest|draft|give|fix|correct|check|improve|translate)|^do (?:i|we) (?:need|have to)|do (?:i|we) (?:do (?:if|when|about)|find|get to)|wrong with|why (?:is|are|does|do|won't|isn't|doesn't|can't) my|any (?:tips|ideas|advice|suggestions)|suggest|recommend|what do you think|what if)\b)");
   static const Regex personal(
       R"((?i)\b(?:my|our|mine|(?:am|was|were|do|did|have|had|are|will)(?:n'?t)? (?:i|we)|(?:what|where|when|who|why|how|which \w+) (?:i|we)|(?:do|can) you (?:remember|recall)|about me|did you|have you)\b)");
   static const Regex taste(R"((?i)\bhow do i (?:usually|normally|like|prefer|take my)\b)");
@@ -82,7 +82,9 @@ Percept perceive(std::string_view whole) {
   static const Regex commitments(
       R"((?i)\b(?:reminders?|commit(?:ments?|ted to)|promised?|to-?dos?|due|owe|on my (?:list|plate))\b)");
   static const Regex composition(
-      R"((?i)^(?:write|draft|compose|translate|rewrite|rephrase|tell me a)\b)");
+      R"((?i)^(?:write|draft|compose|translate|rewrite|rephrase|proofread|tell me a|help me (?:to )?(?:word|write|draft|phrase)|(?:fix|correct) (?:my|this|the) (?:sentence|spelling|grammar|text|paragraph))\b)");
+  static const Regex and_a_deed(
+      R"((?i)\b(?:and|then) (?:send|post|e-?mail|publish|submit|save)\b)");
   static const Regex abilities(
       R"((?i)^what (?:(?:else )?can you do|tools do you have|are you able to do)(?: for me)?\W*$)");
   static const Regex past(
@@ -96,10 +98,12 @@ Percept perceive(std::string_view whole) {
   Percept percept{.feeling = feeling_in(text), .names = names_in(words)};
   bool asks = trim(whole).ends_with('?');
   bool only_asks = whole.size() <= kMostPerceived;
+  bool brings_figures = false;
   for (const ByteRange range : split_sentences(text)) {
     const std::string_view sentence = range.of(text);
     const bool is_question = is_a_question(sentence);
     asks = asks || is_question;
+    brings_figures = brings_figures || (!is_question && std::ranges::any_of(sentence, is_digit));
     percept.asks_memory = percept.asks_memory || (is_question && only_memory_answers(sentence));
     only_asks = only_asks && is_question && !has_match(has_aside, without_courtesies(sentence));
   }
@@ -110,11 +114,13 @@ Percept perceive(std::string_view whole) {
     return percept;
   }
   percept.is_about_the_assistant = has_match(itself, text);
-  percept.asks_memory = percept.asks_memory && !percept.is_about_the_assistant;
+  // "My flight is at 5 and takes 3 hours. When do I land?" brings its own evidence.
+  percept.asks_memory = percept.asks_memory && !percept.is_about_the_assistant && !brings_figures;
   percept.refers_back = words.size() <= kWordsOfAFollowUp && has_match(points_back, text);
   percept.is_about_the_talk = has_match(talk, text) && !has_match(asks_politely, text);
   percept.is_about_commitments = has_match(commitments, text);
-  percept.composes = has_match(composition, without_courtesies(text));
+  percept.composes =
+      has_match(composition, without_courtesies(text)) && !has_match(and_a_deed, text);
   percept.asks_for_abilities = has_match(abilities, without_courtesies(text));
   percept.is_about_the_past = has_match(past, text);
   percept.asks_why = has_match(why, text);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,7 +46,7 @@ struct Errand {
   std::vector<ToolCall> calls;
   /// Failing that, the tools among which a model may choose. With neither, no tool can do it.
   std::vector<ToolName> cued;
-  /// The owner also wants something said about what it finds.
+  /// The owner also wants something said about what it finds, or instead if no tool fits.
   bool wants_comment = false;
 };
 
@@ -54,5 +55,10 @@ struct Errand {
 
 /// Whether it is a question that a git log bears on, such as "did we finish the parser?"
 [[nodiscard]] bool asks_about_work(std::string_view text);
+[[nodiscard]] bool speaks_of_software(std::string_view text);
+
+/// A sentence for an owner who wants something that can be had, but not by these words. Else empty.
+[[nodiscard]] std::string_view way_to_ask_for(std::string_view text,
+                                              std::span<const Errand> errands);
 
 }  // namespace keepstone

@@ -118,9 +118,12 @@ bool parrots_the_owner(std::string_view sentence, const Briefing& briefing) {
 
 std::vector<Id> items_behind(std::string_view answer, const Briefing& briefing) {
   Stems news = news_in(answer, briefing);
+  // In another language it may be a translation, which shares no word with its source.
+  const bool may_be_translated = !may_be_english(answer);
   std::vector<Id> ids;
   for (const Ground& ground : briefing.grounds) {
-    if (count_shared(news, ground.stems) > 0) ids.push_back(ground.id);
+    if ((may_be_translated && !ground.is_only_recent) || count_shared(news, ground.stems) > 0)
+      ids.push_back(ground.id);
   }
   for (const Ground& ground : briefing.grounds)
     std::erase_if(news, [&](const std::string& stem) { return ground.stems.contains(stem); });

@@ -31,24 +31,27 @@ Result<Deed> remember_for_owner(const Assistant& assistant, const std::string& f
       "I stored that as a fact, but it conflicts with another. `keepstone review` shows both."};
   return Deed{.account = std::string(kAccounts[std::to_underlying(stored.outcome)]),
               .output = fmt("Fact {}: {}.", stored.id.brief(),
-                            kOutcomeNames[std::to_underlying(stored.outcome)])};
+                            kOutcomeNames[std::to_underlying(stored.outcome)]),
+              .rests_on = {stored.id}};
 }
 
 Result<Deed> set_reminder(const std::string& words, const Item& request) {
-  static const Regex lead(R"((?i)^[\s,:]*(?:(?:to|that|about|for)\s+)?)");
-  const auto [due, rest, is_impossible] =
+  static const Regex lead(R"((?i)^[\s,:]*(?:(?:to|that|about|for|of)\s+)?)");
+  const auto [due, rest, is_impossible, repeats] =
       due_in(words, request.body.occurred_at.value_or(request.envelope.recorded_at));
   if (is_impossible)
     return fail(Errc::invalid_input, "There is no such day or time. Give another.");
+  if (repeats) return fail(Errc::invalid_input, "A reminder cannot repeat. Give one day and time.");
   const std::string text = rest.substr(lead.find(rest).value_or(ByteRange{}).end);
   if (text.empty()) return fail(Errc::invalid_input, "Say what the reminder is about.");
   const std::string when = due ? format_local(*due) : "no set time";
-  return Deed{.account = due ? fmt("I set a reminder for {}: {}.", when, text)
-                             : fmt("You gave no time, so I put it among your open commitments, "
-                                   "with no reminder: {}.",
-                                   text),
-              .output = fmt("Commitment for {}.", when),
-              .commitment = Bond{.text = text, .due = due, .is_reminder = due.has_value()}};
+  return Deed{
+      .account = due ? fmt("I set a reminder for {}: {}.", when, text)
+                     : fmt("I found no time that I can read, such as \"tomorrow at 9\", so I "
+                           "put it among your open commitments, with no reminder: {}.",
+                           text),
+      .output = fmt("Commitment for {}.", when),
+      .commitment = Bond{.text = text, .due = due, .is_reminder = due.has_value()}};
 }
 
 Result<Deed> read_granted_file(const Path& path) {

@@ -30,7 +30,6 @@ class Cycle {
   Cycle(const Assistant& assistant, LanguageModel& model) : assistant_(assistant), model_(model) {}
 
   Result<TurnTaken> run(const std::string& text, bool thinks) && {
-    taken_.reminders = TRY(deliver_reminders(assistant_.mind, assistant_.task));
     TRY(open(text));
     const Result<void> done = respond(thinks);
     const bool is_stopped = assistant_.task.cancelled();
@@ -44,10 +43,22 @@ class Cycle {
       return std::unexpected(
           Error{done.error().code, done.error().message + " Your message is stored."});
     if (!done && !is_stopped) assistant_.task.notice(done.error().message);
+    add_reminders();
     return std::move(taken_);
   }
 
  private:
+  /// Last, so that none is used up by a turn whose reply is an error.
+  void add_reminders() {
+    Task steady;
+    Result<std::vector<Bond>> due = deliver_reminders(assistant_.mind, steady);
+    if (due) {
+      taken_.reminders = *std::move(due);
+    } else {
+      assistant_.task.notice(due.error().message);
+    }
+  }
+
   /// Perceives, gathers, and stores the owner's words.
   Result<void> open(const std::string& typed) {
     Draft draft = owners_turn(typed, false, assistant_.now());
@@ -55,7 +66,7 @@ class Cycle {
     percept_ = perceive(text);
     // A pasted attack is not the owner's wish.
     const bool is_heeded = draft.body.field(field::kFlag).empty();
-    if (is_heeded) errands_ = errands_in(text);
+    if (is_heeded) errands_ = errands_in(TRY(without_its_name(text)));
     const std::optional<PersonaChange> change = is_heeded ? change_asked_in(text) : std::nullopt;
     wants_words_ = errands_.empty() ? !change && !percept_.asks_for_abilities
                                     : std::ranges::any_of(errands_, &Errand::wants_comment);
@@ -84,6 +95,16 @@ class Cycle {
     });
   }
 
+  /// "Ada, remind me" as "remind me".
+  Result<std::string_view> without_its_name(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos) return text;
+    const Transaction snapshot = TRY(assistant_.mind.read());
+    const std::string name = fold_case(TRY(persona_lineage(assistant_.store())).back().name);
+    return fold_case(without_courtesies(text.substr(0, comma))) == name ? text.substr(comma + 1)
+                                                                        : text;
+  }
+
   [[nodiscard]] bool corrects() const {
     return percept_.intent == Intent::correction && !briefing_.history.empty();
   }
@@ -98,6 +119,8 @@ class Cycle {
               "makes it so.",
               proposal_->brief()));
     }
+    if (const std::string_view way = way_to_ask_for(briefing_.question, errands_); !way.empty())
+      tell(fmt("{}{}", told_.empty() ? "" : "\n", way));
     if (!wants_words_) {
       notes_.push_back({Stage::answer, "Written by code, from what happened."});
       return {};
@@ -175,9 +198,16 @@ class Cycle {
     }));
     if (root.goals.empty()) note_no_tool();
     const std::vector<Account> accounts = TRY(carry_out(assistant_, plan));
-    for (const Account& account : accounts) report(account);
+    // "List the planets' moons" needed no tool, and "did I finish the race?" is not about git.
+    const bool is_for_words = root.goals.empty() && wants_words_;
+    const bool is_a_guess = looks_at_git && !speaks_of_software(briefing_.question);
+    for (const Account& account : accounts) {
+      const bool has_found = account.evidence && account.evidence->text() != kNoOutput;
+      if (!is_for_words && (has_found || !is_a_guess)) report(account);
+    }
     // With nothing read, a model could only make up what the file says.
-    if (!looks_at_git && std::ranges::none_of(briefing_.grounds, [&](const Ground& ground) {
+    if (!looks_at_git && !is_for_words &&
+        std::ranges::none_of(briefing_.grounds, [&](const Ground& ground) {
           return std::ranges::contains(rests_on_, ground.id);
         }))
       wants_words_ = false;
@@ -198,7 +228,8 @@ class Cycle {
     if (!account.evidence) return;
     taken_.spoken.cited.push_back(account.evidence->id());
     rests_on_.push_back(account.evidence->id());
-    if (informs) briefing_.add_evidence(*account.evidence, assistant_.judges);
+    if (informs && briefing_.add_evidence(*account.evidence, assistant_.judges))
+      tell(" Only a part of it fits in the model's prompt.");
   }
 
   void tell(std::string_view piece) {

@@ -43,12 +43,30 @@ constexpr auto kPersonWords =
                                                                   {"I", "you"},
                                                                   {"me", "you"}});
 
+/// Where no spaces show the words, each pair of characters stands for one.
+void add_pairs_of(std::string_view run, Stems& stems) {
+  static const Regex character("(?u:.)");
+  const std::vector<ByteRange> characters = character.find_all(run);
+  for (std::size_t i = 1; i < characters.size(); ++i)
+    stems.emplace(ByteRange{characters[i - 1].begin, characters[i].end}.of(run));
+}
+
 }  // namespace
 
 Stems content_stems(std::string_view text) {
+  // Thai and Lao, Myanmar, Khmer, kana, and Han.
+  static const Regex unspaced(
+      R"((?u:[\x{E00}-\x{EFF}\x{1000}-\x{109F}\x{1780}-\x{17FF}\x{3040}-\x{30FF}\x{3400}-\x{9FFF}]))");
+  constexpr std::size_t kBytesOfTwoIdeographs = 6;
   Stems stems;
   for (Word& word : words_of(text)) {
-    if (!is_function_word(word.text) && word.text != "'s") stems.insert(std::move(word.stem));
+    const bool is_plain =
+        word.text.size() < kBytesOfTwoIdeographs || !has_match(unspaced, word.text);
+    if (!is_plain) {
+      add_pairs_of(word.text, stems);
+    } else if (word.is_name || (!is_function_word(word.text) && word.text != "'s")) {
+      stems.insert(std::move(word.stem));
+    }
   }
   return stems;
 }

@@ -72,6 +72,22 @@ PROPERTY(Answering, AnUnsupportedClaimIsAlwaysMarked) {
     RC_ASSERT(shown.substr(at + claim.size()).starts_with(" [unverified]"));
 }
 
+TEST(Answering, WhatClaimsNoWorkIsLeftAsItIs) {
+  for (const char* text :
+       {"Elizabeth I ruled from 1558.", "After the packet has been sent, the sender waits.",
+        "See [RFC12345].", "```\nx = a[1000000000];\n```"})
+    EXPECT_EQ(streamed("Explain it", text, 3), text);
+  EXPECT_EQ(streamed("What do I do if a pan catches fire?", "Cover it.", 3), "Cover it.");
+  EXPECT_THAT(streamed("What is my dog called, and how old is he?",
+                       "Your dog is called Biscuit, but I don't know his age.", 3),
+              testing::MatchesRegex(R"(Your dog .* his age\. \[[0-9A-Z]{10}\])"));
+}
+
+TEST(Answering, WorkIsNotClaimedInAQuestionOrALetter) {
+  for (const char* text : {"I've emailed Bob, anything else?", "Will do!", "I have sent it."})
+    EXPECT_EQ(streamed("Write to Bob and send it", text, 3), "I took no action.");
+}
+
 TEST(Answering, WordsComeBeforeTheirSentenceEndsUnlessTheyCouldBeFalse) {
   EXPECT_EQ(streamed("Hello", "Well now, I booked it.", 1), "Well now, … I took no action.");
   EXPECT_THAT(streamed("What is my dog called?", "Your dog is called Biscuit.", 1),

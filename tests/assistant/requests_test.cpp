@@ -29,14 +29,71 @@ TEST(Due, ReadsTimesAsPeopleSayThem) {
       {"tomorrow", 21 * kHour},
       {"on Friday evening", (2 * kDay) + (7 * kHour)},
       {"on Wednesday at 12pm", 7 * kDay},
+      {"on Wednesday at 5pm", 5 * kHour},
+      {"at five", 5 * kHour},
+      {"at midnight", 12 * kHour},
+      {"at 12 tonight", 12 * kHour},
+      {"in 1.5 hours", 90 * kMinute},
+      {"in 2 hours and 30 minutes", 150 * kMinute},
+      {"in 2 days", (2 * kDay) - (3 * kHour)},
+      {"the day after tomorrow", (2 * kDay) - (3 * kHour)},
+      {"in 2 months", (61 * kDay) - (3 * kHour)},
+      {"on the 15th", (28 * kDay) - (3 * kHour)},
       {"on 20 June at 10:00", (3 * kDay) - (2 * kHour)}};
   for (const auto& [words, later] : cases) {
-    const Due due = due_in(fmt("call Mira {}", words), asked_at());
-    EXPECT_EQ(due.at, asked_at() + later) << words;
-    EXPECT_EQ(due.rest, "call Mira") << words;
+    for (const std::string& text : {"to call Mira " + words, words + " to call Mira"}) {
+      const Due due = due_in(text, asked_at());
+      EXPECT_EQ(due.at, asked_at() + later) << text;
+      EXPECT_EQ(due.rest, "to call Mira") << text;
+    }
   }
   EXPECT_EQ(due_in("call Mira", asked_at()).at, std::nullopt);
   EXPECT_TRUE(due_in("call Mira on 31 April", asked_at()).is_impossible);
+  EXPECT_TRUE(due_in("every Monday at 9 to call Mira", asked_at()).repeats);
+  EXPECT_EQ(due_in("tomorrow to call Mira at 5", asked_at()).at, asked_at() + (29 * kHour));
+}
+
+TEST(Due, LeavesTheWordsOfTheTaskAlone) {
+  for (const std::string task : {"to book the movie night", "to book the table for 14 February",
+                                 "to check in 2 hours before", "that the train leaves at 6:15"}) {
+    const Due due = due_in("tomorrow " + task, asked_at());
+    EXPECT_EQ(due.at, asked_at() + (21 * kHour)) << task;
+    EXPECT_EQ(due.rest, task);
+  }
+}
+
+/// Such as "remind(to stretch)", with "?" for what a model may plan, and "-" for what no tool does.
+std::string read_as(std::string_view text) {
+  std::string read;
+  for (const Errand& errand : errands_in(text)) {
+    for (const ToolCall& call : errand.calls)
+      read += fmt("{}({})", name_of(call.tool), call.argument);
+    if (errand.calls.empty()) read += errand.cued.empty() ? "-" : "?";
+  }
+  return read;
+}
+
+TEST(Errands, AreReadFromEverydayWords) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"Tomorrow at 9, remind me to call the vet", "remind(Tomorrow at 9 to call the vet)"},
+      {"Remind me of the dentist tomorrow", "remind(of the dentist tomorrow)"},
+      {"Remind me when it's 5pm to leave", "remind(when it's 5pm to leave)"},
+      {"Don't forget to call Bo", "remind(to call Bo)"},
+      {"Remind me to pull and then run the tests", "remind(to pull and then run the tests)"},
+      {"Remember that I wake and read news.com", "remember(I wake and read news.com)"},
+      {"Remember that to ship I tag it", "remember(to ship I tag it)"},
+      {"Can you remember that I ski?", "remember(I ski.)"},
+      {"Read a.txt and b.txt", "read_file(a.txt)read_file(b.txt)"},
+      {"Delete the build folder", "?"},
+      {"Forget my locker number", "-"},
+      {"Remind me of my locker code", ""},
+      {"Remember that.", ""},
+      {"Remember Dave?", ""},
+      {"Remember that time we went to Paris?", ""},
+      {"What does Node.js do?", ""},
+      {"List the pros and cons of Node.js", ""},
+      {"Send me a joke", ""}};
+  for (const auto& [text, wanted] : cases) EXPECT_EQ(read_as(text), wanted) << text;
 }
 
 PROPERTY(Due, IsNeverInThePast) {

@@ -127,6 +127,12 @@ def test_no_link_leads_out_of_a_granted_folder_and_grants_go_with_their_mind(hom
     assert home.run("--mind", "other", "assistant")["folders"] == []
 
 
+def test_it_says_when_the_model_got_only_part_of_a_file(home, work):
+    home.write("work/long.md", "The plan goes on. " * 2000)
+    assert "Only a part" in home.run("chat", "Summarise long.md")["text"]
+    assert "Only a part" not in home.run("chat", "Summarise notes.txt")["text"]
+
+
 def test_a_report_quotes_memory_and_can_be_saved(home):
     fact = home.run("remember", "The kitchen tiles cost 400 euros.")["id"]
     goal = home.run("chat", "Write a report on the kitchen tiles")["plan"]["goals"][0]

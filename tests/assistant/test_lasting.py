@@ -5,6 +5,7 @@ import re
 import time
 
 import pytest
+from scripted_chat import Failure
 from serving import serving
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -75,8 +76,11 @@ def test_the_record_has_commitments_milestones_phrases_corrections_and_repairs(h
     ]
 
 
-def test_with_no_server_a_reminder_comes_once_with_the_next_turn(home):
+def test_with_no_server_a_reminder_comes_once_with_the_next_good_turn(home, model):
     home.run("assistant", "note", "Pay the rent", "--due", "2020-01-01 09:00")
+    model.reply = Failure(400)
+    home.error("chat", "Hello")
+    model.reply = "Hello."
     assert [due["text"] for due in home.run("chat", "Hello")["reminders"]] == ["Pay the rent"]
     assert home.run("chat", "Hello")["reminders"] == []
     assert record(home)[0] == ("commitment", "Pay the rent", True)

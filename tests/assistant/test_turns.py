@@ -61,6 +61,30 @@ def test_forgetting_a_source_takes_the_answers_that_repeat_it_and_no_others(home
     assert turns(home)[-3:] == ["Hello", "What is the capital of France?", "Paris."]
 
 
+def test_forgetting_reaches_an_answer_in_a_script_without_spaces(home, model):
+    fact = home.run("remember", "我的狗叫小白。")["id"]
+    model.reply = "你的狗叫小白。"
+    assert home.run("chat", "我的狗叫什么？")["cited"] == [fact]
+    home.run("forget", fact, "--yes")
+    assert "小白".encode() not in home.stored_bytes()
+
+
+def test_a_forgotten_fact_does_not_come_back_with_the_words_that_stored_it(home, model):
+    asked = home.run("chat", "Remember that my clinic is in Zqville.")["trace"]
+    (fact,) = home.items("--kind", "fact")
+    assert asked[-10:] in " ".join(home.run("forget", fact["id"], "--yes")["notices"])
+    home.run("chat", "Where is my clinic?")
+    assert "Zqville" not in model.requests[-1].text
+
+
+def test_it_says_how_to_ask_for_what_it_did_not_do(home, model):
+    assert "keepstone forget" in home.run("chat", "Forget my locker number")["text"]
+    assert "assistant done" in home.run("chat", "Cancel my reminder")["text"]
+    assert "I set no reminder" in home.run("chat", "I'm off. Remind me tomorrow to pack")["text"]
+    home.run("assistant", "set", "--name", "Ada")
+    assert "I set a reminder" in home.run("chat", "Ada, remind me tomorrow to pack")["text"]
+
+
 def test_forgetting_words_reaches_plans_reminders_identity_and_probes(home, model):
     home.run("chat", "Remind me tomorrow to water the zqfern")
     home.run("chat", "Remember that my zqfern stands in the hall.")
