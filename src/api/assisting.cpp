@@ -34,9 +34,12 @@ Result<Json> change_with_assistant(Call& call, Mind& mind,
   // A stopped turn is embedded too, or every later one would say that vectors are missing.
   const std::atomic<bool>* cancel =
       call.task.cancelled() ? std::exchange(call.task.cancel, nullptr) : call.task.cancel;
+  // A count of two passages is no news, however long the answer took.
+  auto on_progress = std::exchange(call.task.on_progress, {});
   if (const auto embedded = embed_after_write(call, mind, {first}); !embedded)
     call.task.notice(embedded.error().message);
   call.task.cancel = cancel;
+  call.task.on_progress = std::move(on_progress);
   return reply;
 }
 

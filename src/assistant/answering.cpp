@@ -141,8 +141,9 @@ class AnswerCheck {
       return instead(start, kNoDeed);
     if (!admits_not_knowing(sentence)) return marked(sentence, sentence, footing);
     const std::string known = sentence.substr(0, sentence.find(", but "));
-    if (!admits_not_knowing(known))
-      return marked(sentence, known + ".", footing_of(known, briefing_));
+    const Footing of_known = footing_of(known, briefing_);
+    if (!admits_not_knowing(known) && !of_known.grounds.empty())
+      return marked(sentence, known + ".", of_known);
     spoken_.is_unknown = is_on_trial_;
     return sentence;
   }
@@ -150,6 +151,14 @@ class AnswerCheck {
   static bool claims_work_of_its_own(std::string_view sentence) {
     static const Regex itself(R"(\bI\b)");
     return has_match(itself, sentence);
+  }
+
+  /// A "she" goes on with whoever was spoken of last.
+  bool is_about_an_acquaintance(std::string_view sentence) {
+    static const Regex goes_on(R"((?i)^\W*(?:he|she|his|her)\b)");
+    if (!has_match(goes_on, sentence))
+      was_about_an_acquaintance_ = opens_with_an_acquaintance(sentence, briefing_);
+    return was_about_an_acquaintance_ && !is_hedged(sentence);
   }
 
   /// With its citations, and a mark if it says of the person what the gate does not accept.
@@ -165,10 +174,13 @@ class AnswerCheck {
     const bool is_stale = !grounds.empty() && std::ranges::all_of(grounds, &Ground::is_outdated);
     const bool is_own_record =
         !grounds.empty() && !grounds.front()->is_citable && !footing.has_invention;
-    const bool is_bare_guess = percept_.asks_memory && (footing.has_invention || is_stale);
-    const bool is_unverified = !voucher && !is_own_record && (is_personal || is_bare_guess);
     const bool is_groundless =
         grounds.empty() && (footing.has_news || is_personal) && !trim(sentence).ends_with('?');
+    const bool is_gossip = is_about_an_acquaintance(claim);
+    const bool is_bare_guess =
+        (is_gossip && is_groundless) ||
+        ((percept_.asks_memory || is_gossip) && (footing.has_invention || is_stale));
+    const bool is_unverified = !voucher && !is_own_record && (is_personal || is_bare_guess);
     has_groundless_ = has_groundless_ || is_groundless || is_unverified;
     groundless_sentences_ += is_groundless ? 1 : 0;
     is_acquitted_ = is_acquitted_ || voucher ||
@@ -197,6 +209,7 @@ class AnswerCheck {
   bool is_on_trial_ = percept_.asks_memory;
   bool is_acquitted_ = false;
   bool has_groundless_ = false;
+  bool was_about_an_acquaintance_ = false;
   int groundless_sentences_ = 0;
   std::string held_;
   std::optional<Error> fault_;

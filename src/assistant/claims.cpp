@@ -96,13 +96,16 @@ bool claims_to_be_human(std::string_view sentence) {
   return has_match(human, straighten_punctuation(std::string(sentence)));
 }
 
+bool is_hedged(std::string_view sentence) {
+  static const Regex not_asserted(
+      R"((?i)\b(?:can|can't|could|should|may|might|would|must|if|whether|try|please|let's|make sure|hope|glad|sorry)\b|\byou(?:'d|'ll| will| need| want to| have to)\b|\byou(?:'re| are) (?:\w+ )?(?:welcome|right|correct|doing|feeling|asking|looking)\b|\?\W*$)");
+  return has_match(not_asserted, straighten_punctuation(std::string(sentence)));
+}
+
 bool asserts_about_the_person(std::string_view sentence) {
   static const Regex subject(
       R"((?i)(?:^\W*|[,;:]\s+|\b(?:that|since|because|and|but|know|remember|recall|see)\s+)(?:you|your|we|our)\b|\b(?:is|was|are|were|name of) your\b)");
-  static const Regex not_asserted(
-      R"((?i)\b(?:can|can't|could|should|may|might|would|must|if|whether|try|please|let's|make sure|hope|glad|sorry)\b|\byou(?:'d|'ll| will| need| want to| have to)\b|\byou(?:'re| are) (?:\w+ )?(?:welcome|right|correct|doing|feeling|asking|looking)\b|\?\W*$)");
-  const std::string plain = straighten_punctuation(std::string(sentence));
-  return has_match(subject, plain) && !has_match(not_asserted, plain);
+  return has_match(subject, straighten_punctuation(std::string(sentence))) && !is_hedged(sentence);
 }
 
 bool admits_not_knowing(std::string_view sentence) {

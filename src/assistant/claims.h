@@ -20,6 +20,9 @@ namespace keepstone {
 
 [[nodiscard]] bool admits_not_knowing(std::string_view sentence);
 
+/// It advises, supposes or asks, and so asserts nothing.
+[[nodiscard]] bool is_hedged(std::string_view sentence);
+
 /// Without an opening such as "Yes," or "You told me that".
 [[nodiscard]] std::string_view without_lead_in(std::string_view sentence);
 

@@ -1,6 +1,7 @@
 #include "assistant/support.h"
 
 #include "assistant/claims.h"
+#include "facts/annotate.h"
 #include "facts/relation.h"
 #include "gate/sentence_ends.h"
 #include "gate/words.h"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMostCitations = 2;
 constexpr std::size_t kMostJudged = 2;
+constexpr std::size_t kMostAnnotated = 600;
 
 /// What a text adds to the question, less the words of any conversation.
 Stems news_in(std::string_view text, const Briefing& briefing) {
@@ -97,6 +99,23 @@ Result<std::optional<Ground>> vouch_for(const Assistant& assistant, std::string_
       return *ground;
   }
   return std::nullopt;
+}
+
+bool opens_with_an_acquaintance(std::string_view sentence, const Briefing& briefing) {
+  const std::vector<Word> words = words_of(without_lead_in(sentence));
+  if (words.empty() || is_function_word(words.front().text)) return false;
+  const auto is_named = [&](std::string_view name) {
+    return fold_case(name.substr(0, name.find(' '))) == words.front().text;
+  };
+  return std::ranges::any_of(briefing.grounds, [&](const Ground& ground) {
+    if (is_named(ground.said.speaker)) return true;
+    if (!ground.is_the_owners || !ground.stems.contains(words.front().stem)) return false;
+    return std::ranges::any_of(
+        annotate({clipped(ground.said.text, kMostAnnotated)}).mentions, [&](const Mention& each) {
+          return (each.sort == EntitySort::person || each.sort == EntitySort::animal) &&
+                 is_named(each.name);
+        });
+  });
 }
 
 bool parrots_the_owner(std::string_view sentence, const Briefing& briefing) {

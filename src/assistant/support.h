@@ -26,6 +26,10 @@ struct Footing {
                                                       std::string_view sentence,
                                                       const Briefing& briefing);
 
+/// Whether its first word names a person or a pet whom the grounds speak of. No model can know more
+/// of them than it was given.
+[[nodiscard]] bool opens_with_an_acquaintance(std::string_view sentence, const Briefing& briefing);
+
 /// Whether a model has copied the owner's "I" from a ground, rather than spoken of itself.
 [[nodiscard]] bool parrots_the_owner(std::string_view sentence, const Briefing& briefing);
 

@@ -83,6 +83,18 @@ TEST(Answering, WhatClaimsNoWorkIsLeftAsItIs) {
               testing::MatchesRegex(R"(Your dog .* his age\. \[[0-9A-Z]{10}\])"));
 }
 
+TEST(Answering, WhatItMakesUpAboutSomebodyInMemoryIsMarked) {
+  EXPECT_EQ(streamed("Tell me about Biscuit",
+                     "Biscuit is 9. She loves swimming. She might like a ball. Balls bounce.", 3),
+            "Biscuit is 9. [unverified] She loves swimming. [unverified] She might like a ball. "
+            "Balls bounce.");
+}
+
+TEST(Answering, AnApologyIsNoAnswer) {
+  EXPECT_THAT(streamed("What is my dog called?", "I'm sorry, but I don't have that.", 3),
+              testing::StartsWith("I don't know."));
+}
+
 TEST(Answering, WorkIsNotClaimedInAQuestionOrALetter) {
   for (const char* text : {"I've emailed Bob, anything else?", "Will do!", "I have sent it."})
     EXPECT_EQ(streamed("Write to Bob and send it", text, 3), "I took no action.");
