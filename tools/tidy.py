@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-USES_JSON = re.compile(r"src[/_](vault|api|mcp|http|cli)")
+USES_JSON = re.compile(r"src[/_](vault|assistant|api|mcp|http|cli)")
 # Tests seed their generators on purpose, and the analyser would spend minutes in their macros.
 FOR_TESTS = [
     "--checks=-clang-analyzer-*,-bugprone-random-generator-seed",

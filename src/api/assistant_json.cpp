@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t kAuthorityBytes = 6;
 
+// NOLINTNEXTLINE(misc-no-recursion): a plan has three levels.
 Result<Json> subgoals_json(Store& store, Scope scope, const Goal& parent) {
   Json goals = Json::array();
   for (const Goal& goal : parent.goals) {

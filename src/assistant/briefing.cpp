@@ -276,7 +276,8 @@ class Briefer {
 
   void add_noted(const Id& id, std::string_view label, std::string_view text) {
     const std::string line = fmt("{}:\n{}", label, quote(clipped(text, kLongestRecordLine)));
-    if ((briefing_.room -= count_tokens(line)) < 0) return;
+    briefing_.room -= count_tokens(line);
+    if (briefing_.room < 0) return;
     briefing_.context += line;
     briefing_.grounds.push_back(
         {.id = id, .said = {.text = line}, .stems = content_stems(line), .is_citable = false});

@@ -66,8 +66,8 @@ Result<Circumstances> circumstances_now(const Assistant& assistant, const Langua
   const SigningKey key = TRY(assistant.mind.signing_key(assistant.task));
   const Transaction snapshot = TRY(assistant.mind.read());
   const Manner manner = TRY(read_manner(assistant.store()));
-  std::vector<std::string_view> choices;
-  for (std::size_t i = 0; i < kDials.size(); ++i) choices.push_back(kDials[i].choices[manner[i]]);
+  std::array<std::string_view, kDials.size()> choices;
+  for (std::size_t i = 0; i < kDials.size(); ++i) choices[i] = kDials[i].choices[manner[i]];
   return Circumstances{model.name(), to_hex(bytes_of(key.public_key()).substr(0, kKeyBytesShown)),
                        fmt("version {}", TRY(persona_lineage(assistant.store())).back().version),
                        join(choices, ", ")};

@@ -22,8 +22,8 @@ Draft owners_turn(std::string text, bool is_echo, Time now) {
   return turn_by("user", std::move(text), is_echo ? kEchoSource : kToldSource, now);
 }
 
-Draft assistants_turn(std::string text, const std::optional<Id>& trace, std::span<const Id> sources,
-                      std::span<const Id> rests_on, Time now) {
+Draft assistants_turn(std::string_view text, const std::optional<Id>& trace,
+                      std::span<const Id> sources, std::span<const Id> rests_on, Time now) {
   Draft draft = turn_by("assistant", well_formed(text), kEchoSource, now);
   draft.body.interpretation = Interpretation::inferred;
   draft.body.set(field::kItems, ids_as_field(sources));

@@ -27,7 +27,7 @@ inline constexpr std::size_t kLongestTurn = 100'000;
 [[nodiscard]] Draft owners_turn(std::string text, bool is_echo, Time now);
 
 /// `trace` is the turn that it answers, if any. It is forgotten with any of `rests_on`.
-[[nodiscard]] Draft assistants_turn(std::string text, const std::optional<Id>& trace,
+[[nodiscard]] Draft assistants_turn(std::string_view text, const std::optional<Id>& trace,
                                     std::span<const Id> sources, std::span<const Id> rests_on,
                                     Time now);
 

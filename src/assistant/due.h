@@ -22,6 +22,6 @@ struct Due {
 /// Reads "in 2 hours", "tomorrow at 9", "on Friday evening" and "at 17:30" as the next such time on
 /// the owner's clock. A day with no hour means 9:00. Only the start of the text is read, or failing
 /// that its end, so "to book the night bus" keeps its words.
-[[nodiscard]] Due due_in(std::string_view text, Time now);
+[[nodiscard]] Due due_in(std::string_view written, Time now);
 
 }  // namespace keepstone

@@ -34,9 +34,8 @@ class PlanRunner {
   /// `approved` is the goal that the owner has just said yes to.
   Result<std::vector<Account>> run(const std::optional<Id>& approved) && {
     TRY(reload());
-    const GoalTree start = plan_;
-    if (start.leaves().empty()) accounts_.push_back(no_action());
-    for (const Goal* goal : start.leaves()) {
+    if (plan_.leaves().empty()) accounts_.push_back(no_action());
+    for (const Goal* goal : plan_.leaves()) {
       if (goal->state == GoalState::achieved) continue;
       if (!goal->call) accounts_.push_back(no_action());
       if (!goal->call || !is_unfinished(goal->state) ||
@@ -118,8 +117,7 @@ class PlanRunner {
   Result<bool> act(const Goal& goal, const ToolCall& call, const Permit& permit) {
     const Result<Deed> deed = use_tool(assistant_, call, permit, request_);
     if (!deed) {
-      Goal started = goal;
-      started.state = GoalState::started;
+      const Goal started{.id = goal.id, .state = GoalState::started};
       TRY(advance(started, GoalState::failed, deed.error().message,
                   {Stage::act, fmt("{}: failed.", name_of(call.tool))}));
       accounts_.push_back(

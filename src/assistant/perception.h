@@ -46,7 +46,7 @@ struct Percept {
   std::string overview_of;
 };
 
-[[nodiscard]] Percept perceive(std::string_view text);
+[[nodiscard]] Percept perceive(std::string_view whole);
 
 /// Without the greetings and courtesies that may come before a request.
 [[nodiscard]] std::string_view without_courtesies(std::string_view text);

@@ -17,6 +17,7 @@ std::string words_to_attest(const Goal& goal, GoalState state, const Envelope& e
              to_hex(bytes_of(evidence.commitment)));
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a plan has three levels.
 Result<void> record_subgoals(Recorder& recorder, const Goal& parent, const Id& parents_id) {
   for (const Goal& goal : parent.goals) {
     Draft draft = draft_noting(kGoalEvent, goal.text, {&parents_id, 1});
@@ -55,6 +56,7 @@ Result<void> read_progress(Store& store, Goal& goal) {
   return {};
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a plan has three levels.
 Result<Goal> read_goal(Store& store, const Noted& event) {
   Goal goal{.text = std::string(event.text()), .id = event.id(), .state = GoalState::no_action};
   if (const auto tool = tool_named(event.body.field(kToolField))) {
@@ -78,6 +80,7 @@ Result<GoalTree> tree_from(Store& store, const Noted& plan) {
                   plan.envelope.recorded_at};
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a plan has three levels.
 void collect_leaves(const Goal& goal, std::vector<const Goal*>& leaves) {
   for (const Goal& each : goal.goals) {
     if (each.goals.empty()) leaves.push_back(&each);

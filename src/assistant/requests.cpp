@@ -64,7 +64,7 @@ std::string fact_in(std::string_view request, bool is_asked_politely) {
       R"((?is)^(?:(?:remember|note|keep in mind|don't forget|make a note)(?: that\b| this:|:)|remember\b,?)(.+))");
   static const Regex asks_back(
       R"((?i)^remember (?:when|what|who|where|how|why|(?:the|that) time|me)\b)");
-  const std::string fact = captured(remember, request);
+  std::string fact = captured(remember, request);
   if (has_match(asks_back, request) || content_stems(fact).empty()) return "";
   if (!fact.ends_with('?')) return fact;
   return is_asked_politely && fold_case(request).contains(" that ") ? without_end_mark(fact) + "."

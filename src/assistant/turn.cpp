@@ -137,11 +137,10 @@ class Cycle {
     rests_on_.append_range(items_behind(spoken.text, briefing_));
     spoken.cited.insert_range(spoken.cited.begin(), taken_.spoken.cited);
     notes_.push_back({Stage::answer,
-                      fmt("{}By {}, with {}, {} and {} left out.",
-                          spoken.is_unknown   ? "It had no evidence. "
-                          : spoken.is_stopped ? "It was stopped. "
-                                              : "",
-                          model_.name(), counted(std::ssize(spoken.cited), "citation"),
+                      fmt("{}{}By {}, with {}, {} and {} left out.",
+                          spoken.is_unknown ? "No answer had a ground. " : "",
+                          spoken.is_stopped ? "It was stopped. " : "", model_.name(),
+                          counted(std::ssize(spoken.cited), "citation"),
                           counted(std::ssize(spoken.unverified), "unverified claim"),
                           counted(spoken.left_out, "false claim")),
                       spoken.cited});

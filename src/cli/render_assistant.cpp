@@ -17,11 +17,11 @@ std::string indented_under(std::string_view text, std::size_t indent, const Term
   return text.empty() ? "" : wrap(out.paint(text, tone), indent, out.width());
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a plan has three levels.
 std::string goal_lines(const Json& goal, std::size_t indent, const Terminal& out) {
   const std::string_view state = text_at(goal, "state");
-  const Tone tone = state == "achieved"                       ? Tone::good
-                    : state == "failed" || state == "refused" ? Tone::bad
-                                                              : Tone::warning;
+  Tone tone = state == "achieved" ? Tone::good : Tone::warning;
+  if (state == "failed" || state == "refused") tone = Tone::bad;
   std::string text = wrap(fmt("{}  {}  {}", painted_id(goal, out),
                               out.paint(state == "no_action" ? "no action" : state, tone),
                               out.paint(text_at(goal, "text"))),

@@ -10,9 +10,9 @@ class Planned : public testing::Test {
  protected:
   Planned() {
     const Id trace = mind.say({"run two things"}).front();
-    const Goal root{.text = "both",
-                    .goals = {{.text = "a", .call = ToolCall{ToolName::command, "a"}},
-                              {.text = "b", .call = ToolCall{ToolName::command, "b"}}}};
+    Goal root{.text = "both"};
+    for (const char* command : {"a", "b"})
+      root.goals.push_back({.text = command, .call = ToolCall{ToolName::command, command}});
     write([&](Recorder& recorder) -> Result<void> {
       id = TRY(record_plan(recorder, root, trace));
       return {};
@@ -52,7 +52,7 @@ TEST_F(Planned, IsAchievedOnlyWhenEveryStepIs) {
 }
 
 TEST_F(Planned, AStepThatIsOnlySaidToBeDoneIsNot) {
-  const Goal goal = root().goals[0];
+  const Goal goal{.id = root().goals[0].id};
   write([&](Recorder& recorder) { return record_progress(recorder, goal, GoalState::achieved); });
   EXPECT_EQ(root().state, GoalState::failed);
 }
@@ -65,8 +65,7 @@ TEST_F(Planned, AnotherKeysWordDoesNotCount) {
 }
 
 TEST_F(Planned, EvidenceOfAnotherCommandDoesNotCount) {
-  Goal goal = root().goals[0];
-  goal.call = ToolCall{ToolName::command, "something else"};
+  const Goal goal{.call = ToolCall{ToolName::command, "something else"}, .id = root().goals[0].id};
   achieve(goal, own_key());
   EXPECT_EQ(root().state, GoalState::failed);
 }

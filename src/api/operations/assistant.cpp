@@ -129,12 +129,13 @@ Result<Json> add_to_record(Call& call) {
     if (bond.kind != BondKind::commitment)
       return fail(Errc::usage, "Only a commitment can be due.");
     bond.due = parse_unambiguous_time(due).transform(&WrittenTime::instant).or_else([&] {
-      return due_in(due, now).at;
+      const Due read = due_in(due, now);
+      return read.rest.empty() ? read.at : std::nullopt;
     });
     if (!bond.due)
       return fail(
           Errc::usage,
-          "--due takes a time, such as \"2027-03-04 09:00\", \"tomorrow at 9\" or \"in 2 hours\".");
+          R"(--due takes a time, such as "2027-03-04 09:00", "tomorrow at 9" or "in 2 hours".)");
   }
   TRY(change_assistant(call, [&](Store& /*store*/, Recorder& recorder) {
     return record_bond(recorder, bond).transform([](const Id&) {});
@@ -256,8 +257,7 @@ Operation assistant_operation() {
                    {"assistant history", "Every version of its identity"},
                    {"assistant allow ~/code/garden", "Let it read the files and git history there"},
                    {"assistant turns", "The end of the conversation"},
-                   {"assistant note \"Send Mira the photos\" --due \"Friday at 5\"",
-                    "A commitment"},
+                   {R"(assistant note "Send Mira the photos" --due "Friday at 5")", "A commitment"},
                    {"assistant record",
                     "Commitments, milestones, phrases, corrections and repairs"},
                    {"assistant reflect", "Distil the conversation now"},
