@@ -3,6 +3,7 @@
 import re
 import shutil
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -175,6 +176,26 @@ def test_a_command_waits_through_a_restart_and_runs_only_when_approved(home, mod
     app.says("Plan Declined", app.main)
     plans = home.run("plan", "list", "--all")["plans"]
     assert sorted(plan["state"] for plan in plans) == ["achieved", "declined"]
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="Commands need bubblewrap")
+def test_a_plan_cut_off_by_a_crash_can_be_resumed_and_cancelled(home, model, start):
+    began = home.write("work/notes.txt", "").with_name("began")
+    home.run("assistant", "allow", began.parent)
+    (goal,) = home.run("chat", "run `touch began; sleep 60`")["plan"]["goals"]
+    with home.start("plan", "approve", goal["id"]) as process:
+        while not began.exists():
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.kill()
+    app = start()
+    app.open("chat")
+    plan = app.main.get_by_role("region", name="Unfinished plan")
+    app.press("Resume", plan)
+    expect(plan.get_by_role("button", name="Approve")).to_be_visible()
+    app.press("Cancel the plan", plan)
+    expect(plan).to_have_count(0)
+    assert [plan["state"] for plan in home.run("plan", "list", "--all")["plans"]] == ["cancelled"]
 
 
 def test_earlier_turns_load_and_a_reminder_arrives_by_itself(home, model, start):
