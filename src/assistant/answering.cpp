@@ -1,5 +1,6 @@
 #include "assistant/answering.h"
 
+#include "assistant/answer_prompt.h"
 #include "assistant/claims.h"
 #include "assistant/support.h"
 

@@ -56,7 +56,4 @@ struct Briefing {
 [[nodiscard]] Result<Briefing> gather_briefing(const Assistant& assistant, std::string_view text,
                                                Percept& percept, bool with_history);
 
-/// For the free text of an answer.
-[[nodiscard]] Prompt answer_prompt(const Briefing& briefing, const Percept& percept, Time now);
-
 }  // namespace keepstone

@@ -124,7 +124,7 @@ std::string_view without_lead_in(std::string_view sentence) {
 
 std::string without_citations(std::string_view sentence) {
   static const Regex citation(
-      R"( ?\[(?:(?i:id|source):? ?)?(?:(?:(?:[0-9A-HJKMNP-TV-Z]{26}|[0-9A-HJKMNP-TV-Z]{9,11})(?:, ?)?)+|(?i:unverified))\](?: (?:\d{4}-\d\d-\d\d|undated) (?:user|assistant|fact|document|message|page|tool)\b)?|</?keepstone[^>]*>|^\s*\d{4}-\d\d-\d\d (?:user|assistant|fact|document|message|page|tool)\b[a-z', ]*$)");
+      R"( ?\[(?:(?i:id|source):? ?)?(?:(?:(?:[0-9A-HJKMNP-TV-Z]{26}|[0-9A-HJKMNP-TV-Z]{9,11})(?:, ?)?)+|(?i:unverified))\]|</?keepstone[^>]*>)");
   std::string kept(sentence);
   for (const ByteRange range : citation.find_all(sentence) | std::views::reverse)
     kept.erase(range.begin, range.end - range.begin);
