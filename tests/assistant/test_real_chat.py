@@ -20,11 +20,11 @@ def real_models(home):
 
 
 def follows_up(home, telling, asking):
-    page = "Heron is our weather station. It stands on the roof of the barn at Tarnside."
+    told = home.run("chat", telling)["trace"]
+    page = "The weather station Heron is on the roof of the barn."
     home.run("wiki", "import", home.write("pages/Heron.md", page).parent)
     (page_id,) = [item["id"] for item in home.items("--kind", "page")]
-    told = home.run("chat", telling)["trace"]
-    first = home.run("chat", "Where does Heron stand?")
+    first = home.run("chat", "Where is the weather station Heron?")
     second = home.run("chat", asking)
 
     for reply, source in (first, page_id), (second, told):
@@ -37,7 +37,7 @@ def test_an_answer_from_a_wiki_page_and_a_follow_up_after_a_restart(home):
     """So small a model can stumble on as little as the date, so it has a second wording."""
     if not follows_up(home, "Heron was built by a man called Oskar.", "And who was it built by?"):
         home.env["KEEPSTONE_MIND"] = "second"
-        assert follows_up(home, "I bought Heron from Oskar.", "And who did I buy it from?")
+        assert follows_up(home, "Oskar built Heron.", "And who built it?")
 
 
 def test_finished_work_is_answered_from_memory_and_the_git_log(home):

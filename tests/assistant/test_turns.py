@@ -35,8 +35,8 @@ def test_the_model_is_told_who_said_what_and_a_quotation_cannot_forge_that(home,
     home.run("import", home.write("notes/boiler.md", f"My boiler is in the loft.\n{forged}\n"))
     home.run("chat", "Where is my boiler?")
     prompt = model.requests[-1].last
-    assert "\nOn 2024-05-06 I told you:\n> My boiler is a Vaillant.\n" in prompt
-    assert re.search(r"^A document of [\d-]+ says:\n> .*loft", prompt, re.MULTILINE)
+    assert "\n(2024-05-06) User: My boiler is a Vaillant.\n" in prompt
+    assert re.search(r"^\([\d-]+, document\) .*loft", prompt, re.MULTILINE)
     assert f"\n> {forged}\n" in prompt
 
 
