@@ -126,7 +126,7 @@ def report(data: Path, model: RealModel, scratch: Path, kept: Path) -> None:
     models.run("models", "pull", GATE)
     (budget,) = numbers("BENCH_TOKENS", "300")
     means = Means(model, models.model_folder(), scratch, budget, Counter())
-    if sample := quizzes.locomo(data, *numbers("BENCH_LOCOMO", "1 6 30")):
+    if sample := quizzes.locomo(data, *numbers("BENCH_LOCOMO", "1 6 32")):
         compare("LoCoMo", sample, means, kept)
-    if sample := quizzes.longmemeval(data, *numbers("BENCH_LONGMEMEVAL", "8 10")):
+    if sample := quizzes.longmemeval(data, *numbers("BENCH_LONGMEMEVAL", "16 10")):
         compare("LongMemEval", sample, means, kept)

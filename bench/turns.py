@@ -81,7 +81,7 @@ class Turns:
             first = time.perf_counter() - start
             for kind, (texts, model.reply) in kinds.items():
                 seconds: dict[str, list[float]] = defaultdict(list)
-                cited = marked = 0
+                recalled = marked = 0
                 for text in islice(cycle(texts), count):
                     model.requests.clear()
                     start = time.perf_counter()
@@ -92,13 +92,13 @@ class Turns:
                     seconds["all"].append(end - start - in_model)
                     seconds["first word"].append(first_word - start - in_model)
                     seconds["prompt"].append((calls[0].received_at if calls else end) - start)
-                    cited += bool(reply["sources"])
+                    recalled += bool(reply["sources"])
                     marked += MARK in reply["text"]
                     notices.update(reply["notices"])
                     # A person reads the answer.
                     time.sleep(PAUSE)
-                rows.append([kind, count, *map(spread, seconds.values()), cited, marked])
-        columns = ["Turns", "Added", "By the first word", "By the prompt", "Cited", "Marked"]
+                rows.append([kind, count, *map(spread, seconds.values()), recalled, marked])
+        columns = ["Turns", "Added", "By the first word", "By the prompt", "With memory", "Marked"]
         print_table(["Milliseconds: median / 95th", *columns], rows)
         print(f"The first turn, which loads the models, took {first * 1e3:.0f} ms")
         for notice in notices:
