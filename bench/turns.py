@@ -47,11 +47,12 @@ def turn_count(default: int) -> int:
 
 
 def held_by(process: int) -> tuple[float, int, int]:
-    """Resident megabytes, threads and descriptors."""
+    """Megabytes, threads and descriptors. The system takes back mapped files' pages at will, which
+    could hide a leak, so those are left out."""
     lines = Path(f"/proc/{process}/status").read_text().splitlines()
     status = dict(line.split(":", 1) for line in lines)
     descriptors = len(os.listdir(f"/proc/{process}/fd"))
-    return int(status["VmRSS"].split()[0]) / 1000, int(status["Threads"]), descriptors
+    return int(status["RssAnon"].split()[0]) / 1000, int(status["Threads"]), descriptors
 
 
 class Turns:
@@ -139,7 +140,7 @@ class Turns:
                 time.sleep(0.5)
                 held.append(held_by(chat.process.pid))
                 rows.append([first + each, f"{held[-1][0]:.1f}", *held[-1][1:], spread(seconds)])
-        heading = ["After turn", "Resident MB", "Threads", "Descriptors", "Ms: median / 95th"]
+        heading = ["After turn", "Anonymous MB", "Threads", "Descriptors", "Ms: median / 95th"]
         print_table(heading, rows)
         (memory, *counts), (last_memory, *last_counts) = held[1], held[-1]
         if last_memory > 1.1 * memory or any(map(int.__gt__, last_counts, counts)):
