@@ -30,9 +30,7 @@ std::string as_notes(std::string_view context) {
     const std::string_view line(part);
     if (has_match(frame, line)) continue;
     if (line.starts_with('[')) {
-      label = line;
-      for (const ByteRange range : ids.find_all(line) | std::views::reverse)
-        label.erase(range.begin, range.end - range.begin);
+      label = without_matches(ids, line);
     } else if (!label.empty() && line.starts_with("> ")) {
       notes += as_a_note(std::exchange(label, {}), line.substr(2)) + "\n";
     } else {

@@ -125,10 +125,7 @@ std::string_view without_lead_in(std::string_view sentence) {
 std::string without_citations(std::string_view sentence) {
   static const Regex citation(
       R"( ?\[(?:(?i:id|source):? ?)?(?:(?:(?:[0-9A-HJKMNP-TV-Z]{26}|[0-9A-HJKMNP-TV-Z]{9,11})(?:, ?)?)+|(?i:unverified))\]|</?keepstone[^>]*>)");
-  std::string kept(sentence);
-  for (const ByteRange range : citation.find_all(sentence) | std::views::reverse)
-    kept.erase(range.begin, range.end - range.begin);
-  return kept;
+  return without_matches(citation, sentence);
 }
 
 std::size_t safe_start_of(std::string_view unfinished) {

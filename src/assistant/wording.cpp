@@ -110,4 +110,11 @@ std::string clipped(std::string_view text, std::size_t most) {
   return line + "…";
 }
 
+std::string without_matches(const Regex& pattern, std::string_view text) {
+  std::string kept(text);
+  for (const ByteRange range : pattern.find_all(text) | std::views::reverse)
+    kept.erase(range.begin, range.end - range.begin);
+  return kept;
+}
+
 }  // namespace keepstone

@@ -27,4 +27,6 @@ using Stems = std::set<std::string, std::less<>>;
   return pattern.find(text).has_value();
 }
 
+[[nodiscard]] std::string without_matches(const Regex& pattern, std::string_view text);
+
 }  // namespace keepstone

@@ -2,10 +2,10 @@
 
 import os
 import socket
-import time
 from pathlib import Path
 
 import pytest
+from crashing import crash_during_a_command
 from scenario_runner import has_sandbox
 
 needs_sandbox = pytest.mark.skipif(not has_sandbox(), reason="bubblewrap cannot run here")
@@ -55,12 +55,7 @@ def test_a_plan_waits_across_restarts_and_one_yes_runs_one_command_once(home, wo
 
 @needs_sandbox
 def test_a_command_cut_off_by_a_crash_is_not_achieved_and_needs_a_new_yes(home, work):
-    goal = waiting_goal(home, "run `touch began; sleep 60`")
-    with home.start("plan", "approve", goal) as process:
-        while not (work / "began").exists():
-            assert process.poll() is None
-            time.sleep(0.02)
-        process.kill()
+    goal = crash_during_a_command(home, work)
     assert home.run("plan")["plans"][0]["state"] == "started"
     assert home.run("plan", "resume", goal)["plans"][0]["state"] == "waiting"
 

@@ -3,17 +3,18 @@
 import re
 import shutil
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from app import PHONE
+from crashing import crash_during_a_command
 from playwright.sync_api import expect
 from program import PROGRAM, as_lines
 from scripted_chat import Failure, scripted_chat
 
 MARKUP = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
 DOG = "My dog is called Biscuit."
+needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="Commands need bubblewrap")
 
 
 @pytest.fixture
@@ -155,7 +156,7 @@ def test_a_model_can_make_nothing_live(home, model, start):
     assert app.page.evaluate("window.ran") is None
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="Commands need bubblewrap")
+@needs_bubblewrap
 def test_a_command_waits_through_a_restart_and_runs_only_when_approved(home, model, start):
     home.run("chat", "run `echo $((6 * 7))`")
     app = start(**PHONE, color_scheme="dark")
@@ -178,16 +179,11 @@ def test_a_command_waits_through_a_restart_and_runs_only_when_approved(home, mod
     assert sorted(plan["state"] for plan in plans) == ["achieved", "declined"]
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="Commands need bubblewrap")
+@needs_bubblewrap
 def test_a_plan_cut_off_by_a_crash_can_be_resumed_and_cancelled(home, model, start):
-    began = home.write("work/notes.txt", "").with_name("began")
-    home.run("assistant", "allow", began.parent)
-    (goal,) = home.run("chat", "run `touch began; sleep 60`")["plan"]["goals"]
-    with home.start("plan", "approve", goal["id"]) as process:
-        while not began.exists():
-            assert process.poll() is None
-            time.sleep(0.02)
-        process.kill()
+    folder = home.write("work/notes.txt", "").parent
+    home.run("assistant", "allow", folder)
+    crash_during_a_command(home, folder)
     app = start()
     app.open("chat")
     plan = app.main.get_by_role("region", name="Unfinished plan")
