@@ -51,6 +51,9 @@ set_source_files_properties(src/harvest/readers/pdf.cpp PROPERTIES
   COMPILE_DEFINITIONS KEEPSTONE_PDFTOTEXT="${pdftotext}" SKIP_PRECOMPILE_HEADERS ON
   SKIP_UNITY_BUILD_INCLUSION ON)
 
+# It reads WebSocket frames from a stream that cpp-httplib keeps private.
+set_source_files_properties(src/http/listener.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
+
 function(keepstone_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE keepstone-core)

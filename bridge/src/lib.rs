@@ -1,6 +1,7 @@
 //! C entry points to Rust-only libraries. `keepstone_bridge.h` is the contract.
 
 mod sealing;
+mod shared_text;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
@@ -27,6 +28,16 @@ unsafe fn bytes<'a>(start: *const u8, length: usize) -> &'a [u8] {
     } else {
         unsafe { slice::from_raw_parts(start, length) }
     }
+}
+
+fn owned(work: impl FnOnce() -> Option<Vec<u8>>) -> *mut Vec<u8> {
+    guarded(work).map_or(ptr::null_mut(), |made| Box::into_raw(Box::new(made)))
+}
+
+/// # Safety
+/// `range` must be readable.
+unsafe fn text<'a>(range: &Bytes) -> Option<&'a str> {
+    str::from_utf8(unsafe { bytes(range.start, range.length) }).ok()
 }
 
 /// # Safety

@@ -1,26 +1,16 @@
 //! The age file format, for backups.
 
 use std::io::{Read, Write};
-use std::{iter, ptr, slice, str};
+use std::{iter, slice};
 
 use age::secrecy::SecretString;
 use age::{Decryptor, Encryptor, Identity, Recipient, scrypt, x25519};
 use bech32::{Bech32, Hrp};
 
-use crate::{Bytes, bytes, guarded};
+use crate::{Bytes, bytes, owned, text};
 
 /// What stock age accepts: four gigabytes of memory.
 const MOST_WORK: u8 = 22;
-
-fn owned(work: impl FnOnce() -> Option<Vec<u8>>) -> *mut Vec<u8> {
-    guarded(work).map_or(ptr::null_mut(), |made| Box::into_raw(Box::new(made)))
-}
-
-/// # Safety
-/// `range` must be readable.
-unsafe fn text<'a>(range: &Bytes) -> Option<&'a str> {
-    str::from_utf8(unsafe { bytes(range.start, range.length) }).ok()
-}
 
 fn seal<'a>(recipients: impl Iterator<Item = &'a dyn Recipient>, plain: &[u8]) -> Option<Vec<u8>> {
     let room = Vec::with_capacity(plain.len() + plain.len() / 1024 + 1024);

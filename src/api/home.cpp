@@ -3,7 +3,9 @@
 #include <set>
 
 #include "access/audit_chain.h"
+#include "api/session.h"
 #include "base/text.h"
+#include "live/rooms.h"
 #include "models/chat_model.h"
 
 namespace keepstone {
@@ -24,6 +26,15 @@ Result<Settings> load_settings(const Path& file) {
   return settings;
 }
 
+Result<void> read_for_rooms(Home& home, const std::string& name,
+                            const std::function<Result<void>(Store&)>& work) {
+  Task quiet;
+  Session session(home, name, Lane::reading);
+  Mind& mind = *TRY(session.existing_mind(quiet));
+  const Transaction snapshot = TRY(mind.read());
+  return work(mind.store());
+}
+
 }  // namespace
 
 Home::Home(Path path, Effects effects, Result<Settings> settings, Path models, bool offline)
@@ -38,7 +49,9 @@ Home::Home(Path path, Effects effects, Result<Settings> settings, Path models, b
       entailer_(model_store_, settings_, offline_),
       chat_model_(std::make_unique<ChatModel>([this] { return load_settings(settings_file()); },
                                               network(), effects_)),
-      minds_(static_cast<std::size_t>(settings_.open_minds)) {}
+      minds_(static_cast<std::size_t>(settings_.open_minds)),
+      rooms_(std::make_unique<Rooms>(std::bind_front(read_for_rooms, std::ref(*this)),
+                                     settings_.my_name, effects_)) {}
 
 Home::~Home() { std::ignore = audit_.flush(); }
 

@@ -14,6 +14,7 @@
 namespace keepstone {
 
 class ChatModel;
+class Rooms;
 
 /// What is absent comes from the environment, then from the defaults.
 struct HomeOptions {
@@ -50,6 +51,7 @@ class Home {
   [[nodiscard]] Registry& registry() { return registry_; }
   [[nodiscard]] Audit& audit() { return audit_; }
   [[nodiscard]] MindCache& minds() { return minds_; }
+  [[nodiscard]] Rooms& rooms() { return *rooms_; }
 
   /// Of the minds that exist, in order.
   [[nodiscard]] std::vector<std::string> mind_names() const;
@@ -81,6 +83,7 @@ class Home {
   Audit audit_{registry_, [this] { return is_in_use(); }};
   std::atomic<Time> next_pruning_ = 0;
   MindCache minds_;
+  std::unique_ptr<Rooms> rooms_;
 };
 
 }  // namespace keepstone

@@ -19,6 +19,7 @@ using Outcome = httplib::Server::HandlerResponse;
 // All are started at once: the library's growing pool can leave a new connection waiting behind an
 // idle one.
 constexpr std::size_t kThreads = 256;
+constexpr std::size_t kMostSocketBytes = std::size_t{16} << 20;
 constexpr const char* kAdmission = "admission";
 
 HttpRequest head_of(const httplib::Request& from) {
@@ -137,6 +138,65 @@ Outcome explain(const httplib::Request& /*request*/, httplib::Response& response
   return Outcome::Handled;
 }
 
+/// The library's own `read` cannot time out and go on, and a second thread could not share TLS
+/// with it. So this reads the frames, from a stream that the library keeps private.
+class LibrarySocket final : public WebSocket {
+ public:
+  explicit LibrarySocket(httplib::ws::WebSocket& socket) : socket_(socket), stream_(socket.strm_) {
+    stream_.set_read_timeout(10, 0);
+  }
+
+  Heard receive(std::string& message, std::chrono::milliseconds patience) override {
+    using httplib::ws::Opcode;
+    const auto microseconds = std::chrono::microseconds(patience).count();
+    if (!stream_.is_readable() &&
+        httplib::detail::select_read(stream_.socket(), 0, microseconds) == 0) {
+      return Heard::nothing;
+    }
+    Opcode opcode{};
+    std::string frame;
+    bool is_last = false;
+    if (!httplib::ws::impl::read_websocket_frame(stream_, opcode, frame, is_last, true,
+                                                 kMostSocketBytes - begun_.size())) {
+      return Heard::end;
+    }
+    if (opcode == Opcode::Ping) socket_.send_frame(Opcode::Pong, frame.data(), frame.size());
+    if (opcode == Opcode::Ping || opcode == Opcode::Pong) return Heard::nothing;
+    if (opcode == Opcode::Close) socket_.send_frame(Opcode::Close, frame.data(), frame.size());
+    if (opcode == Opcode::Text) socket_.close(httplib::ws::CloseStatus::UnsupportedData);
+    if (opcode != Opcode::Binary && opcode != Opcode::Continuation) return Heard::end;
+    begun_ += frame;
+    if (!is_last) return Heard::nothing;
+    message = std::exchange(begun_, {});
+    return Heard::message;
+  }
+
+  bool send(std::string_view message) override {
+    return socket_.send(message.data(), message.size());
+  }
+
+  void close(std::uint16_t code, const std::string& reason) override {
+    socket_.close(static_cast<httplib::ws::CloseStatus>(code), reason);
+  }
+
+ private:
+  httplib::ws::WebSocket& socket_;
+  httplib::Stream& stream_;
+  std::string begun_;
+};
+
+/// From a request's admission to its WebSocket, to which the library passes nothing of ours.
+thread_local std::function<void(WebSocket&)> admitted_socket;
+
+void run_admitted_socket(const httplib::Request& /*request*/, httplib::ws::WebSocket& opened) {
+  try {
+    LibrarySocket socket(opened);
+    if (const auto converse = std::exchange(admitted_socket, nullptr)) converse(socket);
+  } catch (const std::exception& thrown) {
+    log_fault(error_for(thrown).message);
+  }
+}
+
 class LibraryListener final : public Listener {
  public:
   LibraryListener(std::unique_ptr<httplib::Server> server, Admit admit)
@@ -185,6 +245,7 @@ class LibraryListener final : public Listener {
     server_->set_keep_alive_timeout(20);
     server_->set_read_timeout(10);
     server_->set_write_timeout(10);
+    server_->set_websocket_ping_interval(0);
     server_->set_payload_max_length(2 * kMostBodyBytes);
     server_->set_default_headers({{"Cache-Control", "no-store"},
                                   {"X-Content-Type-Options", "nosniff"},
@@ -200,6 +261,8 @@ class LibraryListener final : public Listener {
     server_->set_pre_routing_handler([this](const auto& request, auto& response) {
       return answer_early(request, response) ? Outcome::Handled : Outcome::Unhandled;
     });
+    server_->WebSocket(".*", run_admitted_socket,
+                       [](const auto& /*offered*/) { return std::string(WebSocket::kProtocol); });
     server_->Post(".*", [](const httplib::Request& request, httplib::Response& response,
                            const httplib::ContentReader& reader) {
       const Admission& admission = *response.user_data.get<Admission>(kAdmission);
@@ -215,8 +278,15 @@ class LibraryListener final : public Listener {
     response.user_data.set(kAdmission, admit_(head_of(request)));
     simplify(request);
     const Admission& admission = *response.user_data.get<Admission>(kAdmission);
+    admitted_socket = nullptr;
     if (admission.most_bytes > 0) return false;
-    send(admission.answer(std::string()), response);
+    HttpReply reply = admission.answer(std::string());
+    if (reply.socket && httplib::detail::is_websocket_upgrade(request)) {
+      admitted_socket = std::move(reply.socket);
+      return false;
+    }
+    if (reply.socket) reply = error_reply({Errc::usage, "This path takes a WebSocket."});
+    send(std::move(reply), response);
     return true;
   }
 

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include <ranges>
+
 #include "base/text.h"
 
 namespace keepstone {
@@ -11,7 +13,17 @@ std::optional<std::string> HttpRequest::header(std::string_view name) const {
   return found == headers.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<std::string> HttpRequest::socket_option(std::string_view key) const {
+  const std::string offered = header("Sec-WebSocket-Protocol").value_or("");
+  for (const auto part : std::views::split(offered, ',')) {
+    const std::string_view offer = trim(std::string_view(part));
+    if (offer.starts_with(fmt("{}.", key))) return std::string(offer.substr(key.size() + 1));
+  }
+  return std::nullopt;
+}
+
 std::string HttpRequest::bearer_token() const {
+  if (std::optional<std::string> token = socket_option("bearer")) return std::move(*token);
   constexpr std::string_view kScheme = "bearer ";
   const std::string value = header("Authorization").value_or("");
   if (!is_ascii(value) || fold_case(value.substr(0, kScheme.size())) != kScheme) return {};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "http/web_socket.h"
 
 namespace keepstone {
 
@@ -23,6 +24,8 @@ struct HttpRequest {
   std::function<bool()> client_is_gone;
 
   [[nodiscard]] std::optional<std::string> header(std::string_view name) const;
+  /// The value in the subprotocol `KEY.VALUE`, of a request for a WebSocket.
+  [[nodiscard]] std::optional<std::string> socket_option(std::string_view key) const;
   /// Empty if there is none.
   [[nodiscard]] std::string bearer_token() const;
 };
@@ -37,6 +40,8 @@ struct HttpReply {
   std::vector<std::pair<std::string, std::string>> headers;
   /// In place of `body`. False breaks the connection, so that the client knows the reply was cut.
   std::function<bool(const SendBytes&)> stream;
+  /// In place of all else, if the request asks for a WebSocket. It closes when this returns.
+  std::function<void(WebSocket&)> socket;
 };
 
 [[nodiscard]] int status_for(Errc code);

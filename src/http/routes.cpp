@@ -3,6 +3,7 @@
 #include "http/app.h"
 #include "http/changes.h"
 #include "http/exchange.h"
+#include "http/live_editing.h"
 #include "http/openapi.h"
 #include "http/sign_in.h"
 #include "mcp/streamable_http.h"
@@ -95,6 +96,10 @@ void Router::add_routes_of_the_owner() {
     const Result<Json> input = input_in(body);
     return reply_for(input ? answer_changes(home_, *input) : input);
   };
+  const auto live = [this](Asked asked, Sent) {
+    return answer_live_editing(home_, asked.request, is_closed_);
+  };
+  routes_["/live"]["GET"] = {Door::owner, 0, live};
   routes_["/signin"]["POST"] = {Door::open, kSmallBodyBytes, sign_in};
   routes_["/signout"]["POST"] = {Door::owner, kSmallBodyBytes, sign_out};
   routes_["/work"]["GET"] = {Door::owner, 0, work};

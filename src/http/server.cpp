@@ -10,6 +10,7 @@
 #include "api/server_address.h"
 #include "api/tick.h"
 #include "base/text.h"
+#include "http/live_editing.h"
 #include "http/router.h"
 
 namespace keepstone {
@@ -143,6 +144,7 @@ Result<void> serve(Home& home, const ServerOptions& options,
     const Background hooks([&](const auto& ending) { return serve_hooks(home, ending); });
     const Background warming([&](const auto& ending) { return warm_model(home, ending); });
     const Background nightly([&](const auto& ending) { return consolidate_nightly(home, ending); });
+    const Background rooms([&](const auto& ending) { return tend_rooms(home, ending); });
     const Background tick(
         [&](const auto& ending) { return keep_ticking(home, ending, log_fault); });
     on_listening(listening);

@@ -97,7 +97,11 @@ class Editor {
     ledger.use(&recorder);
     const Origin origin =
         old == nullptr ? own_page_origin(store_, result_.name) : old->envelope.origin;
-    TRY(record_own_page(ledger, origin, TRY(ledger.with_origin(origin)), std::move(body)));
+    // After a sync, the version that was shown need not be the last to have arrived.
+    const Earlier earlier =
+        old == nullptr ? TRY(ledger.with_origin(origin))
+                       : Earlier{.kept = Event{old->row.position, old->envelope, old->body}};
+    TRY(record_own_page(ledger, origin, earlier, std::move(body)));
     return {};
   }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "base/text.h"
 #include "memory/layouts.h"
 #include "memory/selection.h"
+#include "wiki/markup.h"
 
 namespace keepstone {
 namespace {
@@ -15,6 +17,7 @@ constexpr std::string_view kPartField = "part";
 constexpr std::string_view kPluralField = "plural";
 constexpr std::string_view kRetiredField = "retired";
 constexpr std::string_view kSectionsField = "sections";
+constexpr std::string_view kTurnsField = "turns";
 
 std::size_t place_in(std::string_view digits) {
   return static_cast<std::size_t>(std::max<std::int64_t>(parse_integer(digits).value_or(0), 0));
@@ -41,6 +44,50 @@ std::vector<PageSection> parse_sections(std::string_view text, const std::vector
     }
   }
   return sections;
+}
+
+/// An odd count means struck.
+std::string turns_text(const PageLayout& layout) {
+  std::map<Id, std::int64_t> turns = layout.turns;
+  const std::set<Id> struck(std::from_range, layout.struck);
+  for (const Id& id : struck) turns.try_emplace(id, 0);
+  std::vector<std::string> lines;
+  for (const auto& [id, count] : turns) {
+    const bool is_unchanged = (count % 2 == 1) == struck.contains(id);
+    lines.push_back(fmt("{} {}", id.text(), is_unchanged ? count : count + 1));
+  }
+  return join(lines, "\n");
+}
+
+void take_higher_turns(const Body& version, PageLayout& layout) {
+  for (const std::string_view line : lines_of(version.field(kTurnsField))) {
+    const std::optional<Id> id = Id::parse(line.substr(0, Id::kTextLength));
+    if (!id) continue;
+    const std::int64_t count = parse_integer(trim(line.substr(Id::kTextLength))).value_or(0);
+    if (count <= layout.turns[*id] || count == INT64_MAX) continue;
+    layout.turns[*id] = count;
+    if (count % 2 == 0) {
+      std::erase(layout.struck, *id);
+    } else if (!std::ranges::contains(layout.struck, *id)) {
+      layout.struck.push_back(*id);
+    }
+  }
+}
+
+/// Each writer carries its own strikes forward, so its last version before this one has them all.
+Result<void> take_other_writers_turns(Store& store, Position position, PageLayout& layout) {
+  for (const Position other : TRY(store.db.integers(
+           "SELECT position FROM (SELECT other.position, max(other.clock)"
+           " FROM layouts own JOIN layouts other USING (page)"
+           " WHERE own.position = ? AND other.writer != own.writer"
+           " AND (other.clock, other.writer) < (own.clock, own.writer) GROUP BY other.writer)",
+           {position}))) {
+    Result<Event> read = store.log.read(other);
+    if (!read && read.error().code == Errc::corrupt) continue;
+    const Event event = TRY(std::move(read));
+    if (event.body) take_higher_turns(*event.body, layout);
+  }
+  return {};
 }
 
 }  // namespace
@@ -73,6 +120,7 @@ Draft draft_of(const PageLayout& layout, std::string_view run) {
   body.set(field::kRun, std::string(run));
   body.set(kSortField, std::string(kPageSortNames[std::to_underlying(layout.sort)]));
   body.set(kSectionsField, join(lines, "\n"));
+  body.set(kTurnsField, turns_text(layout));
   if (layout.part > 0) body.set(kPartField, std::to_string(layout.part));
   if (layout.is_plural) body.set(kPluralField, "1");
   if (layout.is_retired) body.set(kRetiredField, "1");
@@ -87,7 +135,7 @@ Result<std::optional<PageLayout>> read_layout(Store& store, Position position) {
   const Body& body = *event.body;
   const auto* sort = std::ranges::find(kPageSortNames, body.field(kSortField));
   if (sort == kPageSortNames.end()) return std::nullopt;
-  return PageLayout{
+  PageLayout layout{
       parse_integer(body.field(field::kPage)).value_or(0),
       static_cast<PageSort>(sort - kPageSortNames.begin()),
       parse_integer(body.field(kPartField)).value_or(0),
@@ -95,6 +143,10 @@ Result<std::optional<PageLayout>> read_layout(Store& store, Position position) {
       !body.field(kRetiredField).empty(),
       parse_sections(body.field(kSectionsField), event.envelope.targets(RefType::shows)),
       event.envelope.targets(RefType::strikes)};
+  for (const Id& id : layout.struck) layout.turns[id] = 1;
+  take_higher_turns(body, layout);
+  TRY(take_other_writers_turns(store, position, layout));
+  return layout;
 }
 
 Result<std::optional<PageLayout>> newest_layout(Store& store, Tag page) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,9 @@ struct PageLayout {
   std::vector<PageSection> sections;
   /// Entries that the owner has removed, now or in an earlier version.
   std::vector<Id> struck;
+  /// How often each entry had been struck or restored when the layout was read. Carry it into the
+  /// next version: between devices that disagree, the higher count holds.
+  std::map<Id, std::int64_t> turns;
 
   [[nodiscard]] std::vector<Id> shown() const;
 
@@ -80,7 +84,8 @@ struct PageLayout {
 /// `run` is empty for the owner's edit.
 [[nodiscard]] Draft draft_of(const PageLayout& layout, std::string_view run);
 
-/// Nothing if it is erased or damaged, or of a sort that this program does not know.
+/// With what the owner struck and restored in other devices' earlier versions. Nothing if it is
+/// erased or damaged, or of a sort that this program does not know.
 [[nodiscard]] Result<std::optional<PageLayout>> read_layout(Store& store, Position position);
 [[nodiscard]] Result<std::optional<PageLayout>> newest_layout(Store& store, Tag page);
 

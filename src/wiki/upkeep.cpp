@@ -120,7 +120,8 @@ class Rewriter {
                       .part = page.part,
                       .is_plural = page.is_plural,
                       .sections = std::move(page.sections),
-                      .struck = before.struck};
+                      .struck = before.struck,
+                      .turns = before.turns};
     std::erase_if(page.chief,
                   [&](const Id& id) { return std::ranges::contains(before.struck, id); });
     const PageSort sort = page.subject.sort;
@@ -185,7 +186,10 @@ class Rewriter {
     PageLayout& layout = rewrite.layout;
     if (!TRY(shows_anything(layout))) return {};
     const std::optional<PageLayout> newest = TRY(newest_layout(store_, layout.page));
-    if (newest) layout.struck = newest->struck;
+    if (newest) {
+      layout.struck = newest->struck;
+      layout.turns = newest->turns;
+    }
     for (const Tag tag : rewrite.tags | std::views::drop(1)) {
       const std::optional<PageLayout> alias = TRY(newest_layout(store_, tag));
       if (!alias || (alias->is_retired && newest && !newest->is_retired)) continue;

@@ -179,7 +179,8 @@ Result<std::vector<PageVersion>> Wiki::versions_of(const WikiPage& page) const {
   }
   if (page.own) {
     for (const Position position : TRY(store_->log.with_origin(page.own->envelope.origin))) {
-      if (TRY(items_.at(position))) changes.push_back(position);
+      if (position <= page.own->row.position && TRY(items_.at(position)))
+        changes.push_back(position);
     }
   }
   std::ranges::sort(changes);

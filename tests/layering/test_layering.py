@@ -12,6 +12,7 @@ ROWS = [
     {"memory", "gate"},
     {"recall", "harvest", "facts", "senses"},
     {"wiki"},
+    {"live"},
     {"consolidate", "vault", "sync", "access", "setup"},
     {"assistant"},
     {"api"},

@@ -139,7 +139,6 @@ def test_a_page_that_changed_meanwhile_keeps_what_was_typed(app, lived_in):
     app.follow("Edit")
     app.main.get_by_role("textbox").fill("Mine.")
     lived_in.run("wiki", "edit", "Trip plans", "--text", "From the terminal.")
-    app.press("Save")
-    app.says("The page has changed since you began")
-    expect(app.main.get_by_role("textbox")).to_have_text("Mine.")
+    app.says("From the terminal", app.main.get_by_role("textbox"))
+    app.says("Mine", app.main.get_by_role("textbox"))
     assert lived_in.run("wiki", "show", "Trip plans")["markdown"] == "From the terminal."

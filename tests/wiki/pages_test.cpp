@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/regex.h"
-#include "support/test_mind.h"
+#include "support/replicas.h"
 #include "wiki/edit.h"
 #include "wiki/health.h"
 #include "wiki/markup.h"
@@ -95,6 +95,37 @@ class TestWiki : public TestMind {
     must(mind().write(task, [&](Recorder& log) { return record_entity_change(log, change); }));
   }
 };
+
+TEST(Wiki, StrikesAndRestoresOfTwoDevicesBothHold) {
+  TestWiki a;
+  a.tell("Biscuit hates rain.", {.about = about_dog()});
+  const Id snow = a.tell("Biscuit loves snow.", {.about = about_dog()});
+  a.tell("Biscuit eats socks.", {.about = about_dog()});
+  a.rewrite();
+  const auto layout_in = [](TestWiki& w) {
+    const Transaction snapshot = must(w.mind().read());
+    const Wiki wiki = must(Wiki::open(w.store(), Scope::owner(), "", w.task));
+    return must(must(read_layout(w.store(), must(wiki.get("Biscuit"))->layout)));
+  };
+  const std::string whole = a.show("Biscuit");
+  a.strike("Biscuit", "socks");
+  PageLayout unaware = layout_in(a);
+  must(edit_page(a.mind(), {"Biscuit", whole}, a.task));
+  a.strike("Biscuit", "rain");
+
+  // A copy is another writer. It records what it would have without the last two edits.
+  TestWiki b(seeded_effects(2));
+  copy_mind(a, b);
+  b.record(draft_of(unaware, "run"));
+  EXPECT_THAT(b.show("Biscuit"), AllOf(Not(HasSubstr("rain")), HasSubstr("socks")));
+
+  unaware.struck.push_back(snow);
+  b.record(draft_of(unaware, ""));
+  b.tell("Biscuit chases bees.", {.about = about_dog()});
+  b.rewrite();
+  EXPECT_THAT(b.show("Biscuit"), AllOf(Not(HasSubstr("rain")), Not(HasSubstr("snow")),
+                                       HasSubstr("socks"), HasSubstr("bees")));
+}
 
 TEST(Wiki, AQuoteHasItsSpeakerDateLinksAndCitation) {
   TestWiki w;

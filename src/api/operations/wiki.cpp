@@ -5,6 +5,7 @@
 #include "api/import_request.h"
 #include "api/table.h"
 #include "api/wiki_json.h"
+#include "live/rooms.h"
 #include "memory/local_state.h"
 #include "wiki/adoption.h"
 #include "wiki/edit.h"
@@ -107,7 +108,7 @@ Result<Json> edit(Call& call) {
                         .keep_secrets = request.flag("keep_secrets"),
                         .with_restricted = request.flag("restricted")};
   return change_pages(call, [&](Mind& mind) -> Result<Json> {
-    const PageEdited done = TRY(edit_page(mind, wanted, call.task));
+    const PageEdited done = TRY(call.home.rooms().save(mind, wanted, call.task));
     notice_door(done.door, call.task);
     return Json{{"name", done.name},
                 {"struck", done.struck},

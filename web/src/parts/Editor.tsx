@@ -1,27 +1,19 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { unreachable, type ServerError } from "../server/http";
+import type { LivePage } from "../server/livePage";
 import { Problem } from "./States";
 
-export interface EditorProps {
-  label: string;
-  initial: string;
-  onChange: (text: string) => void;
-}
-
 /** A Markdown editor, whose code is fetched when it is first needed. */
-export function Editor(props: EditorProps): VNode {
+export function Editor({ label, page }: { label: string; page: LivePage }): VNode {
   const host = useRef<HTMLDivElement>(null);
-  const latest = useRef(props);
   const [error, setError] = useState<ServerError>();
-  latest.current = props;
   useEffect(() => {
-    const onChange = (text: string): void => latest.current.onChange(text);
     const mounting = import("./codemirror").then(
-      ({ mountEditor }) => host.current && mountEditor(host.current, { ...props, onChange }),
+      ({ mountEditor }) => host.current && mountEditor(host.current, label, page.shared),
       () => setError(unreachable()),
     );
-    return () => void mounting.then((view) => view?.destroy());
+    return () => void mounting.then((unmount) => unmount?.());
   }, []);
   if (error) return <Problem error={error} retry={() => location.reload()} />;
   return <div ref={host} class="editor" />;

@@ -1,14 +1,18 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import {
   defineLanguageFacet,
   HighlightStyle,
   Language,
   syntaxHighlighting,
 } from "@codemirror/language";
+import { EditorState } from "@codemirror/state";
 import { Decoration, EditorView, keymap, MatchDecorator, ViewPlugin } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { parser } from "@lezer/markdown";
-import type { EditorProps } from "./Editor";
+import type { ReadonlySignal } from "@preact/signals";
+import { yCollab, yUndoManagerKeymap } from "y-codemirror.next";
+import type { Shared } from "../server/livePage";
+import { carets } from "./carets";
 
 const colours = HighlightStyle.define([
   { tag: [tags.heading, tags.strong], fontWeight: "650" },
@@ -39,25 +43,46 @@ const look = EditorView.theme({
   ".cm-id, .cm-id *": { color: "var(--muted)", fontFamily: "var(--mono)", fontSize: "0.75rem" },
 });
 
-export function mountEditor(host: HTMLElement, props: EditorProps): EditorView {
-  // In a shadow root it styles itself without a <style> element, which the policy forbids.
-  const root = host.attachShadow({ mode: "open" });
-  return new EditorView({
-    root,
-    parent: root,
-    doc: props.initial,
+/** Where a place in `before` is in `after`, judged by the text that the two end with. */
+function carried(place: number, before: string, after: string): number {
+  const rest = before.slice(place);
+  const isAfterTheChange = !after.startsWith(before.slice(0, place)) && after.endsWith(rest);
+  return isAfterTheChange ? after.length - rest.length : Math.min(place, after.length);
+}
+
+function stateFor({ text, awareness }: Shared, label: string, old: EditorState): EditorState {
+  const doc = text.toJSON();
+  return EditorState.create({
+    doc,
+    selection: { anchor: old.doc.length && carried(old.selection.main.head, old.sliceDoc(), doc) },
     extensions: [
-      history(),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      yCollab(text, null),
+      awareness ? carets(text, awareness) : [],
+      keymap.of([...yUndoManagerKeymap, ...defaultKeymap]),
       new Language(defineLanguageFacet(), parser, [], "markdown"),
       syntaxHighlighting(colours),
       quietIds,
       look,
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": props.label }),
-      EditorView.updateListener.of((update) => {
-        if (update.docChanged) props.onChange(update.state.doc.toString());
-      }),
+      EditorView.contentAttributes.of({ "aria-label": label }),
     ],
   });
+}
+
+/** It follows `shared` from one document to the next. Returns what removes it. */
+export function mountEditor(
+  host: HTMLElement,
+  label: string,
+  shared: ReadonlySignal<Shared | null>,
+): () => void {
+  // In a shadow root it styles itself without a <style> element, which the policy forbids.
+  const root = host.attachShadow({ mode: "open" });
+  const view = new EditorView({ root, parent: root });
+  const stop = shared.subscribe((now) =>
+    view.setState(now ? stateFor(now, label, view.state) : EditorState.create()),
+  );
+  return () => {
+    stop();
+    view.destroy();
+  };
 }

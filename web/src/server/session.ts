@@ -5,7 +5,7 @@ import { asServerError, keepToken, request, token, type ServerError } from "./ht
 export const isSigningIn = signal(false);
 export const signInFault = signal<ServerError | null>(null);
 
-function describeBrowser(): string {
+export function describeBrowser(): string {
   const first = (names: Record<string, string>): string | undefined =>
     Object.entries(names).find(([sign]) => navigator.userAgent.includes(sign))?.[1];
   const browser = first({ Firefox: "Firefox", Edg: "Edge", Chrome: "Chrome", Safari: "Safari" });

@@ -27,7 +27,7 @@ export function Composer({ onSend, children }: ComposerProps): VNode {
   const isAnswering = turn !== null && !turn.reply;
 
   const type = (typed: string): void => {
-    keepDraft(DRAFT, typed.trim() ? { text: typed, version: 0 } : null);
+    keepDraft(DRAFT, typed.trim() ? { text: typed } : null);
     setText(typed);
   };
   const send = (): void => {

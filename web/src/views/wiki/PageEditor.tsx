@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { draftOf, keepDraft, type Draft } from "../../parts/drafts";
 import { Editor } from "../../parts/Editor";
 import { Heading } from "../../parts/Frame";
 import { Loaded, Problem } from "../../parts/States";
 import { announce } from "../../parts/Toast";
 import { replace, to } from "../../route";
-import { change } from "../../server/call";
 import { useAction, useReply } from "../../server/hooks";
+import type { Link, LivePage } from "../../server/livePage";
 import type { Page, Reply } from "../../server/replies";
 import { counted } from "../../text/format";
+import { useLivePage } from "./openPage";
 
 function outcomeOf({ struck, corrected, notes_changed }: Reply<"wiki edit">): string {
   const parts = [
@@ -20,22 +20,42 @@ function outcomeOf({ struck, corrected, notes_changed }: Reply<"wiki edit">): st
   return parts.length > 0 ? `Saved: ${parts.join(", ")}.` : "Saved.";
 }
 
+const LINKS: Record<Link, [word: string, tone: string, meaning: string]> = {
+  connecting: ["Connecting", "", ""],
+  live: ["Live", "good", "Nobody else is editing."],
+  offline: ["Not connected", "warn", "You can go on typing."],
+  alone: ["Not live", "", "Others see your changes when you save."],
+};
+
+function Company({ live }: { live: LivePage }): VNode {
+  const [word, tone, meaning] = LINKS[live.link.value];
+  const others = live.others.value;
+  return (
+    <p class="editor-link muted small" role="status">
+      <span class={`badge ${tone}`}>{word}</span>{" "}
+      {others.length > 0 ? `Also editing: ${others.join(", ")}.` : meaning} {live.news.value}
+    </p>
+  );
+}
+
 function Editing({ name, page }: { name: string; page?: Page }): VNode {
-  const key = `wiki/${name}`;
-  const [opened] = useState<Draft>({ text: page?.markdown ?? "", version: page?.version ?? 0 });
-  const [draft, setDraft] = useState(draftOf(key) ?? opened);
+  const { page: live, error } = useLivePage(name);
   const action = useAction();
-  const edit = (text: string): void => {
-    setDraft({ ...draft, text });
-    keepDraft(key, text === opened.text ? null : { ...draft, text });
-  };
+  if (error) return <Problem error={error} retry={() => location.reload()} />;
+  if (!live) return <div class="editor" aria-busy="true" />;
+  // What others are still writing is not this editor's to discard.
+  const discards = live.isChanged && live.others.value.length === 0;
   const leave = (address: string): void => {
-    keepDraft(key, null);
+    live.close();
     replace(address);
+  };
+  const cancel = (): void => {
+    if (discards) live.discard();
+    leave(to(page ? ["wiki", name] : ["wiki"]));
   };
   const save = (): void =>
     action.run(async () => {
-      const reply = await change("wiki edit", { name, ...draft });
+      const reply = await live.save();
       announce(outcomeOf(reply), reply.notices);
       leave(to(["wiki", reply.name]));
     });
@@ -47,23 +67,21 @@ function Editing({ name, page }: { name: string; page?: Page }): VNode {
           keep it off this page. Lines that you add become your notes.
         </p>
       )}
-      <Editor label="The page, as Markdown" initial={draft.text} onChange={edit} />
+      {live.shared.value ? (
+        <Editor label="The page, as Markdown" page={live} />
+      ) : (
+        <div class="editor" aria-busy={!live.fault.value} />
+      )}
       <div class="editor-foot stack tight">
-        {page && page.version !== draft.version && !action.isBusy ? (
-          <p class="callout warn" role="alert">
-            The page has changed since you began, so this cannot be saved. Copy what you wrote,
-            discard this, and edit the page again.
-          </p>
-        ) : (
-          <Problem error={action.error} />
-        )}
+        <Problem error={action.error ?? live.fault.value} />
         <div class="actions end">
-          <button onClick={() => leave(to(page ? ["wiki", name] : ["wiki"]))}>
-            {draft.text === opened.text ? "Cancel" : "Discard changes"}
+          <Company live={live} />
+          <button onClick={cancel}>
+            {discards ? "Discard changes" : live.isChanged ? "Leave" : "Cancel"}
           </button>
           <button
             class="primary"
-            disabled={!draft.text.trim()}
+            disabled={!live.typed.value.trim()}
             aria-disabled={action.isBusy}
             onClick={save}
           >
@@ -85,7 +103,7 @@ export function PageEditor({ name }: { name: string }): VNode {
     <>
       <Heading title={`Edit ${query.reply?.title ?? name}`} up={["The page", to(["wiki", name])]} />
       {isOpen ? (
-        <Editing name={name} page={query.reply} />
+        <Editing key={name} name={name} page={query.reply} />
       ) : (
         <Loaded query={query}>{() => null}</Loaded>
       )}
