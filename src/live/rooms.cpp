@@ -142,7 +142,7 @@ void Rooms::catch_up(const std::string& mind) {
   }
 }
 
-void Rooms::note_stored(Tenancy& tenancy, StoredPage stored, Position length) {
+void Rooms::note_stored(Tenancy& tenancy, StoredPage stored, Position length) const {
   tenancy.read_at = length;
   if (!tenancy.next) tenancy.behind_since = effects_.now();
   tenancy.next.reset();

@@ -82,7 +82,7 @@ class Rooms {
 
   // These need `mutex_`.
   [[nodiscard]] Tenancy* find(std::string_view mind, std::string_view page);
-  void note_stored(Tenancy& tenancy, StoredPage stored, Position length);
+  void note_stored(Tenancy& tenancy, StoredPage stored, Position length) const;
   void hear_report(Tenancy& tenancy, const RoomReport& report);
   void move_on(Tenancy& tenancy, const RoomReport* leader);
   void sweep();

@@ -47,6 +47,34 @@ std::string written_together(std::string first, std::string second, bool is_whol
   return first + (is_apart ? "" : " ") + second;
 }
 
+/// Takes in another side's splice, which overlaps `place` or begins at its end.
+void take_in(Splice& place, const Splice& other, std::string_view ancestor) {
+  const bool only_follows = other.begin == place.end && other.begin != place.begin &&
+                            !run_together(place.inserted, other.inserted) &&
+                            !has_the_words_of(place.inserted, other.inserted);
+  const bool ends_in_a_deletion = (other.end > place.end ? other : place).inserted.empty();
+  place.end = std::max(place.end, other.end);
+  place.inserted = only_follows
+                       ? place.inserted + other.inserted
+                       : written_together(place.inserted, other.inserted, ancestor.empty());
+  if (!ends_in_a_deletion || only_follows || place.inserted.empty()) return;
+  // What was written inside deleted text must not join the next word or line.
+  const char last = ancestor[place.end - 1];
+  if ((last == '\n' || last == ' ') && place.inserted.back() != '\n' &&
+      place.inserted.back() != last)
+    place.inserted += last;
+}
+
+/// Between them, two sides may have deleted all that parted two words.
+void keep_words_apart(Splice& place, std::string_view ancestor) {
+  const std::string before(ByteRange{
+      character_start(ancestor, place.begin - std::min<std::size_t>(place.begin, 1)), place.begin}
+                               .of(ancestor));
+  const std::string after(ancestor.substr(place.end, 4));
+  if (run_together(before, place.inserted + after)) place.inserted.insert(0, " ");
+  if (run_together(place.inserted, after)) place.inserted += ' ';
+}
+
 /// Each side's splices, with all that is written in one place given to the first side there.
 std::vector<std::vector<Splice>> splices_by_side(std::string_view ancestor,
                                                  const std::vector<std::string_view>& sides) {
@@ -61,24 +89,9 @@ std::vector<std::vector<Splice>> splices_by_side(std::string_view ancestor,
   std::vector<std::vector<Splice>> by_side(sides.size());
   for (std::size_t i = 0; i < all.size();) {
     auto& [place, side] = all[i];
-    bool ends_in_a_deletion = place.inserted.empty();
-    for (++i; i < all.size(); ++i) {
-      const Splice& other = all[i].splice;
-      // Two that touch are in one place if they would run into each other, or say the same.
-      const bool touches =
-          other.begin == place.end &&
-          (other.begin == place.begin || run_together(place.inserted, other.inserted) ||
-           has_the_words_of(place.inserted, other.inserted));
-      if (other.begin >= place.end && !touches) break;
-      if (other.end > place.end) ends_in_a_deletion = other.inserted.empty();
-      place.end = std::max(place.end, other.end);
-      place.inserted = written_together(place.inserted, other.inserted, ancestor.empty());
-    }
-    // What was written inside a deleted line must not run into the next.
-    if (ends_in_a_deletion && !place.inserted.empty() && !place.inserted.ends_with('\n') &&
-        ancestor.substr(0, place.end).ends_with('\n')) {
-      place.inserted += '\n';
-    }
+    for (++i; i < all.size() && all[i].splice.begin <= place.end; ++i)
+      take_in(place, all[i].splice, ancestor);
+    keep_words_apart(place, ancestor);
     by_side[side].push_back(std::move(place));
   }
   return by_side;

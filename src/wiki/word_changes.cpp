@@ -14,6 +14,16 @@ using Pieces = std::vector<std::string_view>;
 /// With more differences than this, all between the first and the last is taken as one.
 constexpr std::ptrdiff_t kMostDifferences = 1500;
 
+/// Unicode has the alphabets, then symbols, then scripts without spaces, then emoji.
+constexpr char32_t kFirstSymbol = 0x2000;
+constexpr char32_t kFirstIdeograph = 0x3040;
+constexpr char32_t kFirstEmoji = 0x1F000;
+
+bool is_word_character(char32_t character) {
+  return character < 0x80 ? std::isalnum(static_cast<int>(character)) != 0
+                          : character < kFirstSymbol;
+}
+
 /// Places among the pieces of the text before, and of the text after.
 struct ChangedRun {
   std::size_t begin = 0;
@@ -46,15 +56,17 @@ std::vector<std::vector<std::ptrdiff_t>> furthest_reaches(std::span<const std::s
   return {};
 }
 
+/// Without the pieces at either end that both have.
+ChangedRun narrowed(ChangedRun run, const Pieces& a, const Pieces& b) {
+  const auto has_both = [&] { return run.begin < run.end && run.new_begin < run.new_end; };
+  for (; has_both() && a[run.begin] == b[run.new_begin]; ++run.begin) ++run.new_begin;
+  for (; has_both() && a[run.end - 1] == b[run.new_end - 1]; --run.end) --run.new_end;
+  return run;
+}
+
 std::vector<ChangedRun> changed_runs(const Pieces& a, const Pieces& b) {
   const auto rows = furthest_reaches(a, b);
-  if (rows.empty()) {
-    const auto same = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-    ChangedRun all{same, a.size(), same, b.size()};
-    for (; all.end > same && all.new_end > same && a[all.end - 1] == b[all.new_end - 1]; --all.end)
-      --all.new_end;
-    return {all};
-  }
+  if (rows.empty()) return {narrowed({0, a.size(), 0, b.size()}, a, b)};
   std::vector<ChangedRun> runs;
   std::size_t i = rows.back().size() - 1;
   for (std::size_t d = rows.size() - 1; d > 0; --d) {
@@ -70,6 +82,47 @@ std::vector<ChangedRun> changed_runs(const Pieces& a, const Pieces& b) {
     runs.back().new_begin = y;
   }
   std::ranges::reverse(runs);
+  return runs;
+}
+
+bool is_word_or_ideograph(std::string_view piece) {
+  std::size_t at = 0;
+  const char32_t first = next_character(piece, at);
+  return is_word_character(first) || (first >= kFirstIdeograph && first < kFirstEmoji);
+}
+
+/// Only words are matched, since spaces and stops would match by chance. All that changed between
+/// two matched words is one run.
+std::vector<ChangedRun> runs_between_words(const Pieces& a, const Pieces& b) {
+  const auto pick_words = [](const Pieces& pieces, Pieces& words) {
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      if (!is_word_or_ideograph(pieces[i])) continue;
+      words.push_back(pieces[i]);
+      places.push_back(i);
+    }
+    // The ends match each other.
+    words.emplace_back();
+    places.push_back(pieces.size());
+    return places;
+  };
+  Pieces old_words;
+  Pieces new_words;
+  const std::vector<std::size_t> old_places = pick_words(a, old_words);
+  const std::vector<std::size_t> new_places = pick_words(b, new_words);
+  const std::vector<ChangedRun> changed = changed_runs(old_words, new_words);
+  std::vector<ChangedRun> runs;
+  auto next = changed.begin();
+  ChangedRun gap;
+  for (std::size_t x = 0, y = 0; x < old_words.size(); ++x, ++y) {
+    for (; next != changed.end() && next->begin == x; ++next) {
+      x = next->end;
+      y = next->new_end;
+    }
+    const ChangedRun run = narrowed({gap.begin, old_places[x], gap.new_begin, new_places[y]}, a, b);
+    if (run.begin < run.end || run.new_begin < run.new_end) runs.push_back(run);
+    gap = {.begin = old_places[x] + 1, .new_begin = new_places[y] + 1};
+  }
   return runs;
 }
 
@@ -96,28 +149,24 @@ void settle_runs(std::vector<ChangedRun>& runs, const Pieces& a, const Pieces& b
 }
 
 std::vector<Splice> splices_between(std::string_view before, std::string_view after,
-                                    Pieces (*cut)(std::string_view)) {
+                                    Pieces (*cut)(std::string_view),
+                                    std::vector<ChangedRun> (*compare)(const Pieces&,
+                                                                       const Pieces&)) {
   const Pieces a = cut(before);
   const Pieces b = cut(after);
   const auto offset = [](std::string_view text, const Pieces& pieces, std::size_t i) {
     return i < pieces.size() ? static_cast<std::size_t>(pieces[i].data() - text.data())
                              : text.size();
   };
-  std::vector<ChangedRun> runs = changed_runs(a, b);
+  std::vector<ChangedRun> runs = compare(a, b);
   settle_runs(runs, a, b);
   std::vector<Splice> splices;
   for (const ChangedRun& run : runs) {
-    const ByteRange inserted{offset(after, b, run.new_begin), offset(after, b, run.new_end)};
     const std::size_t begin = offset(before, a, run.begin);
-    const std::string_view gap =
-        ByteRange{splices.empty() ? 0 : splices.back().end, begin}.of(before);
-    if (splices.empty() || (!gap.empty() && gap != " ")) {
-      splices.push_back({begin});
-    } else {
-      splices.back().inserted += gap;
-    }
+    if (splices.empty() || splices.back().end != begin) splices.push_back({begin});
     splices.back().end = offset(before, a, run.end);
-    splices.back().inserted += inserted.of(after);
+    splices.back().inserted +=
+        ByteRange{offset(after, b, run.new_begin), offset(after, b, run.new_end)}.of(after);
   }
   return splices;
 }
@@ -134,15 +183,11 @@ Pieces lines_with_ends(std::string_view text) {
 }  // namespace
 
 std::vector<std::string_view> words_and_marks(std::string_view text) {
-  // Below it lie the alphabets; from it on, symbols, Chinese, Japanese and emoji.
-  constexpr char32_t kFirstMark = 0x2000;
   Pieces pieces;
   bool is_in_a_word = false;
   for (std::size_t at = 0; at < text.size();) {
     std::size_t begin = at;
-    const char32_t character = next_character(text, at);
-    const bool is_letter =
-        character < 0x80 ? std::isalnum(static_cast<int>(character)) != 0 : character < kFirstMark;
+    const bool is_letter = is_word_character(next_character(text, at));
     if (std::exchange(is_in_a_word, is_letter) && is_letter) {
       begin -= pieces.back().size();
       pieces.pop_back();
@@ -153,13 +198,14 @@ std::vector<std::string_view> words_and_marks(std::string_view text) {
 }
 
 std::vector<Splice> line_changes(std::string_view before, std::string_view after) {
-  return splices_between(before, after, lines_with_ends);
+  return splices_between(before, after, lines_with_ends, changed_runs);
 }
 
 std::vector<Splice> word_changes(std::string_view before, std::string_view after) {
   std::vector<Splice> splices;
   for (const auto& [begin, end, lines] : line_changes(before, after)) {
-    for (Splice& words : splices_between(ByteRange{begin, end}.of(before), lines, words_and_marks))
+    for (Splice& words : splices_between(ByteRange{begin, end}.of(before), lines, words_and_marks,
+                                         runs_between_words))
       splices.push_back({begin + words.begin, begin + words.end, std::move(words.inserted)});
   }
   return splices;

@@ -14,8 +14,8 @@ namespace keepstone {
 
 [[nodiscard]] std::vector<Splice> line_changes(std::string_view before, std::string_view after);
 
-/// A change comes out the same whatever else was changed in other lines. Changed words with only a
-/// space between them are one splice.
+/// A change comes out the same whatever else was changed in other lines. All that changed between
+/// two kept words is one splice.
 [[nodiscard]] std::vector<Splice> word_changes(std::string_view before, std::string_view after);
 
 }  // namespace keepstone

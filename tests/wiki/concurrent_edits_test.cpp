@@ -51,10 +51,11 @@ PROPERTY(TextMerge, EveryWordWrittenIsThereOnceAndEveryWordDeletedIsGone) {
     if (holders == 7 || holders % 2 == 0) wanted.push_back(word);
   }
   const std::string merged = merge_texts(texts[0], {texts[1], texts[2]});
-  const std::vector<std::string_view> found = words_and_marks(merged);
-  for (const std::string& word : wanted) RC_ASSERT(std::ranges::count(found, word) == 1);
-  for (const std::string_view word : found)
-    RC_ASSERT(!word.starts_with('w') || std::ranges::contains(wanted, word));
+  std::vector<std::string> found;
+  for (const std::string_view word : words_and_marks(merged)) {
+    if (word.starts_with('w')) found.emplace_back(word);
+  }
+  if (!std::ranges::is_permutation(found, wanted)) RC_FAIL(join(texts, "|") + " gave " + merged);
 }
 
 TEST(TextMerge, ARewriteTooWideToCompareLosesNothing) {

@@ -34,6 +34,8 @@ Annotation about_dog() { return {.mentions = {{"Biscuit", EntitySort::animal}}};
 
 class TestWiki : public TestMind {
  public:
+  using TestMind::TestMind;
+
   /// A message, and the quote that consolidation would take from it.
   Id tell(const std::string& text, const Told& told = {}) {
     const Draft said =

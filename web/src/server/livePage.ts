@@ -161,7 +161,10 @@ export class LivePage {
       );
       if (ancestor !== this.typed.peek()) {
         // With no seed, the server could not tell whether this holds anything forgotten since.
-        if (seed === undefined) return this.#goOn("alone");
+        if (seed === undefined) {
+          this.#goOn("alone");
+          return;
+        }
         const carry = encode((message) => {
           writeVarUint(message, CARRY_MESSAGE);
           writeVarUint(message, seed);
@@ -180,7 +183,8 @@ export class LivePage {
     const code = event?.code ?? 0;
     if (code === Closed.changed) {
       if (wasLive) this.#carriedOver = this.typed.peek();
-      return this.#connect();
+      this.#connect();
+      return;
     }
     if (
       [Closed.withdrawn, Closed.restricted, Closed.noMind].includes(code) &&
@@ -191,7 +195,10 @@ export class LivePage {
       this.#show();
     }
     if (code === Closed.withdrawn || code === Closed.signedOut) revision.value++;
-    if (code === Closed.withdrawn) return this.#connect();
+    if (code === Closed.withdrawn) {
+      this.#connect();
+      return;
+    }
     this.#goOn(code >= 4400 && code < 4500 ? "alone" : "offline");
   }
 
