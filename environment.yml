@@ -16,6 +16,7 @@ dependencies:
   - icu=78.3
   - libcurl=8.23.0
   - cpp-httplib=0.43.2
+  - libpq=18.6
   - libsodium=1.0.22
   - libsecp256k1=0.7.1
   - libharu=2.4.6

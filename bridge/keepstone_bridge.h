@@ -57,6 +57,14 @@ KsBuffer* ks_age_open(KsBytes identity, KsBytes sealed);
 KsBuffer* ks_age_wrap(KsBytes passphrase, std::uint8_t work, KsBytes plain);
 KsBuffer* ks_age_unwrap(KsBytes passphrase, KsBytes sealed);
 
+struct KsPake;
+
+/// One end of a SPAKE2 exchange. Writes the 33 bytes to send to `message`.
+KsPake* ks_pake_begin(bool dials, KsBytes code, std::uint8_t* message);
+/// Writes 32 bytes to `key`, which are the other end's only if it had the same code. Works once.
+bool ks_pake_finish(KsPake* pake, KsBytes message, std::uint8_t* key);
+void ks_pake_free(KsPake* pake);
+
 /// Replaces a lower-case word by its Snowball English stem and returns the new length.
 std::ptrdiff_t ks_stem_english(char* word, std::size_t length);
 }

@@ -9,5 +9,6 @@ dependencies:
   - cryptography
   - bubblewrap=0.11.1 # [linux]
   - pip
+  - postgresql=18.6
   - nodejs=24.16.0
   - ollama=0.24.0=cpu*

@@ -1,5 +1,6 @@
 //! C entry points to Rust-only libraries. `keepstone_bridge.h` is the contract.
 
+mod pairing;
 mod sealing;
 mod shared_text;
 

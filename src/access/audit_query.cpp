@@ -54,12 +54,12 @@ std::string_view effect_of(const Access& access) {
       is_among(access.action, {"list", "history", "status", "get"}) ||
       is_among(command, {"token", "consent", "mind", "config", "models", "service", "anchor",
                          "assistant", "assistant show", "assistant turns", "assistant record",
-                         "plan", "plan show", "chatmodel", "chatmodel show"}))
+                         "plan", "plan show", "chatmodel", "chatmodel show", "device"}))
     return "read";
   if (is_among(command, {"assistant allow", "assistant disallow"})) return "manage";
   return is_among(access.operation,
                   {"token", "consent", "connect", "mind", "config", "models", "service", "pause",
-                   "resume", "backup", "anchor", "signin", "chatmodel"})
+                   "resume", "backup", "anchor", "signin", "chatmodel", "device"})
              ? "manage"
              : "write";
 }

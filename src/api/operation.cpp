@@ -2,6 +2,7 @@
 
 #include "api/audit/entry.h"
 #include "api/routing.h"
+#include "api/sync/team.h"
 #include "api/table.h"
 
 namespace keepstone {
@@ -61,6 +62,15 @@ Result<void> admit(Call& call, const std::vector<std::string>& minds, Target tar
   return {};
 }
 
+std::vector<std::string> minds_written_by(const Operation& operation, const Request& request,
+                                          std::vector<std::string> minds) {
+  if (operation.permission == Permission::read || operation.target == Target::none ||
+      operation.name == "sync")
+    return {};
+  if (request.has("to")) minds.push_back(request.text("to"));
+  return minds;
+}
+
 Result<Json> run(const Operation& operation, Json input, const Caller& caller, Home& home,
                  Task& task, std::shared_ptr<File> sent_file, Access& access) {
   TRY(check_rights(operation, caller));
@@ -85,8 +95,15 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
   Call call{home, session, request, Scope::automatic(Privacy::public_), task, caller};
   call.sent_file = std::move(sent_file);
   TRY(admit(call, minds, operation.target));
+  WriteThrough team(home, minds_written_by(operation, request, minds), task);
   Json reply = TRY(operation.handler(call));
   session.release(task);
+  if (const Result<void> kept = team.finish(task); !kept) {
+    // An erasure's receipt is worth more than the error.
+    if (!reply.contains("erased") || !reply.contains("pending"))
+      return std::unexpected(kept.error());
+    reply["pending"].push_back(kept.error().message);
+  }
   const std::vector<Id> disclosed = items_disclosed_in(reply);
   if (!caller.is_owner()) TRY(home.audit().charge(caller.grant, disclosed));
   describe_reply(request, reply, disclosed, access);

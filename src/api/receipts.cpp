@@ -1,6 +1,7 @@
 #include "api/receipts.h"
 
 #include "api/item_json.h"
+#include "api/sync/devices_json.h"
 #include "base/text.h"
 #include "memory/scrub.h"
 #include "vault/export_layout.h"
@@ -62,6 +63,7 @@ Result<Json> signed_receipt(Call& call, Mind& mind, const Receipt& erasure,
         "The mind '{}' is another copy of this one. It keeps this until it is forgotten there too.",
         twin));
   }
+  beyond.append_range(TRY(devices_behind(mind)).beyond);
   for (const Path& folder : backups.away)
     beyond.push_back(fmt("The backup in {}, which was rewritten earlier and cannot be reached now.",
                          folder.string()));

@@ -53,6 +53,8 @@ Operation backup_operation();
 Operation restore_operation();
 Operation prove_operation();
 Operation anchor_operation();
+Operation device_operation();
+Operation sync_operation();
 
 /// Short names for declarations.
 using Type = Parameter::Type;

@@ -1,5 +1,7 @@
 #include "assistant/persona.h"
 
+#include "sync/merger.h"
+
 namespace keepstone {
 namespace {
 
@@ -68,7 +70,7 @@ Result<std::vector<Persona>> persona_lineage(Store& store) {
   return lineage;
 }
 
-Result<void> change_persona(Store& store, Recorder& recorder,
+Result<bool> change_persona(Store& store, Recorder& recorder,
                             std::span<const PersonaChange> changes) {
   const Persona current = TRY(persona_lineage(store)).back();
   Draft draft = draft_noting(kPersonaEvent, spell_changes(changes));
@@ -90,12 +92,15 @@ Result<void> change_persona(Store& store, Recorder& recorder,
         "remove a value with --drop.",
         kLongestPersona);
   }
-  if (whole_text_of(next) == whole_text_of(current)) return {};
+  if (whole_text_of(next) == whole_text_of(current)) return true;
+  std::optional<Fields> stamp = merger_stamp(TRY(Roster::load(store.db)), recorder.writer());
+  if (!stamp) return false;
+  draft.extensions = std::move(*stamp);
   draft.body.interpretation = Interpretation::user_confirmed;
   draft.body.set("version", std::to_string(current.version + 1));
   if (current.id) draft.refs.push_back({RefType::supersedes, *current.id});
   TRY(recorder.record(std::move(draft)));
-  return {};
+  return true;
 }
 
 Result<Manner> read_manner(Store& store) {

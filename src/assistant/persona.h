@@ -20,7 +20,7 @@ struct Persona {
   std::string voice = "plain and friendly";
   std::vector<std::string> values = {"Be honest, and say so when unsure."};
   std::vector<std::string> boundaries = {"Never pretend to be a person."};
-  /// The key that signed it. That of the newest version is the one authority.
+  /// The key that signed it, which was the merger's at the time.
   PublicKey authority{};
   Time at = 0;
 };
@@ -45,8 +45,9 @@ struct PersonaChange {
 [[nodiscard]] Result<std::vector<Persona>> persona_lineage(Store& store);
 
 /// Makes a new version, unless nothing would change. Fails if it would not fit in a prompt, or
-/// drops what is not there. Within a write.
-[[nodiscard]] Result<void> change_persona(Store& store, Recorder& recorder,
+/// drops what is not there. False, with nothing changed, if another device is the merger. Within a
+/// write.
+[[nodiscard]] Result<bool> change_persona(Store& store, Recorder& recorder,
                                           std::span<const PersonaChange> changes);
 
 struct Dial {

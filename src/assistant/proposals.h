@@ -18,4 +18,7 @@ namespace keepstone {
 [[nodiscard]] Result<void> settle_proposal(Store& store, Recorder& recorder, std::string_view typed,
                                            bool is_accepted);
 
+/// With what a merger wrote after it had lost the lease, which may be a fact. Within a transaction.
+[[nodiscard]] Result<std::vector<Noted>> open_proposals(Store& store);
+
 }  // namespace keepstone

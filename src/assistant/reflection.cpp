@@ -6,6 +6,7 @@
 #include "facts/procedure.h"
 #include "facts/remember.h"
 #include "memory/succession.h"
+#include "sync/merger.h"
 
 namespace keepstone {
 namespace {
@@ -57,6 +58,9 @@ Result<Reflection> reflect(const Assistant& assistant, const LanguageModels& mod
     turns = TRY(recent_turns(assistant.store(), Scope::automatic(), kTurnsReflectedOn));
     reflection.proposals = std::ssize(TRY(open_noted(assistant.store(), kProposalEvent)));
   }
+  const std::optional<MergerRole> role =
+      TRY(MergerRole::take_or_submit(assistant.mind, assistant.task));
+  if (!role) return reflection;
   for (const Item& turn : turns) {
     if (role_of(turn.body) == Role::user) TRY(keep_procedure_in(assistant, turn, reflection));
   }

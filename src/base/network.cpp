@@ -63,10 +63,14 @@ class Request {
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, download_.most_seconds);
     // A range counts the bytes as sent, so a file that may be resumed is asked for plain.
     if (download_.on_arrival) curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
-    if (direct) curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+    if (download_.is_to_a_device) {
+      curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+      curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+    if (direct || download_.is_to_a_device) curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     if (download_.from > 0)
       curl_easy_setopt(curl, CURLOPT_RANGE, fmt("{}-", download_.from).c_str());
-    if (const auto bundle = certificate_bundle()) {
+    if (const auto bundle = certificate_bundle(); bundle && !download_.is_to_a_device) {
       curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
     }
     if (download_.body) {

@@ -33,6 +33,9 @@ struct Download {
   std::function<void(int status, const std::string& media_type)> on_answer;
   /// Told, after the last piece, how long the server's Retry-After asks us to wait.
   std::function<void(std::int64_t seconds)> on_retry_after;
+  /// The request proves the server and encrypts by itself, so no proxy is used and any certificate
+  /// will do.
+  bool is_to_a_device = false;
 };
 
 [[nodiscard]] bool is_web_address(std::string_view text);

@@ -44,6 +44,7 @@ struct Settings {
   std::int64_t remote_tokens_per_run = 500'000;
   std::int64_t requests_per_second = 1000;
   std::string reranking_model = "cross-encoder/ms-marco-MiniLM-L6-v2";
+  std::int64_t sync_seconds = 2;
   std::string token_prices;
 
   /// Defaults when there is no file. A fault is reported with its line and how to mend it.

@@ -40,9 +40,11 @@ std::string spending(const Json& spent) {
 std::string entry_of(std::string_view list, const Json& entry, const Terminal& out) {
   if (list == "contested") return excerpts(entry["facts"], out) + "\n";
   if (list == "proposals")
-    return wrap(fmt("{}  {}", out.paint(brief_id(text_at(entry, "id")), Tone::id),
-                    out.paint(text_at(entry, "text"))),
-                0, out.width());
+    return wrap(
+        fmt("{}  {}{}", out.paint(brief_id(text_at(entry, "id")), Tone::id),
+            out.paint(text_at(entry, "text")),
+            entry["stale"] == true ? out.paint("  (from a former merger)", Tone::faint) : ""),
+        0, out.width());
   if (list == "skipped")
     return render_excerpt(entry, out) +
            wrap(out.paint(text_at(entry, "reason"), Tone::warning), 2, out.width());
@@ -141,6 +143,7 @@ std::string render_consolidated(const Json& reply, const Terminal& out) {
   const auto count = [&](std::string_view label, std::string_view key) {
     return row(label, number_at(reply, key) == 0 ? "" : with_commas(number_at(reply, key)), out);
   };
+  if (reply["submitted"] == true) return "Submitted to the merger.\n";
   if (reply["dry_run"] == true) {
     const Json& estimate = reply["estimate"];
     return fmt("{} to read, in roughly {}.\n", counted(number_at(estimate, "episodes"), "episode"),

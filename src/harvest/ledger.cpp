@@ -11,9 +11,19 @@ Result<Earlier> Ledger::with_origin(const Origin& origin) const {
   if (pretended_.contains(origin)) return Earlier{.is_opaque = true};
   const std::vector<Position> positions = TRY(store_->log.with_origin(origin));
   if (positions.empty()) return Earlier{};
-  Result<Event> newest = store_->log.read(positions.back());
+  // Another device's copy of an older version may have come last.
+  const Position standing =
+      positions.size() == 1
+          ? positions.back()
+          : TRY(store_->db.integer(
+                    "SELECT position FROM envelopes CROSS JOIN items USING (position)"
+                    " WHERE origin = ? AND status != ? ORDER BY position DESC",
+                    {Blob{bytes_of(origin)}, std::to_underlying(Status::superseded)}))
+                .value_or(positions.back());
+  Result<Event> newest = store_->log.read(standing);
   if (!newest && newest.error().code == Errc::corrupt) return Earlier{.is_opaque = true};
   Event event = TRY(std::move(newest));
+  if (!event.body && TRY(store_->log.is_withheld(standing))) return Earlier{.is_opaque = true};
   TRY(apply_class(*store_, event));
   return event.body ? Earlier{.kept = std::move(event)} : Earlier{.erased = event.envelope.id};
 }

@@ -1,6 +1,7 @@
 #include "http/router.h"
 
 #include "access/browsers.h"
+#include "api/sync/wire.h"
 #include "base/text.h"
 #include "http/exchange.h"
 #include "http/live_answer.h"
@@ -80,7 +81,11 @@ std::string Router::label_of(const std::string& path) const {
 std::expected<const Router::Route*, HttpReply> Router::check(Exchange& exchange) {
   using Refusal = std::unexpected<HttpReply>;
   const HttpRequest& request = exchange.request;
-  if (const auto site = sites_.check(request); !site) return Refusal(error_reply(site.error()));
+  // A device proves itself by its key, whatever name it knows this machine by. A page cannot post
+  // without an Origin.
+  const bool is_of_a_device = request.path == kSyncPath && !request.header("Origin");
+  if (const auto site = sites_.check(request); !site && !is_of_a_device)
+    return Refusal(error_reply(site.error()));
   if (is_closed_) {
     return Refusal(error_reply({Errc::busy, "The server is stopping. Try again once it is back."}));
   }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "api/operation.h"
+#include "api/sync/switchboard.h"
 #include "http/listener.h"
 #include "http/metrics.h"
 #include "http/proxy.h"
@@ -58,6 +59,7 @@ class Router {
   Sites sites_;
   const std::atomic<bool>& cancel_;
   Proxy proxy_;
+  Switchboard switchboard_{home_, cancel_};
   WorkBoard board_;
   RateLimit by_token_;
   RateLimit failures_by_peer_{100, 500};

@@ -1,5 +1,6 @@
 // The router's table: what answers each path.
 
+#include "api/sync/wire.h"
 #include "http/app.h"
 #include "http/changes.h"
 #include "http/exchange.h"
@@ -70,6 +71,10 @@ void Router::add_routes() {
           return operate(operation, asked.caller, input_in(body));
         }};
   }
+  const auto sync = [this](Asked, Sent frame) {
+    return HttpReply{.media_type = "application/octet-stream", .body = switchboard_.answer(frame)};
+  };
+  routes_[std::string(kSyncPath)]["POST"] = {Door::open, kLongestSyncFrame + kSmallBodyBytes, sync};
   const auto upload_file = [this](Asked asked, Sent) {
     const Result<std::shared_ptr<File>> file = asked.spool ? asked.spool->file() : nullptr;
     if (!file) return error_reply(file.error());

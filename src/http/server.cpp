@@ -8,6 +8,7 @@
 #include "api/hook_server.h"
 #include "api/nightly.h"
 #include "api/server_address.h"
+#include "api/sync/rounds.h"
 #include "api/tick.h"
 #include "base/text.h"
 #include "http/live_editing.h"
@@ -147,6 +148,8 @@ Result<void> serve(Home& home, const ServerOptions& options,
     const Background rooms([&](const auto& ending) { return tend_rooms(home, ending); });
     const Background tick(
         [&](const auto& ending) { return keep_ticking(home, ending, log_fault); });
+    const Background syncing(
+        [&](const auto& ending) { return keep_syncing(home, ending, log_fault); });
     on_listening(listening);
     for (auto next = Clock::now() + 1s; !stopping && is_accepting;) {
       std::this_thread::sleep_for(50ms);

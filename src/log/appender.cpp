@@ -3,8 +3,9 @@
 namespace keepstone {
 
 Result<std::optional<WriterState>> WriterState::load(Database& db, const PublicKey& key) {
-  Rows row = TRY(
-      db.query("SELECT number, size, frontier FROM writers WHERE key = ?", {Blob{bytes_of(key)}}));
+  Rows row =
+      TRY(db.query("SELECT number, size, frontier FROM writers WHERE key = ? ORDER BY number",
+                   {Blob{bytes_of(key)}}));
   if (!TRY(row.next())) return std::nullopt;
   auto tree = MerkleFrontier::load(row.integer(1), row.bytes(2));
   if (!tree) return fail(Errc::corrupt, "A writer's record is damaged. Run `keepstone verify`.");

@@ -25,7 +25,7 @@ struct Draft {
   Fields extensions;
 };
 
-/// One writer's row in the log.
+/// The first branch of a writer's log, which is the only one that this replica extends.
 struct WriterState {
   std::int64_t number = 0;
   MerkleFrontier tree;
@@ -46,6 +46,8 @@ class Appender {
  public:
   [[nodiscard]] static Result<Appender> open(Database& db, const PublicKey& writer,
                                              const Effects& effects);
+
+  [[nodiscard]] const PublicKey& writer() const { return writer_; }
 
   [[nodiscard]] Result<Event> append(Draft draft);
 

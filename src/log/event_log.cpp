@@ -63,6 +63,18 @@ Result<bool> EventLog::has_body(Position position) const {
          1;
 }
 
+Result<bool> EventLog::is_withheld(Position position) const {
+  return TRY(db_->integer("SELECT 1 FROM withheld WHERE position = ?", {position})).has_value();
+}
+
+Result<bool> EventLog::is_erased(Position position) const {
+  return !TRY(has_body(position)) && !TRY(is_withheld(position));
+}
+
+Result<std::int64_t> EventLog::count_withheld() const {
+  return TRY(db_->integer("SELECT count(*) FROM withheld")).value_or(0);
+}
+
 Result<Position> EventLog::last() const {
   return TRY(db_->integer("SELECT max(position) FROM envelopes")).value_or(0);
 }
@@ -86,8 +98,21 @@ Result<std::vector<EventKind>> EventLog::kinds_to_understand() const {
 }
 
 Result<void> EventLog::erase_body(Position position) const {
+  TRY(db_->run("DELETE FROM withheld WHERE position = ?", {position}));
   // Deleting the row would make SQLite move its neighbours, and leave copies of them behind.
   return db_->run("UPDATE bodies SET salt = NULL, bytes = NULL WHERE position = ?", {position});
+}
+
+Result<void> EventLog::withhold_body(Position position, bool is_wanted) const {
+  TRY(erase_body(position));
+  return db_->run("INSERT INTO withheld VALUES (?, ?)", {position, is_wanted});
+}
+
+Result<void> EventLog::fill_body(Position position, std::string_view salt,
+                                 std::string_view bytes) const {
+  TRY(db_->run("UPDATE bodies SET salt = ?, bytes = ? WHERE position = ?",
+               {Blob{salt}, Blob{bytes}, position}));
+  return db_->run("DELETE FROM withheld WHERE position = ?", {position});
 }
 
 }  // namespace keepstone

@@ -17,12 +17,14 @@ using Position = std::int64_t;
 struct Event {
   Position position = 0;
   Envelope envelope;
-  /// Absent once erased.
+  /// Absent once erased, and while it is withheld from this replica.
   std::optional<Body> body;
 };
 
 inline constexpr std::string_view kGenesisEvent = "genesis";
 inline constexpr std::string_view kWriterEvent = "writer";
+/// Of a writer's first event: the key that its home had before, in hex.
+inline constexpr std::string_view kFormerKeyField = "was";
 
 /// What the genesis event fixes. A mind's name is only a label.
 struct MindIdentity {
@@ -53,6 +55,10 @@ class EventLog {
   /// Oldest first.
   [[nodiscard]] Result<std::vector<Position>> with_origin(const Origin& origin) const;
   [[nodiscard]] Result<bool> has_body(Position position) const;
+  /// Whether its body is on other devices only.
+  [[nodiscard]] Result<bool> is_withheld(Position position) const;
+  [[nodiscard]] Result<bool> is_erased(Position position) const;
+  [[nodiscard]] Result<std::int64_t> count_withheld() const;
   /// The position of the newest event, which is also how many there are.
   [[nodiscard]] Result<Position> last() const;
 
@@ -61,6 +67,11 @@ class EventLog {
 
   /// Removes a body and its salt. Only for an event that an erasure event names.
   [[nodiscard]] Result<void> erase_body(Position position) const;
+  /// Leaves a body to other devices. One that `is_wanted` is asked for at each sync.
+  [[nodiscard]] Result<void> withhold_body(Position position, bool is_wanted) const;
+  /// Stores a body that was withheld. The caller has checked it against its commitment.
+  [[nodiscard]] Result<void> fill_body(Position position, std::string_view salt,
+                                       std::string_view bytes) const;
 
  private:
   Database* db_;

@@ -57,7 +57,31 @@ BEGIN SELECT RAISE(ABORT, 'a body is erased by setting it to null'); END;
 )");
 }
 
-constexpr auto kMigrations = std::to_array<Migration>({create_log});
+Result<void> allow_replicas(Database& db) {
+  return db.script(R"(
+ALTER TABLE writers RENAME TO unforked;
+CREATE TABLE writers (
+  number INTEGER PRIMARY KEY,
+  key BLOB NOT NULL,
+  size INTEGER NOT NULL,
+  clock INTEGER NOT NULL,
+  frontier BLOB NOT NULL,
+  forks_after INTEGER NOT NULL DEFAULT 0);
+INSERT INTO writers SELECT *, 0 FROM unforked;
+DROP TABLE unforked;
+
+CREATE TABLE withheld (position INTEGER PRIMARY KEY, is_wanted INTEGER NOT NULL);
+CREATE INDEX wanted_bodies ON withheld (position) WHERE is_wanted;
+
+DROP TRIGGER bodies_never_change;
+CREATE TRIGGER bodies_never_change BEFORE UPDATE ON bodies
+WHEN NEW.position != OLD.position OR (coalesce(NEW.salt, NEW.bytes) IS NOT NULL
+  AND (OLD.salt IS NOT NULL OR OLD.position NOT IN (SELECT position FROM withheld)))
+BEGIN SELECT RAISE(ABORT, 'a body can be erased but not edited'); END;
+)");
+}
+
+constexpr auto kMigrations = std::to_array<Migration>({create_log, allow_replicas});
 
 Result<void> configure(Database& db) {
   // VACUUM would otherwise copy the whole mind into memory. An encrypted mind's temporary files

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "log/appender.h"
+#include "log/branches.h"
 
 namespace keepstone {
 namespace {
@@ -32,6 +33,7 @@ struct Walk {
   std::string first_unsigned_id;
   /// Once one leaf is wrong every later root is too, and saying so again would not help.
   bool tree_is_broken = false;
+  bool is_fork = false;
 
   [[nodiscard]] std::string name() const { return to_hex(bytes_of(key).substr(0, 4)); }
 };
@@ -45,10 +47,12 @@ class LogVerifier {
   Result<std::int64_t> run() {
     total_ = TRY(EventLog(db_).last());
     bool saw_own = false;
-    Rows writers = TRY(db_.query("SELECT number, key, size, frontier, clock FROM writers"));
+    Rows writers =
+        TRY(db_.query("SELECT number, key, size, frontier, clock, forks_after FROM writers"));
     while (TRY(writers.next())) {
       Walk walk{.number = writers.integer(0),
                 .key = to_fixed<32>(writers.bytes(1)).value_or(PublicKey{})};
+      if (const Position fork = writers.integer(5); fork != 0) TRY(begin_at_fork(walk, fork));
       saw_own = saw_own || is_own(walk);
       TRY(load_checkpoints(walk));
       TRY(walk_events(walk));
@@ -59,6 +63,7 @@ class LogVerifier {
                         counted(own_->head->size, "event"), kIfRestored));
     }
     TRY(check_strays());
+    TRY(check_withheld());
     check_erasures();
     return events_;
   }
@@ -68,7 +73,18 @@ class LogVerifier {
       "If you put back an older copy this is expected, and the next write starts a new key.";
 
   [[nodiscard]] bool is_own(const Walk& walk) const {
-    return own_ && own_->key.public_key() == walk.key;
+    return own_ && own_->key.public_key() == walk.key && !walk.is_fork;
+  }
+
+  Result<void> begin_at_fork(Walk& walk, Position last_shared) {
+    walk.is_fork = true;
+    walk.tree = TRY(tree_up_to(db_, last_shared));
+    walk.next_seq = walk.tree.size();
+    task_.notice(
+        fmt("Two copies of one home both wrote as {}, from its event number {}. The events of both "
+            "are kept.",
+            walk.name(), walk.next_seq));
+    return {};
   }
 
   Result<void> load_checkpoints(Walk& walk) {
@@ -243,6 +259,25 @@ class LogVerifier {
       problems_.add(fmt("The log runs to position {} but holds {}: some are missing.", total_,
                         counted(events_, "event")));
     }
+    return {};
+  }
+
+  Result<void> check_withheld() {
+    if (!TRY(db_.integer("SELECT 1 FROM withheld"))) return {};
+    // Without a second writer, nothing can have been left to another device.
+    if (TRY(db_.integer("SELECT count(*) FROM writers")) <= 1) return {};
+    std::int64_t count = 0;
+    Rows rows = TRY(db_.query("SELECT id FROM withheld JOIN envelopes USING (position)"));
+    while (TRY(rows.next())) {
+      const Id id = Id::parse(rows.bytes(0)).value_or(Id{});
+      if (!named_by_erasures_.contains(id) && bodiless_.erase(id) > 0) {
+        ++count;
+      } else {
+        problems_.add(fmt("Event {} is wrongly marked as held by other devices.", id.text()));
+      }
+    }
+    task_.notice(fmt("The text of {} is on other devices only, and was not checked.",
+                     counted(count, "event")));
     return {};
   }
 

@@ -55,6 +55,9 @@ Result<std::optional<Reason>> reason_to_retire(Database& db,
   }
   if (!recorded->made_here) return Reason{"moved", "it came from another machine or folder"};
   if (!state) return Reason{"no_key", "its key was never used"};
+  if (TRY(db.integer("SELECT value FROM local_state WHERE name = 'cloned_writer'")) ==
+      state->number)
+    return Reason{"cloned", "an exact copy of this home has written with the same key"};
   return std::nullopt;
 }
 
@@ -113,6 +116,33 @@ Result<Writer> Writer::found(Database& db, const MindFiles& files, const Effects
   return writer;
 }
 
+Result<Writer> Writer::start(Database& db, const MindFiles& files, const Id& mind,
+                             std::string_view reason, const Effects& effects) {
+  Body body;
+  body.set("reason", std::string(reason));
+  if (const auto former = RecordedWriter::load(files, mind))
+    body.set(kFormerKeyField, to_hex(bytes_of(former->key.public_key())));
+  Writer writer = TRY(generate(files, mind, effects));
+  TRY(writer.begin(db, kWriterEvent, std::move(body), effects));
+  return writer;
+}
+
+Result<void> Writer::note_clone(Database& db) const {
+  return db.run(
+      "INSERT OR REPLACE INTO local_state SELECT 'cloned_writer', min(number) FROM writers"
+      " WHERE key = ?",
+      {Blob{bytes_of(public_key())}});
+}
+
+Result<std::optional<PublicKey>> former_key_of(Database& db, const PublicKey& writer) {
+  const auto first = TRY(db.integer(
+      "SELECT position FROM writers JOIN leaves ON writer = number WHERE key = ? AND seq = 0",
+      {Blob{bytes_of(writer)}}));
+  const Event event = first ? TRY(EventLog(db).read(*first)) : Event{};
+  if (!event.body) return std::nullopt;
+  return from_hex(event.body->field(kFormerKeyField)).and_then(to_fixed<32>);
+}
+
 Result<Writer> Writer::claim(Database& db, const MindFiles& files, const Id& mind,
                              const Effects& effects, Task& task) {
   const auto recorded = RecordedWriter::load(files, mind);
@@ -123,10 +153,7 @@ Result<Writer> Writer::claim(Database& db, const MindFiles& files, const Id& min
   }
 
   const Reason why = reason.value_or(Reason{});
-  Body body;
-  body.set("reason", std::string(why.code));
-  Writer writer = TRY(generate(files, mind, effects));
-  TRY(writer.begin(db, kWriterEvent, std::move(body), effects));
+  Writer writer = TRY(start(db, files, mind, why.code, effects));
   task.notice(
       fmt("The mind '{}' now signs with a new key, because {}. If you did not move or "
           "restore it, run `keepstone verify`.",

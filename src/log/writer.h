@@ -36,6 +36,13 @@ class Writer {
   [[nodiscard]] static Result<Writer> claim(Database& db, const MindFiles& files, const Id& mind,
                                             const Effects& effects, Task& task);
 
+  /// A new writer, whatever this home had. Its first event is committed here, and gives `reason`.
+  [[nodiscard]] static Result<Writer> start(Database& db, const MindFiles& files, const Id& mind,
+                                            std::string_view reason, const Effects& effects);
+
+  /// Records that another home has this key too, so that the next `claim` starts a new writer.
+  [[nodiscard]] Result<void> note_clone(Database& db) const;
+
   [[nodiscard]] const SigningKey& key() const { return key_; }
   [[nodiscard]] const PublicKey& public_key() const { return key_.public_key(); }
 
@@ -56,5 +63,8 @@ class Writer {
   Id mind_;
   Path head_file_;
 };
+
+/// The key that a writer's home had before it, if it had one. Within a transaction.
+[[nodiscard]] Result<std::optional<PublicKey>> former_key_of(Database& db, const PublicKey& writer);
 
 }  // namespace keepstone

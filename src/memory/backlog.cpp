@@ -6,7 +6,9 @@
 namespace keepstone {
 namespace {
 
-constexpr std::string_view kIsRead = "position IN (SELECT position FROM readings)";
+constexpr std::string_view kIsRead =
+    "(position IN (SELECT position FROM readings) OR EXISTS (SELECT 1 FROM copies"
+    " JOIN readings USING (position) WHERE shown = items.position))";
 
 Result<Rows> episodes(Store& store, Scope scope, std::string_view columns, std::string_view rest) {
   return store.db.query(
@@ -29,7 +31,9 @@ Result<std::vector<ItemRow>> unread_episodes(Store& store, Scope scope) {
 }
 
 Result<bool> is_read(Store& store, Position episode) {
-  return TRY(store.db.integer("SELECT 1 FROM readings WHERE position = ?", {episode})).has_value();
+  return TRY(store.db.integer(fmt("SELECT 1 FROM items WHERE position = ? AND {}", kIsRead),
+                              {episode}))
+      .has_value();
 }
 
 Result<Backlog> measure_backlog(Store& store, Scope scope) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "memory/remnants.h"
@@ -27,7 +28,7 @@ class Planner {
       TRY(take(position, envelope, i >= asked && !origins_.contains(envelope.origin)));
       origins_.insert(envelope.origin);
       waiting.append_range(TRY(store_.log.with_origin(envelope.origin)));
-      waiting.append_range(TRY(referrers(store_, envelope.id, RefType::derived_from)));
+      waiting.append_range(TRY(dependants_of(store_, envelope.id)));
     }
     for (const auto& [id, conversation] : conversations_) TRY(take_titles(id, conversation));
     for (const Position position : TRY(remnants_of(store_, seen_))) {
@@ -52,8 +53,9 @@ class Planner {
   };
 
   Result<void> take(Position position, const Envelope& envelope, bool is_derived) {
-    const bool is_item = TRY(Items(store_, Scope::everything()).at(position)).has_value();
-    if (!is_item && !TRY(store_.log.has_body(position))) {
+    const auto row = TRY(Items(store_, Scope::everything()).at(position));
+    const bool is_item = row.has_value();
+    if (!is_item && TRY(store_.log.is_erased(position))) {
       if (!is_derived) ++receipt.already_erased;
       return {};
     }
@@ -65,6 +67,10 @@ class Planner {
     if (!kind_of(envelope) && is_understood({envelope.type, envelope.schema_version})) {
       ++receipt.records;
       return {};
+    }
+    if (row && row->position != position) {
+      ++receipt.records;
+      return note_copies(envelope.id);
     }
     receipt.items.push_back(envelope.id);
     if (const auto kind = kind_of(envelope)) ++receipt.of_kind[std::to_underlying(*kind)];
@@ -186,6 +192,19 @@ Result<Receipt> preview_erasure(Mind& mind, const ErasureRequest& request, Task&
   return std::move(planner.receipt);
 }
 
+Result<void> prepare_to_lose_text(Mind& mind) {
+  TRY(Spare(mind.files().spare(), mind.effects().vfs, mind.storage_key()).remove());
+  return owe_scrub(mind.store().db);
+}
+
+Result<void> record_erasure(Recorder& recorder, std::span<const Ref> erased) {
+  for (const auto part : std::views::chunk(erased, kMostRefsPerEvent)) {
+    TRY(recorder.record(
+        {.type = kErasureEvent, .refs = {part.begin(), part.end()}, .flags = kMustUnderstand}));
+  }
+  return {};
+}
+
 Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
   Store& store = mind.store();
   Planner planner(store, request);
@@ -208,14 +227,8 @@ Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
           "What would go has changed since the preview, so nothing was forgotten. Look again.");
     }
     if (planner.refs.empty()) return {};
-    TRY(Spare(mind.files().spare(), mind.effects().vfs, mind.storage_key()).remove());
-    for (std::span<const Ref> left = planner.refs; !left.empty();) {
-      const auto part = left.first(std::min(left.size(), kMostRefsPerEvent));
-      TRY(recorder.record(
-          {.type = kErasureEvent, .refs = {part.begin(), part.end()}, .flags = kMustUnderstand}));
-      left = left.subspan(part.size());
-    }
-    return owe_scrub(store.db);
+    TRY(prepare_to_lose_text(mind));
+    return record_erasure(recorder, planner.refs);
   }));
   if (const auto& obstacle = mind.unfinished_erasure()) {
     planner.receipt.pending.push_back(obstacle->message);

@@ -30,14 +30,15 @@ struct Receipt {
   std::vector<Id> items;
   /// How many of them are of each `Kind`.
   std::array<std::int64_t, kKindNames.size()> of_kind{};
-  /// Those of them that can be shown, in the same order. A second copy of an item cannot.
+  /// Those of them that can be shown, in the same order.
   std::vector<Position> listed;
   std::int64_t derived = 0;
   /// Ids asked for that had been forgotten before.
   std::int64_t already_erased = 0;
   /// A title goes when it shares a word with an erased message, or its conversation is left empty.
   std::vector<Id> titles;
-  /// Rejected claims, summaries, versions of pages and changes of entities that go along.
+  /// Rejected claims, summaries, versions of pages, changes of entities and other devices' copies
+  /// that go along.
   std::int64_t records = 0;
   /// Of the facts asked for: the sources that stay, and the facts that stay replaced.
   std::vector<Id> sources_left;
@@ -56,6 +57,11 @@ struct Receipt {
 /// What `forget` would erase. Fails with `not_found` for an id that names nothing.
 [[nodiscard]] Result<Receipt> preview_erasure(Mind& mind, const ErasureRequest& request,
                                               Task& task);
+
+/// Within a write that removes bodies: sees to it that no file keeps them, even after a crash.
+[[nodiscard]] Result<void> prepare_to_lose_text(Mind& mind);
+/// In as many events as the refs need.
+[[nodiscard]] Result<void> record_erasure(Recorder& recorder, std::span<const Ref> erased);
 
 /// Commits an erasure event, which takes the bodies, terms and vectors with it, then scrubs the
 /// files. With nothing pending, no file in the home holds the text in any form.

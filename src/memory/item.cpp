@@ -60,7 +60,9 @@ bool is_understood(const EventKind& kind) {
       kGenesisEvent,   kWriterEvent,         kTitleEvent,  kErasureEvent,   kReadmissionEvent,
       kClearanceEvent, kClassificationEvent, kCopyEvent,   kConsentEvent,   kScopeEvent,
       kSightingEvent,  kEntityEvent,         kRunEvent,    kRejectionEvent, kLayoutEvent,
-      kSummaryEvent,   kModelCallEvent,      kAnchorEvent, kStageEvent,     kProgressEvent};
+      kSummaryEvent,   kModelCallEvent,      kAnchorEvent, kStageEvent,     kProgressEvent,
+      kDeviceEvent,    kRevocationEvent,     kLeaseEvent,  kWitnessEvent,   kSubmissionEvent,
+      kBodyEvent};
   return kind.schema_version == kSchemaVersion &&
          (kind_held_by(kind.type) || std::ranges::contains(kBookkeeping, kind.type) ||
           std::ranges::contains(kAssistantRecords, kind.type));

@@ -62,6 +62,16 @@ inline constexpr std::string_view kSummaryEvent = "summary";
 inline constexpr std::string_view kModelCallEvent = "model_call";
 /// A checkpoint has been written to a chain.
 inline constexpr std::string_view kAnchorEvent = "anchor";
+/// A device is paired, is revoked, or is made the merger.
+inline constexpr std::string_view kDeviceEvent = "device";
+inline constexpr std::string_view kRevocationEvent = "revocation";
+inline constexpr std::string_view kLeaseEvent = "lease";
+/// Signs for the last events of a writer whose key was gone before it could.
+inline constexpr std::string_view kWitnessEvent = "witness";
+/// Asks the merger to consolidate.
+inline constexpr std::string_view kSubmissionEvent = "submission";
+/// What a device can sense and move, and what the owner has validated of that.
+inline constexpr std::string_view kBodyEvent = "body";
 /// One stage of the assistant's turn.
 inline constexpr std::string_view kStageEvent = "stage";
 /// The root of a tree of goals, a goal under it, and a change in where either stands.
@@ -89,6 +99,8 @@ inline constexpr std::string_view kPlaceAlias = "place";
 inline constexpr std::string_view kContentAlias = "content";
 /// The type under which the view of refs lists aliases. No envelope's ref has it.
 inline constexpr auto kAliasRef = RefType::none;
+/// The type under which it lists the sources of an event that is set aside, for erasure alone.
+inline constexpr auto kAsideSourceRef = RefType{UINT32_MAX};
 
 void set_alias(Fields& extensions, std::string_view name, const Origin& alias);
 [[nodiscard]] std::optional<Origin> alias_of(const Envelope& envelope, std::string_view name);

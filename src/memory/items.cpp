@@ -80,6 +80,8 @@ Result<Item> Items::get(std::string_view typed) const {
   if (const auto row = TRY(at(position))) return load(*row);
   if (!scope_.sees_flagged()) return no_such_item(*id_suffix(typed));
   const std::string id = TRY(store_->log.read_envelope(position)).id.text();
+  if (TRY(store_->log.is_withheld(position)))
+    return fail(Errc::not_found, "{} is held only by other devices. Look for it there.", id);
   if (!TRY(store_->log.has_body(position)))
     return fail(Errc::erased, "{} was forgotten, or moved.", id);
   if (TRY(Items(*store_, Scope::everything()).at(position))) {
@@ -89,7 +91,9 @@ Result<Item> Items::get(std::string_view typed) const {
 }
 
 Result<std::optional<ItemRow>> Items::at(Position position) const {
-  return row_in(filtered(kRowColumns, "AND position = ?11", {}, position));
+  return row_in(filtered(
+      kRowColumns, "AND position = coalesce((SELECT shown FROM copies WHERE position = ?11), ?11)",
+      {}, position));
 }
 
 Result<std::optional<ItemRow>> Items::holding(PassageNumber passage, const Filter& filter) const {
@@ -184,10 +188,11 @@ Result<Item> Items::load(const ItemRow& row, Titled titled) const {
   Item item{row, std::move(event.envelope), std::move(*event.body)};
   item.title = item.body.field(field::kTitle);
   if (!item.title.empty() || titled == Titled::no) return item;
-  const auto title = TRY(store_->db.integer(
-      "SELECT position FROM titles WHERE conversation = ? AND privacy >= ? ORDER BY clock DESC",
-      {store_->tag(item.body.field(field::kConversation)),
-       std::to_underlying(scope_.strictest())}));
+  const auto title =
+      TRY(store_->db.integer("SELECT position FROM titles WHERE conversation = ? AND privacy >= ?"
+                             " ORDER BY clock DESC, writer DESC",
+                             {store_->tag(item.body.field(field::kConversation)),
+                              std::to_underlying(scope_.strictest())}));
   if (title) {
     if (const auto named = store_->log.read(*title); named && named->body) {
       item.title = named->body->field(field::kText);
@@ -214,8 +219,10 @@ Result<std::vector<Item>> Items::load_all(const std::vector<ItemRow>& rows, Task
 }
 
 Result<void> apply_class(Store& store, Event& event) {
-  const auto privacy = TRY(
-      store.db.integer("SELECT privacy FROM reclassified WHERE position = ?", {event.position}));
+  const auto privacy =
+      TRY(store.db.integer("SELECT coalesce((SELECT privacy FROM copies WHERE position = ?1),"
+                           " (SELECT privacy FROM reclassified WHERE position = ?1))",
+                           {event.position}));
   if (privacy && event.body)
     event.body->privacy = static_cast<Privacy>(std::clamp<std::int64_t>(*privacy, 0, 3));
   return {};

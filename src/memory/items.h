@@ -54,6 +54,7 @@ class Items {
   /// may see. Only the owner is told which.
   [[nodiscard]] Result<Item> get(std::string_view typed) const;
 
+  /// For a copy from another device, the item that is shown in its place.
   [[nodiscard]] Result<std::optional<ItemRow>> at(Position position) const;
   /// The item that a passage is part of, if it passes the filter.
   [[nodiscard]] Result<std::optional<ItemRow>> holding(PassageNumber passage,

@@ -48,7 +48,8 @@ Result<void> add_names(Store& store, Position position, Kind kind, const Body& b
 }
 
 Result<void> add_record(Store& store, const Event& event) {
-  constexpr std::array kListed = {kEntityEvent, kRunEvent, kRejectionEvent, kSummaryEvent};
+  constexpr std::array kListed = {kEntityEvent, kRunEvent, kRejectionEvent, kSummaryEvent,
+                                  kSubmissionEvent};
   const Envelope& envelope = event.envelope;
   if (!event.body) return {};
   if (envelope.type == kLayoutEvent) {
@@ -72,7 +73,7 @@ Result<void> note_reading(Store& store, const Id& episode) {
 }
 
 Result<void> drop_knowledge(Store& store, Position position) {
-  for (const std::string_view table : {"names", "layouts", "records"})
+  for (const std::string_view table : {"names", "layouts", "records", "titles", "copies"})
     TRY(store.db.run(fmt("DELETE FROM {} WHERE position = ?", table), {position}));
   return {};
 }

@@ -25,23 +25,30 @@ Result<void> create_views(Store& store, Task& task) {
 }
 
 /// Builds the file under another name, so that a mind that exists is always whole.
-Result<void> create_mind(const MindFiles& files, const StorageKey& key, const Effects& effects) {
-  const Path draft = with_suffix(files.mind(), ".new");
-  for (const Path& stale : {draft, with_suffix(draft, "-journal"),
-                            with_suffix(files.mind(), "-wal"), with_suffix(files.mind(), "-shm")}) {
-    TRY(remove_file(stale));
-  }
+Result<Path> draft_mind(const MindFiles& files, const StorageKey& key, const Effects& effects,
+                        const std::function<Result<void>(Database&)>& begin_log) {
+  Path draft = with_suffix(files.mind(), ".new");
+  for (const Path& stale : {draft, with_suffix(draft, "-journal")}) TRY(remove_file(stale));
   {
     Database db = TRY(create_mind_file(draft, effects.vfs, key));
     TRY(migrate(db, migrations()));
-    TRY(Writer::found(db, files, effects));
+    TRY(begin_log(db));
     const MindIdentity identity = TRY(EventLog(db).identity());
     Store store(std::move(db), identity);
     Task quiet;
     TRY(create_views(store, quiet));
     TRY(keep_a_wal(store.db));
   }
-  return rename_durably(draft, files.mind());
+  return draft;
+}
+
+Result<void> create_mind(const MindFiles& files, const StorageKey& key, const Effects& effects) {
+  for (const char* stale : {"-wal", "-shm"}) TRY(remove_file(with_suffix(files.mind(), stale)));
+  const auto found = [&](Database& db) -> Result<void> {
+    TRY(Writer::found(db, files, effects));
+    return {};
+  };
+  return rename_durably(TRY(draft_mind(files, key, effects, found)), files.mind());
 }
 
 Result<std::unique_ptr<Store>> store_in_memory(const Effects& effects) {
@@ -53,6 +60,7 @@ Result<std::unique_ptr<Store>> store_in_memory(const Effects& effects) {
 }  // namespace
 
 Result<Event> Recorder::record(Draft draft, const Analysis* ready) {
+  draft.extensions.insert_range(*stamp_);
   Event event = TRY(appender_->append(std::move(draft)));
   TRY(views_->apply(event, ready));
   return event;
@@ -106,6 +114,22 @@ Result<Mind> Mind::open_or_create(const MindFiles& files, const Effects& effects
     TRY(create_private_folder(files.home));
     const FileLock lock = TRY(FileLock::acquire(files.lock()));
     if (!exists(files)) TRY(create_mind(files, TRY(unlock(files, task)), effects));
+  }
+  return open(files, effects, task);
+}
+
+Result<Mind> Mind::create_replica(const MindFiles& files,
+                                  const std::function<Result<void>(Database&)>& seed,
+                                  const Effects& effects, Task& task) {
+  TRY(create_private_folder(files.home));
+  const auto join = [&](Database& db) -> Result<void> {
+    TRY(seed(db));
+    TRY(Writer::start(db, files, TRY(EventLog(db).identity()).id, "joined", effects));
+    return {};
+  };
+  {
+    const FileLock lock = TRY(FileLock::acquire(files.lock()));
+    TRY(replace_mind_file(files, TRY(draft_mind(files, TRY(unlock(files, task)), effects, join))));
   }
   return open(files, effects, task);
 }
@@ -200,18 +224,26 @@ Result<void> Mind::commit(const std::function<Result<void>()>& change) {
 }
 
 Result<void> Mind::write(Task& task, const std::function<Result<void>(Recorder&)>& change) {
+  return write_after(task, {}, change);
+}
+
+Result<void> Mind::write_after(Task& task, const std::function<Result<void>(const Writer&)>& admit,
+                               const std::function<Result<void>(Recorder&)>& change) {
   const FileLock lock = TRY(take_turn());
   TRY(check_can_understand());
   const Writer writer = TRY(Writer::claim(store_->db, files_, store_->identity.id, effects_, task));
   if (path_exists(conversion_draft(files_))) TRY(remove_conversion_draft(files_));
   const bool was_owed = TRY(is_scrub_owed(store_->db));
+  // A batch for a peer can end only where all that it holds is signed.
+  if (admit) TRY(writer.seal(store_->db));
   TRY(commit([&]() -> Result<void> {
+    if (admit) TRY(admit(writer));
     Appender appender = TRY(Appender::open(store_->db, writer.public_key(), effects_));
     ViewWriter views = TRY(ViewWriter::open(*store_));
-    Recorder recorder(appender, views);
+    Recorder recorder(appender, views, stamp_);
     TRY(change(recorder));
-    TRY(views.flush());
-    return appender.finish();
+    TRY(appender.finish());
+    return views.finish(task);
   }));
   if (const auto sealed = writer.seal(store_->db); !sealed) {
     task.notice(fmt("The write is stored but not yet signed; the next one signs it. {}",
@@ -227,6 +259,16 @@ Result<SigningKey> Mind::signing_key(Task& task) {
   const Writer writer = TRY(Writer::claim(store_->db, files_, store_->identity.id, effects_, task));
   TRY(writer.seal(store_->db));
   return writer.key();
+}
+
+Result<SigningKey> Mind::change_key(std::string_view reason) {
+  const FileLock lock = TRY(take_turn());
+  return TRY(Writer::start(store_->db, files_, store_->identity.id, reason, effects_)).key();
+}
+
+std::shared_ptr<void> Mind::stamp(Fields extensions) {
+  stamp_ = std::move(extensions);
+  return {this, [](Mind* mind) { mind->stamp_.clear(); }};
 }
 
 Result<void> Mind::write_views(Task& task, const std::function<Result<void>()>& change) {

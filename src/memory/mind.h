@@ -9,6 +9,7 @@
 #include "base/places.h"
 #include "base/task.h"
 #include "log/appender.h"
+#include "log/writer.h"
 #include "memory/store.h"
 #include "memory/views.h"
 
@@ -19,7 +20,11 @@ struct SharedCaches;
 /// Adds events, and their views with them, to the transaction of one `Mind::write`.
 class Recorder {
  public:
-  Recorder(Appender& appender, ViewWriter& views) : appender_(&appender), views_(&views) {}
+  /// Each event gets the extensions in `stamp`.
+  Recorder(Appender& appender, ViewWriter& views, const Fields& stamp)
+      : appender_(&appender), views_(&views), stamp_(&stamp) {}
+
+  [[nodiscard]] const PublicKey& writer() const { return appender_->writer(); }
 
   /// `ready` is the analysis of its body, if that has been made already.
   [[nodiscard]] Result<Event> record(Draft draft, const Analysis* ready = nullptr);
@@ -27,6 +32,7 @@ class Recorder {
  private:
   Appender* appender_;
   ViewWriter* views_;
+  const Fields* stamp_;
 };
 
 /// One person's memory: the log and its views in one file. Any number of processes may open it,
@@ -48,6 +54,12 @@ class Mind {
   [[nodiscard]] static Result<Mind> open_or_create(const MindFiles& files, const Effects& effects,
                                                    Task& task);
 
+  /// Makes this home's replica of another device's mind, in place of any file that is there.
+  /// `seed` stores the genesis event in the empty log. A crash leaves a whole replica, or none.
+  [[nodiscard]] static Result<Mind> create_replica(
+      const MindFiles& files, const std::function<Result<void>(Database&)>& seed,
+      const Effects& effects, Task& task);
+
   /// Minds in memory, for reading only: one with nothing in it, and one made from the spare copy.
   [[nodiscard]] static Result<Mind> empty(const MindFiles& files, const Effects& effects);
   [[nodiscard]] static Result<Mind> from_spare(const MindFiles& files, const Effects& effects,
@@ -64,6 +76,12 @@ class Mind {
   /// it signs must not begin with "keepstone/", as a checkpoint does.
   [[nodiscard]] Result<SigningKey> signing_key(Task& task);
 
+  /// Retires this copy's key for a new one, whose first event gives `reason`.
+  [[nodiscard]] Result<SigningKey> change_key(std::string_view reason);
+
+  /// Every event that this connection records has the extensions, until the result is dropped.
+  [[nodiscard]] std::shared_ptr<void> stamp(Fields extensions);
+
   /// A snapshot with every write committed so far, by any process. Do not keep it past a request.
   [[nodiscard]] Result<Transaction> read();
 
@@ -71,6 +89,10 @@ class Mind {
   /// What follows the commit (the checkpoint, the spare copy, scrubbing) can fail only as a notice.
   [[nodiscard]] Result<void> write(Task& task,
                                    const std::function<Result<void>(Recorder&)>& change);
+  /// The same, but first `admit` puts other writers' events into the log and the views.
+  [[nodiscard]] Result<void> write_after(Task& task,
+                                         const std::function<Result<void>(const Writer&)>& admit,
+                                         const std::function<Result<void>(Recorder&)>& change);
   /// The same for a change to the views alone.
   [[nodiscard]] Result<void> write_views(Task& task, const std::function<Result<void>()>& change);
 
@@ -110,6 +132,7 @@ class Mind {
   std::optional<std::int64_t> seen_change_;
   std::optional<Error> unfinished_erasure_;
   std::vector<Position> unsaved_uses_;
+  Fields stamp_;
 };
 
 }  // namespace keepstone

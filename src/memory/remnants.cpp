@@ -94,6 +94,8 @@ Result<std::vector<Position>> with_same_facts(Store& store, std::vector<Position
 
 Result<std::set<Position>> remnants_of(Store& store, const std::set<Position>& going) {
   std::set<Position> remnants;
+  // Only a device that holds everything can tell, and it does once the erasure reaches it.
+  if (TRY(store.db.integer("SELECT 1 FROM withheld"))) return remnants;
   TRY(add_empty_pages(store, going, remnants));
   TRY(add_orphaned_changes(store, going, remnants));
   return remnants;

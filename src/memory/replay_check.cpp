@@ -33,6 +33,8 @@ constexpr auto kViewReadings = std::to_array<ViewReading>({
     {"layouts", "*", ""},
     {"records", "*", ""},
     {"readings", "*", ""},
+    {"copies", "*", ""},
+    {"set_aside", "*", ""},
 });
 /// Replayed too, and compared in other ways or not at all.
 constexpr auto kOtherReplayed =
@@ -82,15 +84,16 @@ std::uint64_t scrambled(std::initializer_list<std::int64_t> numbers) {
 /// A sum over all postings that is the same however passages are numbered and segments are cut.
 /// Nothing if the index does not fit the items.
 Result<std::optional<std::uint64_t>> digest_of_keywords(Database& db, std::string_view schema) {
-  // Each passage's place among those that are left.
+  // A passage's place is its event's position, and how many of that event's come before it.
+  constexpr int kBitsOfAnOffset = 24;
   std::vector<std::pair<PassageNumber, std::int64_t>> starts;
   std::int64_t passages = 0;
   PassageNumber items_end = 0;
-  Rows items =
-      TRY(db.query(fmt("SELECT first_passage, passages FROM {}.items ORDER BY position", schema)));
+  Rows items = TRY(
+      db.query(fmt("SELECT first_passage, passages, position FROM {}.items ORDER BY 1", schema)));
   while (TRY(items.next())) {
     if (items.integer(0) < items_end) return std::nullopt;
-    starts.emplace_back(items.integer(0), passages);
+    starts.emplace_back(items.integer(0), items.integer(2) << kBitsOfAnOffset);
     passages += items.integer(1);
     items_end = items.integer(0) + items.integer(1);
   }

@@ -37,7 +37,7 @@ Result<std::vector<Position>> select_by_id(Store& store, const Selection& reques
     const Position position = TRY(items.resolve(typed));
     const Envelope envelope = TRY(store.log.read_envelope(position));
     const auto row = TRY(items.at(position));
-    if (!TRY(store.log.has_body(position)) && !row) {
+    if (TRY(store.log.is_erased(position)) && !row) {
       task.notice(fmt("{} was forgotten already.", envelope.id.text()));
       chosen.push_back(position);
     } else if (!kind_of(envelope) && envelope.type != kTitleEvent &&
@@ -53,6 +53,15 @@ Result<std::vector<Position>> select_by_id(Store& store, const Selection& reques
   return chosen;
 }
 
+/// Another device's version may have other words.
+Result<bool> is_in_a_copy(Store& store, Position shown, const Phrase& phrase) {
+  for (const Position copy : TRY(store.db.integers(
+           "SELECT position FROM copies WHERE shown = ?1 AND position != ?1", {shown}))) {
+    if (phrase.is_in(store.log.read(copy).value_or(Event{}).body.value_or(Body{}))) return true;
+  }
+  return false;
+}
+
 Result<std::vector<Position>> select_matching(Store& store, const Selection& request, Task& task) {
   const Phrase phrase(request.matching);
   if (phrase.is_empty()) return fail(Errc::usage, "--matching needs some text to look for.");
@@ -60,11 +69,12 @@ Result<std::vector<Position>> select_matching(Store& store, const Selection& req
   const std::vector<ItemRow> rows = TRY(items.list(request.filter));
   std::vector<Position> chosen;
   std::set<std::string> conversations;
-  // A rebuild leaves damaged items out of the views, but their text is still in the file.
+  // What is damaged or set aside is out of the views, but its text is still in the file.
   std::vector<Position> damaged = TRY(store.db.integers(
       "SELECT position FROM envelopes JOIN bodies USING (position) WHERE salt IS NOT NULL"
       " AND type IN ('message', 'tool', 'document', 'fact', 'procedure', 'page')"
-      " AND position NOT IN (SELECT position FROM items)"));
+      " AND position NOT IN (SELECT position FROM items UNION SELECT position FROM copies)"
+      " UNION SELECT position FROM set_aside JOIN envelopes USING (position) WHERE NOT flags & 1"));
   std::int64_t searched = 0;
   std::int64_t labelled = 0;
   for (const ItemRow& row : rows) {
@@ -77,7 +87,7 @@ Result<std::vector<Position>> select_matching(Store& store, const Selection& req
     }
     const Body& body = item->body;
     conversations.emplace(body.field(field::kConversation));
-    if (phrase.is_in(body)) {
+    if (phrase.is_in(body) || TRY(is_in_a_copy(store, row.position, phrase))) {
       chosen.push_back(row.position);
     } else if (phrase.is_in(fmt("{} {} {}", body.source_ref, body.project,
                                 body.field(field::kSourceConversation)))) {

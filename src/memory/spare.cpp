@@ -20,7 +20,7 @@ Result<void> copy_events(Store& store, const std::vector<Position>& positions, D
         " WHERE position = ?",
         {position}));
     if (!TRY(row.next())) continue;
-    TRY(spare.run("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?)",
+    TRY(spare.run("INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?)",
                   {position, Blob{row.bytes(0)}, Blob{row.bytes(1)}, Blob{row.bytes(2)}}));
   }
   return spare.run("INSERT OR REPLACE INTO place VALUES (1, ?, ?)",

@@ -13,7 +13,9 @@ inline constexpr std::array kSpareTypes = {name_of(Kind::fact),  name_of(Kind::p
                                            name_of(Kind::page),  kClearanceEvent,
                                            kClassificationEvent, kConsentEvent,
                                            kScopeEvent,          kEntityEvent,
-                                           kLayoutEvent,         kSummaryEvent};
+                                           kLayoutEvent,         kSummaryEvent,
+                                           kDeviceEvent,         kRevocationEvent,
+                                           kLeaseEvent,          kBodyEvent};
 
 /// A second file beside the mind, holding those as whole events, for when the mind cannot be
 /// opened. Change it only under the writers' lock.

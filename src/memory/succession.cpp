@@ -6,6 +6,11 @@
 namespace keepstone {
 namespace {
 
+/// A ref to any copy of an item is a ref to all.
+constexpr std::string_view kPointsAtAnyCopy =
+    "target IN (SELECT ?1 UNION ALL SELECT b.id FROM copies a JOIN copies b USING (shown)"
+    " WHERE a.id = ?1)";
+
 using End = std::optional<Time>;
 
 void bring_forward(End& end, Time time) { end = std::min(end.value_or(time), time); }
@@ -137,16 +142,25 @@ Result<std::vector<Position>> settle_group(Store& store, Position member,
 }  // namespace
 
 Result<std::vector<Position>> referrers(Store& store, const Id& target, RefType type) {
-  return store.db.integers("SELECT position FROM refs WHERE target = ? AND type = ?",
-                           {Blob{bytes_of(target.bytes)}, std::to_underlying(type)});
+  static const std::string sql =
+      fmt("SELECT position FROM refs WHERE {} AND type = ?2", kPointsAtAnyCopy);
+  return store.db.integers(sql, {Blob{bytes_of(target.bytes)}, std::to_underlying(type)});
+}
+
+Result<std::vector<Position>> dependants_of(Store& store, const Id& source) {
+  std::vector<Position> dependants = TRY(referrers(store, source, RefType::derived_from));
+  dependants.append_range(TRY(referrers(store, source, kAsideSourceRef)));
+  return dependants;
 }
 
 Result<std::vector<Position>> knowledge_referring(Store& store, const Id& target, RefType type) {
   static_assert(is_knowledge(Kind::fact) && !is_knowledge(Kind::document));
-  return store.db.integers(
-      "SELECT position FROM refs CROSS JOIN items USING (position)"
-      " WHERE target = ? AND type = ? AND kind >= ?",
-      {Blob{bytes_of(target.bytes)}, std::to_underlying(type), std::to_underlying(Kind::fact)});
+  static const std::string sql =
+      fmt("SELECT position FROM refs CROSS JOIN items USING (position)"
+          " WHERE {} AND type = ?2 AND kind >= ?3",
+          kPointsAtAnyCopy);
+  return store.db.integers(sql, {Blob{bytes_of(target.bytes)}, std::to_underlying(type),
+                                 std::to_underlying(Kind::fact)});
 }
 
 Result<std::vector<Position>> joined_by(Store& store, const Envelope& envelope, RefType type) {

@@ -11,7 +11,10 @@ namespace keepstone {
 /// The events whose envelopes point at `target` with a ref of this type, erased ones included.
 [[nodiscard]] Result<std::vector<Position>> referrers(Store& store, const Id& target, RefType type);
 
-/// Of those, the facts, procedures and pages.
+/// Those that derive from it, whether or not they count, and so are erased with it.
+[[nodiscard]] Result<std::vector<Position>> dependants_of(Store& store, const Id& source);
+
+/// Of the referrers, the facts, procedures and pages.
 [[nodiscard]] Result<std::vector<Position>> knowledge_referring(Store& store, const Id& target,
                                                                 RefType type);
 

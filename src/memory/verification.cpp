@@ -26,8 +26,7 @@ Result<void> check_views(Database& db, Problems& problems) {
   Rows unlisted = TRY(db.query(
       "SELECT e.bytes FROM envelopes e JOIN bodies b USING (position) WHERE b.salt IS NOT NULL"
       " AND NOT EXISTS (SELECT 1 FROM items i WHERE i.position = e.position)"
-      " AND NOT EXISTS (SELECT 1 FROM envelopes twin CROSS JOIN items i USING (position)"
-      "                 WHERE twin.origin = e.origin)"));
+      " AND position NOT IN (SELECT position FROM copies UNION SELECT position FROM set_aside)"));
   while (TRY(unlisted.next())) {
     if (const auto envelope = decode_envelope(unlisted.bytes(0)); envelope && kind_of(*envelope)) {
       problems.add(fmt("Event {} is whole, but the views lack it. Run `keepstone rebuild`.",

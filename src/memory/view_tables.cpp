@@ -6,7 +6,7 @@
 
 namespace keepstone {
 
-Result<void> reset_view_tables(Store& store) {
+Result<void> reset_item_tables(Store& store) {
   TRY(store.db.script(R"(
 DROP TABLE IF EXISTS items;
 DROP TABLE IF EXISTS titles;
@@ -19,6 +19,8 @@ DROP TABLE IF EXISTS names;
 DROP TABLE IF EXISTS layouts;
 DROP TABLE IF EXISTS records;
 DROP TABLE IF EXISTS readings;
+DROP TABLE IF EXISTS copies;
+DROP TABLE IF EXISTS set_aside;
 
 CREATE TABLE items (
   first_passage INTEGER PRIMARY KEY,
@@ -53,7 +55,8 @@ CREATE TABLE titles (
   position INTEGER PRIMARY KEY,
   conversation INTEGER NOT NULL,
   privacy INTEGER NOT NULL,
-  clock INTEGER NOT NULL);
+  clock INTEGER NOT NULL,
+  writer INTEGER NOT NULL);
 CREATE INDEX titles_by_conversation ON titles (conversation, clock);
 
 CREATE TABLE groups (
@@ -70,7 +73,15 @@ CREATE TABLE refs (
   PRIMARY KEY (target, type, position)) WITHOUT ROWID;
 
 CREATE TABLE decisions (position INTEGER PRIMARY KEY, clock INTEGER NOT NULL, writer INTEGER NOT NULL);
-CREATE TABLE reclassified (position INTEGER PRIMARY KEY, privacy INTEGER NOT NULL);
+CREATE TABLE reclassified (position INTEGER PRIMARY KEY, privacy INTEGER NOT NULL,
+  clock INTEGER NOT NULL, writer INTEGER NOT NULL);
+
+CREATE TABLE copies (position INTEGER PRIMARY KEY, id BLOB NOT NULL, shown INTEGER NOT NULL,
+  privacy INTEGER NOT NULL);
+CREATE INDEX copies_by_id ON copies (id);
+CREATE INDEX copies_by_shown ON copies (shown);
+
+CREATE TABLE set_aside (position INTEGER PRIMARY KEY, reason INTEGER NOT NULL);
 
 CREATE TABLE names (
   name INTEGER NOT NULL,
@@ -96,16 +107,20 @@ CREATE TABLE IF NOT EXISTS cursors (log INTEGER PRIMARY KEY, opening INTEGER, tu
 
 CREATE TABLE tallies (kind INTEGER PRIMARY KEY, items INTEGER NOT NULL, passages INTEGER NOT NULL);
 )"));
-  TRY(store.keywords.reset());
-  TRY(store.vectors.reset());
   TRY(store.feed.reset());
-  TRY(create_uses(store.db));
-  TRY(store.db.script(fmt(R"(
+  return store.db.script(fmt(R"(
 CREATE TRIGGER items_are_restated AFTER UPDATE ON items BEGIN
   INSERT INTO changes (kind, first, last)
   VALUES ({}, NEW.first_passage, NEW.first_passage + NEW.passages - 1);
 END)",
-                          std::to_underlying(Change::Kind::restated))));
+                             std::to_underlying(Change::Kind::restated)));
+}
+
+Result<void> reset_view_tables(Store& store) {
+  TRY(reset_item_tables(store));
+  TRY(store.keywords.reset());
+  TRY(store.vectors.reset());
+  TRY(create_uses(store.db));
   TRY(kLastPassage.set(store.db, 0));
   return kViewsVersion.set(store.db, kCurrentViewsVersion);
 }

@@ -1,6 +1,7 @@
 #include "memory/views.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "memory/knowledge_views.h"
 #include "memory/local_state.h"
@@ -15,12 +16,6 @@ namespace {
 /// Bounds the memory that one long transaction, such as a rebuild, takes.
 constexpr std::int64_t kMostTermsInMemory = std::int64_t{1} << 20;
 
-std::int64_t count_links(const Envelope& envelope, const Body& body) {
-  const std::string_view names = body.field(field::kLinks);
-  return std::ranges::count_if(envelope.refs, is_connection, &Ref::type) +
-         (names.empty() ? 0 : std::ranges::count(names, '\n') + 1);
-}
-
 /// A damaged body leaves the envelope, whose refs still count.
 Result<std::optional<Event>> read_what_is_left(Store& store, Position position, Task& task) {
   auto event = store.log.read(position);
@@ -31,189 +26,147 @@ Result<std::optional<Event>> read_what_is_left(Store& store, Position position, 
   return Event{position, std::move(*envelope)};
 }
 
+Result<bool> is_set_aside_rightly(Store& store) {
+  const Roster roster = TRY(Roster::load(store.db));
+  Rows rows = TRY(
+      store.db.query("SELECT bytes, reason FROM envelopes LEFT JOIN set_aside USING (position)"));
+  while (TRY(rows.next())) {
+    const auto envelope = decode_envelope(rows.bytes(0));
+    if (envelope && std::to_underlying(roster.authority_of(*envelope)) != rows.integer(1))
+      return false;
+  }
+  return true;
+}
+
+Result<void> tell_the_spare(Store& store, const Event& event) {
+  if (!std::ranges::contains(kSpareTypes, event.envelope.type)) return {};
+  return store.feed.add({Change::Kind::knowledge, event.position, event.position});
+}
+
 }  // namespace
 
 Result<ViewWriter> ViewWriter::open(Store& store) {
-  ViewWriter views(store);
+  ViewWriter views(store, TRY(Roster::load(store.db)));
   views.flushed_passage_ = views.last_passage_ = TRY(kLastPassage.get(store.db));
+  views.applied_ = TRY(store.log.last());
   return views;
 }
 
 Result<void> ViewWriter::apply(const Event& event, const Analysis* ready) {
   const Envelope& envelope = event.envelope;
+  applied_ = event.position;
+  if (envelope.type == kRevocationEvent || envelope.type == kLeaseEvent) has_new_roster_ = true;
+  TRY(tell_the_spare(*store_, event));
+  if (const Authority why = roster_.authority_of(envelope); why != Authority::sound)
+    return set_aside(event, why);
   if (!is_understood({envelope.type, envelope.schema_version})) return {};
   std::vector<Ref> refs = envelope.refs;
   for (const std::string_view name : {kPlaceAlias, kContentAlias}) {
     if (const auto alias = alias_of(envelope, name)) refs.push_back({kAliasRef, {*alias}});
   }
   for (const Ref& ref : refs) TRY(follow(event, ref));
-  const std::optional<Kind> kind = kind_of(envelope);
-  if (event.body && kind && !TRY(repeats_an_item(event))) {
-    const Body& body = *event.body;
-    TRY(ready != nullptr ? add_item(event, body, *kind, *ready)
-                         : add_item(event, body, *kind, analyse(store_->analyzer, *kind, body)));
-  }
-  if (event.body && envelope.type == kTitleEvent) {
-    TRY(store_->db.run("INSERT INTO titles VALUES (?, ?, ?, ?)",
-                       {event.position, store_->tag(event.body->field(field::kConversation)),
-                        std::to_underlying(event.body->privacy), envelope.clock}));
-  }
-  const bool is_decision = envelope.type == kConsentEvent || envelope.type == kScopeEvent;
-  if (is_decision) {
+  if (envelope.type == kConsentEvent || envelope.type == kScopeEvent ||
+      envelope.type == kBodyEvent) {
     TRY(store_->db.run("INSERT INTO decisions VALUES (?, ?, ?)",
                        {event.position, envelope.clock, writer_rank(envelope.writer)}));
   }
-  if (!kind) TRY(add_record(*store_, event));
-  if (kind == Kind::fact) TRY(settle_succession(*store_, envelope.id));
-  if (std::ranges::contains(kSpareTypes, envelope.type)) {
-    TRY(store_->feed.add({Change::Kind::knowledge, event.position, event.position}));
-  }
+  TRY(kind_of(envelope) ? place_item(event, ready) : add_non_item(event));
   return segment_.total_length() > kMostTermsInMemory ? flush() : Result<void>();
 }
 
-Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
-  constexpr std::string_view kTarget = "position = (SELECT position FROM envelopes WHERE id = ?1)";
+Result<void> ViewWriter::apply_body(const Event& event) {
   const Envelope& envelope = event.envelope;
-  if (ref.type == RefType::erases && envelope.type == kErasureEvent) return erase(ref.target);
-  if (ref.type == RefType::read) return note_reading(*store_, ref.target);
-  if (envelope.type == kClearanceEvent) {
-    return store_->db.run(fmt("UPDATE items SET flagged = 0 WHERE {}", kTarget),
-                          {ref.target.text()});
-  }
-  // A damaged one may have tightened the class, so it counts as the strictest.
-  if (envelope.type == kClassificationEvent)
-    return reclassify(ref.target, event.body ? event.body->privacy : Privacy::restricted);
-  // An item's older version stays, for what cites it, but no longer counts as an item.
-  if (const auto kind = kind_of(envelope);
-      ref.type == RefType::supersedes && kind && kind != Kind::fact) {
-    TRY(store_->db.run(
-        fmt("UPDATE items SET status = ?2, valid_to = ?3 WHERE {} AND status != ?2", kTarget),
-        {ref.target.text(), std::to_underlying(Status::superseded), envelope.recorded_at}));
-    tallies_[std::to_underlying(*kind)].items -= store_->db.changes();
-  }
-  if (ref.type == RefType::supersedes && !kind_of(envelope)) {
-    TRY(store_->db.run(fmt("UPDATE records SET is_open = 0 WHERE {}", kTarget),
-                       {ref.target.text()}));
-  }
+  TRY(tell_the_spare(*store_, event));
+  if (roster_.authority_of(envelope) != Authority::sound ||
+      !is_understood({envelope.type, envelope.schema_version}))
+    return {};
+  return kind_of(envelope) ? settle_versions(envelope) : add_non_item(event);
+}
+
+Result<void> ViewWriter::set_aside(const Event& event, Authority why) {
+  for (const Id& source : event.envelope.targets(RefType::derived_from))
+    TRY(add_ref(event, {kAsideSourceRef, source}));
+  return store_->db.run("INSERT INTO set_aside VALUES (?, ?)",
+                        {event.position, std::to_underlying(why)});
+}
+
+Result<void> ViewWriter::add_non_item(const Event& event) {
+  if (!event.body || event.envelope.type != kTitleEvent) return add_record(*store_, event);
+  return store_->db.run(
+      "INSERT INTO titles VALUES"
+      " (?1, ?2, coalesce((SELECT privacy FROM reclassified WHERE position = ?1), ?3), ?4, ?5)",
+      {event.position, store_->tag(event.body->field(field::kConversation)),
+       std::to_underlying(event.body->privacy), event.envelope.clock,
+       writer_rank(event.envelope.writer)});
+}
+
+Result<void> ViewWriter::add_ref(const Event& event, const Ref& ref) {
   return store_->db.run(
       "INSERT OR IGNORE INTO refs VALUES (?, ?, ?)",
       {Blob{bytes_of(ref.target.bytes)}, std::to_underlying(ref.type), event.position});
 }
 
-Result<void> ViewWriter::reclassify(const Id& id, Privacy privacy) {
+Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
+  const Envelope& envelope = event.envelope;
+  if (ref.type == RefType::erases && envelope.type == kErasureEvent) return erase(ref.target);
+  if (ref.type == RefType::read) return note_reading(*store_, ref.target);
+  if (envelope.type == kClassificationEvent) return reclassify(ref.target, event);
+  TRY(add_ref(event, ref));
+  const std::optional<Kind> kind = kind_of(envelope);
+  const bool is_clearance = envelope.type == kClearanceEvent;
+  if (!is_clearance && (ref.type != RefType::supersedes || kind == Kind::fact)) return {};
+  const std::optional<Position> target = TRY(store_->log.find(ref.target));
+  if (!target) return {};
+  if (is_clearance) {
+    return store_->db.run("UPDATE items SET flagged = 0 WHERE position = ?",
+                          {TRY(shown_for(*store_, *target))});
+  }
+  if (!kind) return store_->db.run("UPDATE records SET is_open = 0 WHERE position = ?", {*target});
+  // `place_item` sees to the earlier versions that have its own origin.
+  const Result<Envelope> earlier = store_->log.read_envelope(*target);
+  return earlier && earlier->origin != envelope.origin ? settle_versions(*earlier) : Result<void>();
+}
+
+Result<void> ViewWriter::reclassify(const Id& id, const Event& classification) {
+  // A damaged one may have tightened the class, so it counts as the strictest.
+  const Privacy privacy = classification.body ? classification.body->privacy : Privacy::restricted;
   const Position position = TRY(store_->log.find(id)).value_or(0);
-  const bool shows = privacy != Privacy::restricted;
-  if (const auto speaker = TRY(
-          store_->db.integer("SELECT speaker FROM items WHERE position = ? AND (privacy > 0) != ?",
-                             {position, shows}))) {
-    groups_[*speaker].sort = Group::speaker;
-    groups_[*speaker].items += shows ? 1 : -1;
-  }
-  for (const std::string_view table : {"items", "titles"}) {
-    TRY(store_->db.run(fmt("UPDATE {} SET privacy = ? WHERE position = ?", table),
-                       {std::to_underlying(privacy), position}));
-  }
-  TRY(store_->db.run("INSERT OR REPLACE INTO reclassified VALUES (?, ?)",
-                     {position, std::to_underlying(privacy)}));
+  TRY(store_->db.run(
+      "INSERT INTO reclassified VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
+      " SET privacy = ?2, clock = ?3, writer = ?4 WHERE (?3, ?4, ?2) > (clock, writer, privacy)",
+      {position, std::to_underlying(privacy), classification.envelope.clock,
+       writer_rank(classification.envelope.writer)}));
+  if (store_->db.changes() == 0) return {};
+  if (TRY(store_->db.integer("SELECT 1 FROM copies WHERE position = ?", {position})))
+    return settle_versions(TRY(store_->log.read_envelope(position)));
+  TRY(set_class(position, privacy));
+  TRY(store_->db.run("UPDATE titles SET privacy = ? WHERE position = ?",
+                     {std::to_underlying(privacy), position}));
   const auto kind =
       TRY(store_->db.integer("SELECT kind FROM items WHERE position = ?", {position}));
   return kind == std::to_underlying(Kind::fact) ? settle_succession(*store_, id) : Result<void>();
-}
-
-Result<bool> ViewWriter::repeats_an_item(const Event& event) const {
-  return TRY(store_->db.integer(
-                 "SELECT 1 FROM envelopes e CROSS JOIN items i ON i.position = e.position"
-                 " WHERE e.origin = ? AND e.position != ? AND i.status != ?",
-                 {Blob{bytes_of(event.envelope.origin)}, event.position,
-                  std::to_underlying(Status::superseded)}))
-      .has_value();
-}
-
-std::optional<Tag> ViewWriter::join_group(Group sort, std::string_view id, std::string_view alias) {
-  const std::optional<Tag> tag = store_->tag_if_any(id);
-  if (!tag) return tag;
-  GroupGrowth& growth = groups_[*tag];
-  if (growth.id.empty()) growth = {sort, std::string(id), store_->tag_if_any(alias), growth.items};
-  ++growth.items;
-  return tag;
-}
-
-Result<void> ViewWriter::add_item(const Event& event, const Body& body, Kind kind,
-                                  const Analysis& analysis) {
-  const PassageNumber first = last_passage_ + 1;
-  const std::vector<Traits>& passages = analysis.traits;
-  for (const std::vector<Tag>& terms : analysis.terms) segment_.add(++last_passage_, terms);
-  const std::optional<Tag> speaker = store_->analyzer.name_term(speaker_of(body));
-  // Every query is read against these, so a restricted speaker must not be among them.
-  if (speaker && body.privacy != Privacy::restricted) {
-    groups_[*speaker].sort = Group::speaker;
-    ++groups_[*speaker].items;
-  }
-  Tally& tally = tallies_[std::to_underlying(kind)];
-  ++tally.items;
-  tally.passages += std::ssize(passages);
-  TRY(add_names(*store_, event.position, kind, body));
-
-  return store_->db.run(
-      "INSERT INTO items VALUES (?, ?, ?, ?, 0, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?)",
-      {first,
-       passages.size(),
-       event.position,
-       std::to_underlying(kind),
-       std::to_underlying(body.privacy),
-       body.occurred_at,
-       body.occurred_at.value_or(event.envelope.recorded_at),
-       event.envelope.clock,
-       writer_rank(event.envelope.writer),
-       join_group(Group::conversation, body.field(field::kConversation),
-                  body.field(field::kSourceConversation)),
-       join_group(Group::import_run, body.field(field::kImport), {}),
-       store_->tag_if_any(body.project),
-       store_->tag_if_any(body.field(field::kSource)),
-       is_knowledge(kind) ? std::optional(wording_of(*store_, body)) : std::nullopt,
-       !body.field(field::kFlag).empty(),
-       speaker,
-       std::to_underlying(role_of(body)),
-       std::to_underlying(importance_of(body)),
-       count_links(event.envelope, body),
-       Blob{bytes_of(std::span(passages))}});
 }
 
 Result<void> ViewWriter::erase(const Id& id) {
   const std::optional<Position> position = TRY(store_->log.find(id));
   if (!position) return {};
   // A replay finds it gone, and must not write to the log.
-  if (TRY(store_->db.integer(
+  if (TRY(store_->log.is_withheld(*position)) ||
+      TRY(store_->db.integer(
           "SELECT 1 FROM bodies WHERE position = ? AND coalesce(salt, bytes) NOT NULL",
           {*position})))
     TRY(store_->log.erase_body(*position));
-  TRY(store_->db.run("DELETE FROM titles WHERE position = ?", {*position}));
-  TRY(drop_item(*position));
-  TRY(erase_uses(store_->db, *position));
-  TRY(drop_knowledge(*store_, *position));
-  const bool is_fact = kind_of(TRY(store_->log.read_envelope(*position))) == Kind::fact;
-  return is_fact ? settle_succession(*store_, id) : Result<void>();
+  return drop_body(*position);
 }
 
-Result<void> ViewWriter::drop_item(Position position) {
-  Rows row = TRY(store_->db.query(
-      "DELETE FROM items WHERE position = ?"
-      " RETURNING first_passage, passages, min(max(kind, 0), 5), conversation, import, status,"
-      " iif(privacy > 0, speaker, NULL)",
-      {position}));
-  while (TRY(row.next())) {
-    for (std::int64_t i = 0; i < row.integer(1); ++i)
-      erased_passages_.push_back(row.integer(0) + i);
-    Tally& tally = tallies_[static_cast<std::size_t>(row.integer(2))];
-    const bool is_old_version = row.integer(2) != std::to_underlying(Kind::fact) &&
-                                row.integer(5) == std::to_underlying(Status::superseded);
-    if (!is_old_version) --tally.items;
-    tally.passages -= row.integer(1);
-    for (const auto group : {row.maybe_integer(3), row.maybe_integer(4), row.maybe_integer(6)}) {
-      if (group) --groups_[*group].items;
-    }
-  }
+Result<void> ViewWriter::drop_body(Position position) {
+  if (const auto passages = TRY(remove_row(position))) erase_passages(*passages);
+  TRY(erase_uses(store_->db, position));
+  TRY(drop_knowledge(*store_, position));
+  const Envelope envelope = TRY(store_->log.read_envelope(position));
+  if (kind_of(envelope) == Kind::fact) return settle_succession(*store_, envelope.id);
+  if (kind_of(envelope) && TRY(store_->log.with_origin(envelope.origin)).size() > 1)
+    unsettled_.emplace(envelope.origin, envelope);
   return {};
 }
 
@@ -228,6 +181,8 @@ Result<void> ViewWriter::flush_erasures() {
 }
 
 Result<void> ViewWriter::flush() {
+  for (const auto& [origin, envelope] : std::exchange(unsettled_, {}))
+    TRY(settle_versions(envelope));
   TRY(store_->keywords.add(std::exchange(segment_, {})));
   if (last_passage_ != flushed_passage_) {
     TRY(store_->feed.add({Change::Kind::passages, flushed_passage_ + 1, last_passage_}));
@@ -249,19 +204,37 @@ Result<void> ViewWriter::flush() {
   return {};
 }
 
-Result<void> rebuild_views(Store& store, Task& task) {
-  TRY(reset_view_tables(store));
-  ViewWriter views = TRY(ViewWriter::open(store));
-  const Position last = TRY(store.log.last());
+Result<void> ViewWriter::finish(Task& task) {
+  TRY(flush());
+  if (!has_new_roster_ || TRY(is_set_aside_rightly(*store_))) return {};
+  ViewWriter again = TRY(open(*store_));
+  {
+    Rows rows = TRY(store_->db.query("SELECT position, first_passage, passages FROM items"));
+    while (TRY(rows.next()))
+      again.indexed_[rows.integer(0)] = {rows.integer(1), rows.integer(1) + rows.integer(2) - 1};
+  }
+  TRY(reset_item_tables(*store_));
+  return again.replay(task);
+}
+
+Result<void> ViewWriter::replay(Task& task) {
+  const Position last = TRY(store_->log.last());
   for (Position position = 0;;) {
-    const auto next =
-        TRY(store.db.integer("SELECT min(position) FROM envelopes WHERE position > ?", {position}));
-    if (!next) return views.flush();
+    const auto next = TRY(
+        store_->db.integer("SELECT min(position) FROM envelopes WHERE position > ?", {position}));
+    if (!next) break;
     position = *next;
     TRY(task.keep_going());
     task.report({"Rebuilding", position, last});
-    if (const auto event = TRY(read_what_is_left(store, position, task))) TRY(views.apply(*event));
+    if (const auto event = TRY(read_what_is_left(*store_, position, task))) TRY(apply(*event));
   }
+  for (const auto& [position, passages] : std::exchange(indexed_, {})) erase_passages(passages);
+  return flush();
+}
+
+Result<void> rebuild_views(Store& store, Task& task) {
+  TRY(reset_view_tables(store));
+  return TRY(ViewWriter::open(store)).replay(task);
 }
 
 }  // namespace keepstone

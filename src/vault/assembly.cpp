@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "log/appender.h"
+#include "log/branches.h"
 #include "log/format.h"
 #include "log/writer.h"
 #include "memory/selection.h"
@@ -13,12 +14,6 @@ namespace keepstone {
 namespace {
 
 Path assembly_folder(const Path& home) { return vault_folder(home) / "draft"; }
-
-struct WriterTally {
-  std::int64_t number = 0;
-  std::int64_t clock = 0;
-  MerkleFrontier tree;
-};
 
 }  // namespace
 
@@ -44,7 +39,7 @@ Result<Assembly> Assembly::begin(const MindFiles& target, const StorageKey& key,
 Result<void> Assembly::add(EventRecord record) {
   const Event& event = record.event;
   if (event.body && erased_.contains(event.envelope.id)) {
-    withheld_.insert(event.envelope.id);
+    stripped_.insert(event.envelope.id);
     record.erase_body();
   }
   if (TRY(db_->integer("SELECT 1 FROM envelopes WHERE position = ? OR id = ?",
@@ -52,7 +47,12 @@ Result<void> Assembly::add(EventRecord record) {
     return fail(Errc::corrupt, "Event {} is there twice.", event.envelope.id.text());
   TRY(insert_envelope(*db_, event.position, event.envelope, encode(event.envelope)));
   if (!record.checkpoint.empty()) checkpoints_[event.position] = std::move(record.checkpoint);
-  if (!event.body) return db_->run("INSERT INTO bodies VALUES (?, NULL, NULL)", {event.position});
+  if (record.follows) predecessors_[event.position] = *record.follows;
+  if (!event.body) {
+    TRY(db_->run("INSERT INTO bodies VALUES (?, NULL, NULL)", {event.position}));
+    if (!record.is_withheld || erased_.contains(event.envelope.id)) return {};
+    return EventLog(*db_).withhold_body(event.position, /*is_wanted=*/true);
+  }
   return db_->run("INSERT INTO bodies VALUES (?, ?, ?)",
                   {event.position, Blob{bytes_of(record.salt)}, Blob{encode(*event.body)}});
 }
@@ -60,8 +60,8 @@ Result<void> Assembly::add(EventRecord record) {
 /// Fills the writers' tables. Gives a ref to each event with no body that no erasure names.
 Result<std::vector<Ref>> Assembly::index_and_erase(Task& task) {
   const EventLog log(*db_);
-  std::map<PublicKey, WriterTally> writers;
-  Eraser eraser(withheld_);
+  Grafter grafter = TRY(Grafter::open(*db_));
+  Eraser eraser(stripped_);
   ErasedIds unnamed;
   for (Position position = 1, last = TRY(log.last()); position <= last; ++position) {
     TRY(task.keep_going());
@@ -71,30 +71,20 @@ Result<std::vector<Ref>> Assembly::index_and_erase(Task& task) {
       return cause;
     }));
     const bool has_body = TRY(log.has_body(position));
-    const bool goes = (has_body || withheld_.contains(envelope.id)) && eraser.takes(envelope);
+    const bool goes = (has_body || stripped_.contains(envelope.id)) && eraser.takes(envelope);
     if (goes && has_body) TRY(log.erase_body(position));
-    if (goes || !has_body) unnamed.insert(envelope.id);
+    if (TRY(log.is_erased(position))) unnamed.insert(envelope.id);
     for (const Id& named : envelope.targets(RefType::erases)) unnamed.erase(named);
 
-    WriterTally& writer = writers[envelope.writer];
-    if (writer.number == 0) writer.number = std::ssize(writers);
-    writer.clock = envelope.clock;
-    const Hash leaf = leaf_hash(encode(envelope));
-    writer.tree.append(leaf);
-    TRY(db_->run(
-        "INSERT INTO leaves VALUES (?, ?, ?, ?, ?)",
-        {position, writer.number, envelope.seq, envelope.id.text(), Blob{bytes_of(leaf)}}));
-    if (const auto note = checkpoints_.find(position); note != checkpoints_.end()) {
-      TRY(db_->run("INSERT INTO checkpoints VALUES (?, ?, ?)",
-                   {writer.number, writer.tree.size(), note->second}));
-    }
+    const auto fork = predecessors_.find(position);
+    const Branch& branch =
+        *TRY(grafter.add(position, envelope, leaf_hash(encode(envelope)),
+                         fork == predecessors_.end() ? std::nullopt : std::optional(fork->second)));
+    if (const auto note = checkpoints_.find(position); note != checkpoints_.end())
+      TRY(grafter.add_checkpoint(branch, note->second));
   }
-  for (const auto& [key, writer] : writers) {
-    TRY(db_->run("INSERT INTO writers VALUES (?, ?, ?, ?, ?)",
-                 {writer.number, Blob{bytes_of(key)}, writer.tree.size(), writer.clock,
-                  Blob{writer.tree.save()}}));
-  }
-  withheld_ = eraser.ids();
+  TRY(grafter.finish());
+  stripped_ = eraser.ids();
   std::vector<Ref> refs;
   for (const Id& id : unnamed) refs.push_back({RefType::erases, id});
   return refs;
@@ -115,7 +105,7 @@ Result<void> Assembly::record_erasures(const std::vector<Ref>& refs, const Id& m
 }
 
 Result<std::int64_t> Assembly::finish(const UseCounts& uses, Task& task) {
-  const std::size_t never_written = withheld_.size();
+  const std::size_t never_written = stripped_.size();
   const std::vector<Ref> unnamed = TRY(index_and_erase(task));
   TRY(loading_->commit());
   loading_.reset();
@@ -124,7 +114,7 @@ Result<std::int64_t> Assembly::finish(const UseCounts& uses, Task& task) {
   const MindIdentity identity = TRY(EventLog(*db_).identity());
   if (!unnamed.empty()) TRY(record_erasures(unnamed, identity.id));
   // What went along with those was written first, and pages may keep stale copies of it.
-  if (withheld_.size() > never_written) TRY(db_->script("VACUUM"));
+  if (stripped_.size() > never_written) TRY(db_->script("VACUUM"));
 
   Store store(std::move(*db_), identity);
   db_.reset();

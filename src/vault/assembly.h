@@ -46,8 +46,10 @@ class Assembly {
   std::optional<Transaction> loading_;
   ErasedIds erased_;
   /// Of those, the ones that came with a body.
-  ErasedIds withheld_;
+  ErasedIds stripped_;
   std::map<Position, std::string> checkpoints_;
+  /// Of the events on branches that forked.
+  std::map<Position, Id> predecessors_;
 };
 
 [[nodiscard]] bool has_an_assembly(const Path& home);

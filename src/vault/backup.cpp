@@ -61,6 +61,12 @@ class ShelfUpdate {
   }
 
   Result<void> add_new_events() {
+    if (const std::int64_t elsewhere = TRY(store_.log.count_withheld()); elsewhere > 0) {
+      return fail(Errc::invalid_input,
+                  "This device lacks the text of {}, so its backup would not be whole. Back the "
+                  "mind up on a device that holds all of it, or run `keepstone sync` first.",
+                  counted(elsewhere, "event"));
+    }
     const Position from = manifest.events();
     const Position last = TRY(store_.log.last());
     std::string lines;
@@ -91,7 +97,7 @@ class ShelfUpdate {
   bool add_line(EventRecord& record, std::string& lines) {
     const bool goes = record.event.body && eraser_.takes(record.event.envelope);
     if (goes) record.erase_body();
-    if (!record.event.body) manifest.erased.insert(record.event.position);
+    if (!record.event.body && !record.is_withheld) manifest.erased.insert(record.event.position);
     lines.append(to_line(to_json(record))).push_back('\n');
     return goes;
   }

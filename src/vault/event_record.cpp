@@ -1,7 +1,7 @@
 #include "vault/event_record.h"
 
 #include "base/text.h"
-#include "log/merkle.h"
+#include "log/branches.h"
 
 namespace keepstone {
 namespace {
@@ -129,16 +129,20 @@ void EventRecord::erase_body() {
 
 Result<EventRecord> read_record(Database& db, Position position) {
   EventRecord record{TRY(EventLog(db).read(position))};
-  Rows row = TRY(db.query(
-      "SELECT hash, salt, (SELECT note FROM checkpoints WHERE writer = l.writer AND size = seq + 1)"
-      " FROM leaves l JOIN bodies USING (position) WHERE position = ?",
-      {position}));
+  Rows row =
+      TRY(db.query("SELECT hash, salt, (SELECT note FROM checkpoints WHERE writer = l.writer AND "
+                   "size = seq + 1),"
+                   " (SELECT forks_after FROM writers WHERE number = l.writer)"
+                   " FROM leaves l JOIN bodies USING (position) WHERE position = ?",
+                   {position}));
   if (!TRY(row.next()) || row.bytes(0) != bytes_of(leaf_hash(encode(record.event.envelope)))) {
     return fail(Errc::corrupt, "Event {} is damaged. Run `keepstone verify`.",
                 record.event.envelope.id.text());
   }
   record.salt = to_fixed<16>(row.bytes(1)).value_or(Salt{});
   record.checkpoint = row.bytes(2);
+  if (row.integer(3) != 0) record.follows = TRY(predecessor_of(db, position));
+  record.is_withheld = !record.event.body && TRY(EventLog(db).is_withheld(position));
   return record;
 }
 
@@ -160,6 +164,8 @@ Json to_json(const EventRecord& record) {
   json["origin"] = hex_of(envelope.origin);
   json["commitment"] = hex_of(envelope.commitment);
   if (!record.checkpoint.empty()) json["checkpoint"] = text_or_bytes(record.checkpoint);
+  if (record.follows) json["follows"] = record.follows->text();
+  if (record.is_withheld) json["withheld"] = true;
   return json;
 }
 
@@ -168,6 +174,8 @@ std::optional<EventRecord> parse_record(std::string_view line) try {
   const Json json = Json::parse(line);
   EventRecord record{{json.at("position"), envelope_in(json)}};
   if (json.contains("checkpoint")) record.checkpoint = value_in(json["checkpoint"]);
+  if (json.contains("follows")) record.follows = id_in(json["follows"]);
+  record.is_withheld = json.value("withheld", false);
   if (const Json& body = json.at("body"); !body.is_null()) {
     record.event.body = body_in(body);
     record.salt = hex_in<16>(body.at("salt"));

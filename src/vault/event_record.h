@@ -19,6 +19,10 @@ struct EventRecord {
   Salt salt{};
   /// The signed note of the checkpoint that ends at this event, if there is one.
   std::string checkpoint;
+  /// The event before it in its writer's log, if it is on a branch that forked.
+  std::optional<Id> follows;
+  /// Its body is absent because only other devices hold it.
+  bool is_withheld = false;
 
   void erase_body();
 };

@@ -30,6 +30,8 @@ constexpr std::string_view kEventSchema = R"json({
   "origin": {"$ref": "#/$defs/16_bytes", "description": "Shared by the versions of one item"},
   "commitment": {"$ref": "#/$defs/32_bytes", "description": "SHA-256 of the salt and the body's canonical bytes"},
   "checkpoint": {"$ref": "#/$defs/text", "description": "The C2SP checkpoint that its writer signed after it"},
+  "follows": {"$ref": "#/$defs/id", "description": "On a branch that forked, its writer's event before it"},
+  "withheld": {"const": true, "description": "Its body is null because only other devices hold it"},
   "standing": {"type": "object", "description": "What later events had made of an item when it was exported",
     "required": ["status", "valid_to", "privacy_class", "flagged"],
     "properties": {"status": {"$ref": "#/$defs/status"}, "valid_to": {"$ref": "#/$defs/time_if_any"},

@@ -105,7 +105,8 @@ class Mender {
 
   Result<EventRecord> best_record(Position position, Mended& mended) {
     std::optional<EventRecord> own = own_record(position);
-    const bool is_whole = own && (own->event.body || erased_.contains(own->event.envelope.id));
+    const bool is_whole =
+        own && (own->event.body || own->is_withheld || erased_.contains(own->event.envelope.id));
     // A backup's copy is preferred, because a forger can make an event agree with its own hashes.
     for (SpareParts& backup : backups_) {
       const EventRecord* kept = backup.at(position);

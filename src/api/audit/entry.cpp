@@ -29,6 +29,7 @@ std::string as_name(std::string_view text) {
 /// Elsewhere, a parameter called `name` is a page's or an entity's, which is remembered text.
 std::string subject_of(const Request& request, const Json& reply, std::string_view operation) {
   if (operation == "token" || operation == "mind") return request.text("name");
+  if (operation == "device") return request.text(request.has("name") ? "name" : "target");
   if (operation == "consent") return request.text("for");
   if (operation == "move" || operation == "promote") return request.text("to");
   if (operation == "connect" && reply.contains("agents") && reply["agents"].size() == 1)
@@ -120,7 +121,7 @@ void describe_reply(const Request& request, const Json& reply, std::span<const I
 
   add_counts(reply,
              {"added", "updated", "readmitted", "held_back", "masked", "flagged", "accepted",
-              "rejected", "erased", "pending", "problems", "repaired"},
+              "rejected", "erased", "pending", "problems", "repaired", "sent", "received"},
              entry);
   for (const char* key : {"import", "run"}) {
     if (Id::parse(text_at(reply, key))) entry.details[key] = text_at(reply, key);

@@ -74,7 +74,12 @@ Result<Json> set_assistant(Call& call) {
       manner[i] =
           request.choice<std::size_t>(kDials[i].name, kDials[i].choices).value_or(manner[i]);
     TRY(change_manner(store, recorder, manner));
-    return change_persona(store, recorder, changes);
+    if (TRY(change_persona(store, recorder, changes))) return {};
+    call.task.notice(
+        "Only the merger changes the assistant's identity, so this is a proposal. After a sync, "
+        "accept it there: see `keepstone review proposals`.");
+    TRY(recorder.record(draft_noting(kProposalEvent, spell_changes(changes))));
+    return {};
   }));
   return show_assistant(call);
 }

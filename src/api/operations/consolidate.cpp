@@ -9,6 +9,7 @@
 #include "api/nightly.h"
 #include "api/table.h"
 #include "consolidate/estimate.h"
+#include "sync/merger.h"
 
 namespace keepstone {
 namespace {
@@ -46,7 +47,10 @@ Result<Json> run_consolidate(Call& call) {
 
   Consolidated done{.unread = estimate.episodes};
   if (const LanguageModel* model = models[Duty::extract]) done.record.model = model->name();
-  if (!is_dry_run) {
+  std::optional<MergerRole> role;
+  if (!is_dry_run) role = TRY(MergerRole::take_or_submit(mind, call.task));
+  const bool is_submitted = !is_dry_run && !role;
+  if (role) {
     const FileLock only_run = TRY(claim_consolidation(call.home));
     done = TRY(consolidate(mind, work, call.task).transform_error([](Error cause) {
       if (cause.code == Errc::interrupted)
@@ -54,8 +58,10 @@ Result<Json> run_consolidate(Call& call) {
       return cause;
     }));
     explain(done, call.task);
+    TRY(role->answer_submissions(call.task));
+    role.reset();
   }
-  const auto anchored = is_dry_run ? std::nullopt : anchor_queued_runs(call, mind);
+  const auto anchored = is_dry_run || is_submitted ? std::nullopt : anchor_queued_runs(call, mind);
   Json expected = to_json(estimate.spending);
   expected["episodes"] = estimate.episodes;
   expected["seconds"] = std::llround(std::ceil(estimate.seconds));
@@ -74,6 +80,7 @@ Result<Json> run_consolidate(Call& call) {
               {"spent", to_json(done.record.spent)},
               {"estimate", expected},
               {"anchored", anchored ? Json(*anchored) : Json()},
+              {"submitted", is_submitted},
               {"dry_run", is_dry_run}};
 }
 

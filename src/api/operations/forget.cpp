@@ -3,6 +3,7 @@
 #include "api/filters.h"
 #include "api/item_json.h"
 #include "api/receipts.h"
+#include "api/sync/devices_json.h"
 #include "api/table.h"
 #include "memory/erasure.h"
 
@@ -103,6 +104,8 @@ Result<Json> run_forget(Call& call) {
             old.brief()));
   const BackupsReached backups = is_dry_run ? BackupsReached() : erase_from_backups(call, mind);
   receipt.pending.append_range(backups.pending);
+  if (!is_dry_run && call.caller.is_owner())
+    receipt.pending.append_range(devices_behind(mind).value_or(DevicesBehind()).pending);
   Json reply = {{"erased", to_json(receipt.items)},     {"derived", receipt.derived},
                 {"titles", std::ssize(receipt.titles)}, {"pending", receipt.pending},
                 {"source_files", receipt.source_files}, {"dry_run", is_dry_run}};

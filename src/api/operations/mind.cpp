@@ -5,6 +5,7 @@
 #include "api/filters.h"
 #include "api/mind_keys.h"
 #include "api/routing.h"
+#include "api/sync/peer_book.h"
 #include "api/table.h"
 #include "assistant/boundary.h"
 #include "harvest/projects.h"
@@ -133,6 +134,7 @@ Result<void> remove_mind(Home& home, const MindFiles& files, Task& task) {
   if (std::erase_if(choices, is_its_own) > 0) TRY(save_choices(home.path(), choices));
   TRY(revoke_mind(home.registry(), files.name));
   TRY(revoke_all_folders(files));
+  TRY(PeerBook::remove(files));
 
   const FileLock lock = TRY(FileLock::acquire(files.lock()));
   for (const Path& file : {files.spare(), files.mind()}) {

@@ -5,7 +5,7 @@
 #include "api/item_json.h"
 #include "api/journal_json.h"
 #include "api/table.h"
-#include "assistant/records.h"
+#include "assistant/proposals.h"
 #include "facts/history.h"
 
 namespace keepstone {
@@ -41,11 +41,15 @@ Result<void> list_contested(Call& call, Store& store, Listing& listing) {
 }
 
 Result<void> list_proposals(Call& call, Store& store, Listing& listing) {
-  for (const Noted& proposal : TRY(open_noted(store, kProposalEvent)) | std::views::reverse) {
-    if (!TRY(is_within(store, call.scope, proposal.envelope)) || !listing.wants_next()) continue;
+  for (const Noted& proposal : TRY(open_proposals(store)) | std::views::reverse) {
+    if (!call.scope.allows(proposal.body.privacy) ||
+        !TRY(is_within(store, call.scope, proposal.envelope)) || !listing.wants_next())
+      continue;
     listing.entries.push_back(
         {{"id", proposal.id().text()},
          {"text", proposal.text()},
+         {"about", kind_of(proposal.envelope) ? "fact" : "identity"},
+         {"stale", proposal.envelope.type != kProposalEvent},
          {"time", format_time(proposal.envelope.recorded_at)},
          {"source", ids_as_field(proposal.envelope.targets(RefType::derived_from))}});
   }
@@ -96,9 +100,8 @@ Result<Json> run_review(Call& call) {
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
     listing = {call.request.flag("all") ? INT64_MAX : kUsuallyReviewed};
     const Transaction snapshot = TRY(mind.read());
-    if (!call.request.has("what") && !TRY(open_noted(mind.store(), kProposalEvent)).empty())
-      call.task.notice(
-          "A change of the assistant's identity waits in `keepstone review proposals`.");
+    if (!call.request.has("what") && !TRY(open_proposals(mind.store())).empty())
+      call.task.notice("A proposal waits in `keepstone review proposals`.");
     return list_for_review(call, mind.store(), what, listing);
   }));
   return Json{{"what", what}, {"entries", std::move(listing.entries)}, {"total", listing.total}};
@@ -111,7 +114,8 @@ Operation review_operation() {
           .summary = "See contested facts, and what consolidation left out",
           .details =
               "`contested` lists facts that conflict, for `keepstone fact confirm` to settle. "
-              "`proposals` has the changes of identity that were asked for in the chat. "
+              "`proposals` has the changes of identity that were asked for in the chat, and what a "
+              "device wrote as the merger after it had lost that role. "
               "`rejected` has the claims that the gate "
               "stopped, and `skipped` the messages that gave no fact, each with the reason. `runs` "
               "has each consolidation.",

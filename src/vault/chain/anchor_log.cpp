@@ -95,7 +95,7 @@ Result<std::vector<LogPrefix>> unanchored_logs(Store& store, const AnchorSite& s
 }
 
 Result<std::vector<PublicKey>> writers_of(Store& store) {
-  Rows rows = TRY(store.db.query("SELECT key FROM writers ORDER BY number"));
+  Rows rows = TRY(store.db.query("SELECT key FROM writers WHERE NOT forks_after ORDER BY number"));
   std::vector<PublicKey> writers;
   while (TRY(rows.next())) writers.push_back(to_fixed<32>(rows.bytes(0)).value_or(PublicKey{}));
   return writers;

@@ -19,7 +19,10 @@ Result<FileLock> turn_to_send(const Mind& mind) {
 /// An anchor cannot be taken back, so none is made of leaves that differ from what was signed.
 Result<std::vector<Hash>> sound_leaves(Store& store, const PublicKey& writer) {
   std::vector<Hash> leaves = TRY(leaves_of(store.db, writer));
+  const auto own_branch = TRY(
+      store.db.integer("SELECT min(number) FROM writers WHERE key = ?", {Blob{bytes_of(writer)}}));
   for (const SignedHead& head : TRY(signed_heads(store.db, store.identity.id))) {
+    if (head.branch != own_branch) continue;
     const std::int64_t size = std::min(head.checkpoint.size, std::ssize(leaves));
     if (head.writer == writer &&
         root_of({leaves.begin(), leaves.begin() + size}) != head.checkpoint.root)

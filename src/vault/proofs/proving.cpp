@@ -14,15 +14,20 @@ std::unexpected<Error> nothing_to_prove_from() {
 }
 
 Result<std::optional<SavedCheckpoint>> checkpoint_over(Store& store, const Envelope& envelope) {
-  for (SavedCheckpoint& head : TRY(present_checkpoints(store))) {
-    if (head.writer == envelope.writer && head.checkpoint.size > envelope.seq)
-      return std::move(head);
+  const auto branch = TRY(
+      store.db.integer("SELECT writer FROM envelopes e JOIN leaves USING (position) WHERE e.id = ?",
+                       {envelope.id.text()}));
+  std::vector<SignedHead> heads = TRY(signed_heads(store.db, store.identity.id));
+  if (!branch || heads.empty()) return nothing_to_prove_from();
+  for (SignedHead& head : heads) {
+    if (head.branch == branch && head.checkpoint.size > envelope.seq)
+      return SavedCheckpoint{store.identity.id, head.writer, head.checkpoint, std::move(head.note)};
   }
   return std::nullopt;
 }
 
 Result<std::vector<Hash>> leaves_under(Store& store, const SavedCheckpoint& head) {
-  std::vector<Hash> leaves = TRY(leaves_of(store.db, head.writer));
+  std::vector<Hash> leaves = TRY(leaves_of(store.db, head.writer, head.checkpoint));
   if (std::ssize(leaves) < head.checkpoint.size) return nothing_to_prove_from();
   leaves.resize(static_cast<std::size_t>(head.checkpoint.size));
   return leaves;
@@ -78,7 +83,7 @@ Result<std::vector<std::string>> departures_from(Store& store,
               "one that was made anew.",
               earlier.mind.text(), store.identity.id.text())};
     }
-    const std::vector<Hash> leaves = TRY(leaves_of(store.db, earlier.writer));
+    const std::vector<Hash> leaves = TRY(leaves_of(store.db, earlier.writer, earlier.checkpoint));
     const std::int64_t size = earlier.checkpoint.size;
     if (std::ssize(leaves) < size) {
       found.push_back(fmt("Rollback: writer {} had signed {}, and the mind now has {} from it.",
@@ -101,12 +106,18 @@ Result<std::vector<ConsistencyProof>> prove_growth(Store& store,
                 join(departures, " "));
   }
   std::vector<ConsistencyProof> proofs;
-  std::size_t continued = 0;
+  std::set<const SavedCheckpoint*> continued;
   for (SavedCheckpoint& head : TRY(present_checkpoints(store))) {
     ConsistencyProof& proof = proofs.emplace_back(ConsistencyProof{.later = std::move(head)});
-    const auto earlier = std::ranges::find(saved, proof.later.writer, &SavedCheckpoint::writer);
+    const std::vector<Hash> leaves =
+        TRY(leaves_of(store.db, proof.later.writer, proof.later.checkpoint));
+    const auto earlier = std::ranges::find_if(saved, [&](const SavedCheckpoint& each) {
+      const auto& [size, root] = each.checkpoint;
+      return each.writer == proof.later.writer && size <= std::ssize(leaves) &&
+             root_of({leaves.begin(), leaves.begin() + size}) == root;
+    });
     if (earlier == saved.end()) continue;
-    ++continued;
+    continued.insert(&*earlier);
     proof.earlier = *earlier;
     // A power cut can take the newest checkpoint, and leave its events.
     if (earlier->checkpoint.size > proof.later.checkpoint.size) proof.later = *earlier;
@@ -114,7 +125,7 @@ Result<std::vector<ConsistencyProof>> prove_growth(Store& store,
     if (!proves_consistency(proof.path, earlier->checkpoint, proof.later.checkpoint))
       return nothing_to_prove_from();
   }
-  if (continued != saved.size()) return nothing_to_prove_from();
+  if (continued.size() != saved.size()) return nothing_to_prove_from();
   return proofs;
 }
 

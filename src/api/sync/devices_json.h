@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "memory/mind.h"
+
+namespace keepstone {
+
+/// `devices`, `merger`, `database` and `elsewhere`, as `device` replies with them.
+[[nodiscard]] Result<Json> describe_devices(Mind& mind);
+
+/// Other devices that may hold what this one has erased, a sentence each.
+struct DevicesBehind {
+  /// Those that it syncs with itself, and that have not had the newest erasure yet.
+  std::vector<std::string> pending;
+  /// Those that it hears of only through others, and the revoked.
+  std::vector<std::string> beyond;
+};
+
+[[nodiscard]] Result<DevicesBehind> devices_behind(Mind& mind);
+
+}  // namespace keepstone

@@ -1,0 +1,92 @@
+#include "cli/render_devices.h"
+
+#include "base/text.h"
+#include "cli/render_parts.h"
+
+namespace keepstone {
+namespace {
+
+std::string device_line(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
+  return text.empty() ? "" : wrap(out.paint(text, tone), 2, out.width());
+}
+
+std::string what_it_holds(const Json& device) {
+  const Json& classes = device["classes"];
+  const Json& projects = device["projects"];
+  if (classes.empty() && projects.empty()) return "Holds everything.";
+  return fmt("Holds only {}items{}.", classes.empty() ? "" : listed_words(classes, " and ") + " ",
+             projects.empty() ? "" : " of " + listed_words(projects));
+}
+
+std::string last_sync_of(const Json& contact, const Terminal& out) {
+  std::string text;
+  if (!contact["synced_at"].is_null()) text = fmt("Synced at {}.", text_at(contact, "synced_at"));
+  if (const std::int64_t unsent = number_at(contact, "unsent"))
+    text += fmt(" {} to send.", counted(unsent, "event"));
+  return device_line(text, out) + device_line(text_at(contact, "fault"), out, Tone::warning);
+}
+
+std::string one_device(const Json& device, const Terminal& out) {
+  std::string text = fmt("{}  {}", out.paint(text_at(device, "name"), Tone::strong),
+                         out.paint(text_at(device, "device"), Tone::id));
+  if (device["current"] == true) text += "  (this device)";
+  if (device["merger"] == true) text += "  (merger)";
+  if (!device["address"].is_null()) text += fmt("  {}", text_at(device, "address"));
+  if (device["revoked"] == false)
+    return text + "\n" + device_line(what_it_holds(device), out) + last_sync_of(device, out);
+  text += "\n" + device_line(fmt("Revoked. Its events count up to number {}. It keeps what it had.",
+                                 number_at(device, "last_seq")),
+                             out, Tone::warning);
+  if (number_at(device, "set_aside") == 0) return text;
+  return text + device_line(fmt("Set aside: {}. To accept them, run `keepstone device revoke {} "
+                                "--last-seq {}`.",
+                                counted(number_at(device, "set_aside"), "later event"),
+                                text_at(device, "name"), number_at(device, "events") - 1),
+                            out);
+}
+
+std::string traffic(const Json& counts) {
+  if (number_at(counts, "sent") + number_at(counts, "received") == 0) return "nothing new";
+  return fmt("sent {}, received {}", counted(number_at(counts, "sent"), "event"),
+             with_commas(number_at(counts, "received")));
+}
+
+}  // namespace
+
+std::string render_device(const Json& reply, const Terminal& out) {
+  if (reply["action"] == "invite") {
+    return fmt("On the other device, within ten minutes, run:\n\n  keepstone device join HOST:{} "
+               "{}\n\n",
+               reply["port"].is_null() ? "PORT" : text_at(reply, "port"),
+               out.paint(text_at(reply, "code"), Tone::strong)) +
+           paragraph("HOST is this machine's name or address. The code works once.", out);
+  }
+  std::string text;
+  if (reply["action"] == "join") {
+    text = paragraph(fmt("This device has joined the mind '{}' as '{}': {}. `keepstone sync` "
+                         "exchanges what is new, and `keepstone serve` keeps doing so.",
+                         text_at(reply, "mind"), text_at(reply, "name"), traffic(reply)),
+                     out) +
+           "\n";
+  }
+  if (reply["devices"].empty())
+    text += "This mind is on no other device. `keepstone device invite` pairs one.\n";
+  for (const Json& device : reply["devices"]) text += one_device(device, out);
+  if (const Json& database = reply["database"]; !database.is_null()) {
+    text += fmt("{}  {}\n", out.paint("PostgreSQL", Tone::strong), text_at(database, "address")) +
+            last_sync_of(database, out);
+  }
+  if (const std::int64_t elsewhere = number_at(reply, "elsewhere"))
+    text += fmt("\nThe text of {} is on other devices only.\n", counted(elsewhere, "event"));
+  return text;
+}
+
+std::string render_sync(const Json& reply, const Terminal& out) {
+  if (reply.contains("stopped")) return "This device no longer calls that address.\n";
+  std::string text;
+  for (const Json& peer : reply["peers"])
+    text += fmt("{}: {}.\n", out.paint(text_at(peer, "name"), Tone::strong), traffic(peer));
+  return text;
+}
+
+}  // namespace keepstone
