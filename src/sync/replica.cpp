@@ -117,6 +117,14 @@ Result<std::string> Replica::answer(Mind& mind, SyncStep step, std::string_view 
   return fail(Errc::needs_upgrade, "The other device runs a later Keepstone. Upgrade this one.");
 }
 
+Result<bool> are_both_whole(Mind& mind, const Replica& replica) {
+  const Transaction snapshot = TRY(mind.read());
+  const Roster roster = TRY(Roster::load(mind.store().db));
+  const Device* self = roster.find(replica.own);
+  return TRY(recognise(roster, replica.other)).holding.is_whole() && self != nullptr &&
+         self->holding.is_whole();
+}
+
 Result<Exchanged> exchange_events(const SyncSide& near, const SyncSide& far, Task& task) {
   Exchanged done;
   Outlook ours;

@@ -40,6 +40,9 @@ struct Replica {
                                            Task& task);
 };
 
+/// Whether the two hold everything, and so may see whatever the other is editing.
+[[nodiscard]] Result<bool> are_both_whole(Mind& mind, const Replica& replica);
+
 struct Exchanged {
   /// Events that were new to the other side, and to this one.
   std::int64_t sent = 0;

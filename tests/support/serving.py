@@ -47,8 +47,8 @@ def token_for(home, name, *options):
 
 
 @contextmanager
-def serving(home, *options):
-    with home.start("serve", "--listen", "127.0.0.1:0", "--json", *options) as process:
+def serving(home, *options, listen="127.0.0.1:0"):
+    with home.start("serve", "--listen", listen, "--json", *options) as process:
         try:
             announced = json.loads(process.stdout.readline())
             assert "error" not in announced, announced

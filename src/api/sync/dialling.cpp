@@ -4,11 +4,22 @@
 #include "api/sync/invitations.h"
 #include "api/sync/line.h"
 #include "api/sync/peer_book.h"
+#include "live/rooms.h"
 #include "sync/membership.h"
 #include "sync/witness.h"
 
 namespace keepstone {
 namespace {
+
+Result<void> exchange_live_edits(Rooms& rooms, const std::string& mind, Line& line) {
+  constexpr int kMostOffers = 4;
+  std::string offer = rooms.offer(mind);
+  for (int offers = 0; offers < kMostOffers && !offer.empty(); ++offers) {
+    const std::string answer = TRY(line.ask(LineStep::rooms, offer));
+    offer = answer.empty() ? "" : TRY(rooms.take(mind, answer));
+  }
+  return {};
+}
 
 Result<void> converse(Home& home, Session& session, Line& line, Replica replica, Synced& synced,
                       Task& task) {
@@ -34,6 +45,10 @@ Result<void> converse(Home& home, Session& session, Line& line, Replica replica,
   }
   TRY(note_sync(mind.files(), mind.store().identity.id, replica.other.key, line.url(),
                 done.theirs.heads, home.effects().now()));
+  if (TRY(are_both_whole(mind, replica))) {
+    session.release(task);
+    TRY(exchange_live_edits(home.rooms(), session.files().name, line));
+  }
   TRY(line.ask(LineStep::hang_up, encode_amount(replica.arrivals.events) + encode(heads)));
   return {};
 }

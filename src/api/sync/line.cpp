@@ -77,6 +77,8 @@ Result<Line> Line::dial(Home& home, std::string_view address, FrameKind kind,
 }
 
 Result<std::string> Line::send(std::uint8_t step, std::string_view request) {
+  for (; request.size() > kLongestSyncFrame; request.remove_prefix(kLongestSyncFrame))
+    TRY(ask(LineStep::part, request.substr(0, kLongestSyncFrame)));
   std::string frame;
   put_number(frame, kSyncVersion);
   put_number(frame, std::to_underlying(FrameKind::sealed));
@@ -87,16 +89,6 @@ Result<std::string> Line::send(std::uint8_t step, std::string_view request) {
   if (!opened) return fail(Errc::unreachable, "A reply was changed on the way. Sync again.");
   return decode_outcome(*opened).transform_error(
       [this](const Error& cause) { return cause.during(url_.substr(url_.find("//") + 2)); });
-}
-
-Result<std::string> Line::ask(SyncStep step, std::string_view request) {
-  for (; request.size() > kLongestSyncFrame; request.remove_prefix(kLongestSyncFrame))
-    TRY(ask(LineStep::part, request.substr(0, kLongestSyncFrame)));
-  return send(std::to_underlying(step), request);
-}
-
-Result<std::string> Line::ask(LineStep step, std::string_view request) {
-  return send(std::to_underlying(step), request);
 }
 
 }  // namespace keepstone

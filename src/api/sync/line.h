@@ -16,8 +16,10 @@ class Line {
                                          std::string_view subject, std::string_view code,
                                          const Task& task);
 
-  [[nodiscard]] Result<std::string> ask(SyncStep step, std::string_view request);
-  [[nodiscard]] Result<std::string> ask(LineStep step, std::string_view request);
+  /// `step` is a `SyncStep` or a `LineStep`.
+  [[nodiscard]] Result<std::string> ask(auto step, std::string_view request) {
+    return send(std::to_underlying(step), request);
+  }
 
   [[nodiscard]] const Channel& channel() const { return channel_; }
   /// With the scheme that the server turned out to speak.

@@ -6,6 +6,7 @@
 #include "api/nightly.h"
 #include "api/sync/aftermath.h"
 #include "api/sync/peer_book.h"
+#include "live/rooms.h"
 
 namespace keepstone {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 using RoundClock = std::chrono::steady_clock;
 using FaultSink = std::function<void(std::string_view)>;
 
-constexpr auto kRoundNap = std::chrono::milliseconds(100);
+constexpr auto kRoundNap = std::chrono::milliseconds(200);
 constexpr auto kLongestBackOff = std::chrono::seconds(30);
 
 bool is_in_book(const MindFiles& files, const std::string& address) {
@@ -38,8 +39,10 @@ class Follower {
     for (auto wait = usual; !stopping_ && is_in_book(files_, address_);) {
       const bool is_well = sync_once();
       wait = is_well ? usual : std::max(usual, std::min(2 * wait, kLongestBackOff));
-      for (const auto next = RoundClock::now() + wait; !stopping_ && RoundClock::now() < next;)
+      for (const auto next = RoundClock::now() + wait; !stopping_ && RoundClock::now() < next;) {
         std::this_thread::sleep_for(kRoundNap);
+        if (is_well && home_.rooms().has_editors(files_.name)) break;
+      }
     }
     return {};
   }
@@ -163,7 +166,7 @@ Result<void> sync_with(Home& home, Session& session, const std::string& address,
 Result<void> keep_syncing(Home& home, const std::atomic<bool>& stopping,
                           const FaultSink& on_fault) {
   Crew crew(on_fault);
-  for (; !stopping; std::this_thread::sleep_for(2 * kRoundNap)) {
+  for (; !stopping; std::this_thread::sleep_for(kRoundNap)) {
     for (const MindFiles& files : shared_minds(home.path())) {
       std::function<Result<void>()> owed;
       if (is_aftermath_owed(files))

@@ -5,6 +5,7 @@
 #include "api/sync/invitations.h"
 #include "api/sync/peer_book.h"
 #include "api/sync/wire.h"
+#include "live/rooms.h"
 #include "sync/membership.h"
 #include "sync/witness.h"
 
@@ -60,9 +61,10 @@ class Switchboard::Visitor {
 
  private:
   Result<std::string> take_step(std::uint8_t step, std::string_view request, Task& task) {
+    const auto is = [&](LineStep other) { return step == std::to_underlying(other); };
+    if (is(LineStep::rooms) && is_known) return exchange_edits(request, task);
     Session session(home_, mind_, Lane::writing);
     Mind& mind = *TRY(session.existing_mind(task));
-    const auto is = [&](LineStep other) { return step == std::to_underlying(other); };
     if (!is_known) {
       if (is(LineStep::identify) && !invitation_) return identify_both(mind, request, task);
       if (is(LineStep::introduce) && invitation_) return introduce(mind, task);
@@ -83,6 +85,13 @@ class Switchboard::Visitor {
         replica_.arrivals.has_erased)
       TRY(owe_aftermath(mind.files(), std::exchange(replica_.arrivals.has_erased, false)));
     return reply;
+  }
+
+  Result<std::string> exchange_edits(std::string_view request, Task& task) {
+    Session session(home_, mind_, Lane::reading);
+    if (!TRY(are_both_whole(*TRY(session.existing_mind(task)), replica_))) return "";
+    session.release(task);
+    return home_.rooms().answer(mind_, std::exchange(parts_, {}).append(request));
   }
 
   Result<void> welcome(Mind& mind, const Counterpart& other, const PublicKey& own) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "api/sync/dialling.h"
+#include "sync/team_log.h"
 
 namespace keepstone {
 
