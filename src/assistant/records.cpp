@@ -28,7 +28,8 @@ Result<std::vector<Noted>> noted_at(Store& store, std::span<const Position> posi
 Result<std::vector<Noted>> noted_under(Store& store, const Id& id, std::string_view type) {
   std::vector<Noted> noted =
       TRY(noted_at(store, TRY(referrers(store, id, RefType::derived_from)), type));
-  std::ranges::stable_sort(noted, {}, [](const Noted& each) { return each.envelope.clock; });
+  std::ranges::stable_sort(
+      noted, {}, [](const Noted& each) { return std::tie(each.envelope.clock, each.envelope.id); });
   return noted;
 }
 

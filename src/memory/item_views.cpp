@@ -159,7 +159,7 @@ Result<void> ViewWriter::add_item(const Event& event, const Analysis* ready) {
        body.occurred_at,
        body.occurred_at.value_or(event.envelope.recorded_at),
        event.envelope.clock,
-       writer_rank(event.envelope.writer),
+       tie_rank(event.envelope),
        join_group(Group::conversation, body.field(field::kConversation),
                   body.field(field::kSourceConversation)),
        join_group(Group::import_run, body.field(field::kImport), {}),

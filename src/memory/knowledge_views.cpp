@@ -22,6 +22,12 @@ std::int64_t writer_rank(const PublicKey& writer) {
   return std::bit_cast<std::int64_t>(ByteReader(bytes_of(writer)).fixed<8>());
 }
 
+std::int64_t tie_rank(const Envelope& envelope) {
+  auto rank = static_cast<std::uint64_t>(writer_rank(envelope.writer)) >> 32;
+  for (const std::uint8_t byte : std::span(envelope.id.bytes).last<4>()) rank = rank << 8 | byte;
+  return static_cast<std::int64_t>(rank);
+}
+
 Result<void> add_names(Store& store, Position position, Kind kind, const Body& body) {
   const auto add = [&](std::string_view name, Naming naming) -> Result<void> {
     if (name.empty()) return {};
@@ -63,7 +69,7 @@ Result<void> add_record(Store& store, const Event& event) {
   return store.db.run(
       "INSERT INTO records VALUES (?, ?, ?, ?,"
       " NOT EXISTS (SELECT 1 FROM refs WHERE target = ? AND type = ?))",
-      {event.position, envelope.type, envelope.clock, writer_rank(envelope.writer),
+      {event.position, envelope.type, envelope.clock, tie_rank(envelope),
        Blob{bytes_of(envelope.id.bytes)}, std::to_underlying(RefType::supersedes)});
 }
 

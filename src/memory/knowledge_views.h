@@ -9,6 +9,8 @@ namespace keepstone {
 
 /// Breaks ties between writers the same way on every replica.
 [[nodiscard]] std::int64_t writer_rank(const PublicKey& writer);
+/// The same between events, even two that one writer's forked log has at one clock.
+[[nodiscard]] std::int64_t tie_rank(const Envelope& envelope);
 
 /// Files an item under the names that it mentions, has as a title or links to.
 [[nodiscard]] Result<void> add_names(Store& store, Position position, Kind kind, const Body& body);

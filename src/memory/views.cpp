@@ -68,7 +68,7 @@ Result<void> ViewWriter::apply(const Event& event, const Analysis* ready) {
   if (envelope.type == kConsentEvent || envelope.type == kScopeEvent ||
       envelope.type == kBodyEvent) {
     TRY(store_->db.run("INSERT INTO decisions VALUES (?, ?, ?)",
-                       {event.position, envelope.clock, writer_rank(envelope.writer)}));
+                       {event.position, envelope.clock, tie_rank(envelope)}));
   }
   TRY(kind_of(envelope) ? place_item(event, ready) : add_non_item(event));
   return segment_.total_length() > kMostTermsInMemory ? flush() : Result<void>();
@@ -96,8 +96,7 @@ Result<void> ViewWriter::add_non_item(const Event& event) {
       "INSERT INTO titles VALUES"
       " (?1, ?2, coalesce((SELECT privacy FROM reclassified WHERE position = ?1), ?3), ?4, ?5)",
       {event.position, store_->tag(event.body->field(field::kConversation)),
-       std::to_underlying(event.body->privacy), event.envelope.clock,
-       writer_rank(event.envelope.writer)});
+       std::to_underlying(event.body->privacy), event.envelope.clock, tie_rank(event.envelope)});
 }
 
 Result<void> ViewWriter::add_ref(const Event& event, const Ref& ref) {
@@ -135,7 +134,7 @@ Result<void> ViewWriter::reclassify(const Id& id, const Event& classification) {
       "INSERT INTO reclassified VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
       " SET privacy = ?2, clock = ?3, writer = ?4 WHERE (?3, ?4, ?2) > (clock, writer, privacy)",
       {position, std::to_underlying(privacy), classification.envelope.clock,
-       writer_rank(classification.envelope.writer)}));
+       tie_rank(classification.envelope)}));
   if (store_->db.changes() == 0) return {};
   if (TRY(store_->db.integer("SELECT 1 FROM copies WHERE position = ?", {position})))
     return settle_versions(TRY(store_->log.read_envelope(position)));

@@ -178,7 +178,7 @@ PROPERTY(Batch, ReadsBackAndNoOtherBytesReadAsIt) {
   RC_ASSERT(encode(must(decode_batch(bytes))) == bytes);
   bytes[*rc::gen::inRange<std::size_t>(0, bytes.size())] = *rc::gen::arbitrary<char>();
   const Result<Batch> changed = decode_batch(bytes);
-  RC_ASSERT(!changed || encode(*changed) == bytes);
+  if (changed) RC_ASSERT(encode(*changed) == bytes);
 }
 
 }  // namespace
