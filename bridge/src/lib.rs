@@ -1,6 +1,7 @@
 //! C entry points to Rust-only libraries. `keepstone_bridge.h` is the contract.
 
 mod pairing;
+mod qr;
 mod sealing;
 mod shared_text;
 

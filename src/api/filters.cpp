@@ -1,6 +1,7 @@
 #include "api/filters.h"
 
 #include <array>
+#include "api/confinement.h"
 
 #include "api/table.h"
 #include "memory/groups.h"
@@ -56,8 +57,7 @@ Result<void> check_selection(const Request& request) {
 Result<Selection> selection_of(const Call& call, Mind& mind) {
   Filter filter = TRY(filter_of(call, mind));
   return Selection{call.request.texts("ids"), well_formed(call.request.text("matching")),
-                   std::move(filter), call.caller.is_owner() ? Scope::everything() : call.scope,
-                   call.request.text("by")};
+                   std::move(filter), scope_of_changes(call), call.request.text("by")};
 }
 
 Result<Privacy> privacy_to_file(const Call& call) {

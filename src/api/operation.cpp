@@ -1,6 +1,7 @@
 #include "api/operation.h"
 
 #include "api/audit/entry.h"
+#include "api/confinement.h"
 #include "api/routing.h"
 #include "api/sync/team.h"
 #include "api/table.h"
@@ -31,8 +32,9 @@ Result<void> check_rights(const Operation& operation, const Request& request,
   return {};
 }
 
-/// Gives the call its visits, as far as consents allow.
-Result<void> admit(Call& call, const std::vector<std::string>& minds, Target target) {
+/// Gives the call its visits, as far as consents and this device's body allow.
+Result<void> admit(Call& call, const std::vector<std::string>& minds, const Operation& operation) {
+  const Target target = operation.target;
   const std::string& who = call.caller.grant.name;
   std::vector<Error> refusals;
   for (const std::string& mind : minds) {
@@ -57,6 +59,7 @@ Result<void> admit(Call& call, const std::vector<std::string>& minds, Target tar
   }
   if (call.visits.empty()) return std::unexpected(refusals.front());
   for (const Error& refusal : refusals) call.task.notice(refusal.message);
+  TRY(confine(call, operation));
   call.scope = call.visits.front().scope;
   call.session = Session(call.home, call.visits.front().mind, call.session.lane());
   return {};
@@ -94,7 +97,7 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
                   operation.permission == Permission::read ? Lane::reading : Lane::writing);
   Call call{home, session, request, Scope::automatic(Privacy::public_), task, caller};
   call.sent_file = std::move(sent_file);
-  TRY(admit(call, minds, operation.target));
+  TRY(admit(call, minds, operation));
   WriteThrough team(home, minds_written_by(operation, request, minds), task);
   Json reply = TRY(operation.handler(call));
   session.release(task);

@@ -11,12 +11,12 @@ std::span<const Operation> operations() {
       fact_operation(),        review_operation(),    entity_operation(),  forget_operation(),
       move_operation(),        classify_operation(),  promote_operation(), unflag_operation(),
       save_operation(),        record_operation(),    upload_operation(),  status_operation(),
-      device_operation(),      sync_operation(),      verify_operation(),  export_operation(),
-      backup_operation(),      restore_operation(),   prove_operation(),   anchor_operation(),
-      rebuild_operation(),     embed_operation(),     models_operation(),  chatmodel_operation(),
-      config_operation(),      mind_operation(),      connect_operation(), token_operation(),
-      signin_operation(),      consent_operation(),   audit_operation(),   pause_operation(),
-      resume_operation(),      service_operation()};
+      device_operation(),      sync_operation(),      body_operation(),    verify_operation(),
+      export_operation(),      backup_operation(),    restore_operation(), prove_operation(),
+      anchor_operation(),      rebuild_operation(),   embed_operation(),   models_operation(),
+      chatmodel_operation(),   config_operation(),    mind_operation(),    connect_operation(),
+      token_operation(),       signin_operation(),    consent_operation(), audit_operation(),
+      pause_operation(),       resume_operation(),    service_operation()};
   return table;
 }
 

@@ -55,6 +55,7 @@ Operation prove_operation();
 Operation anchor_operation();
 Operation device_operation();
 Operation sync_operation();
+Operation body_operation();
 
 /// Short names for declarations.
 using Type = Parameter::Type;

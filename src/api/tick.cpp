@@ -5,6 +5,7 @@
 #include <future>
 #include <thread>
 
+#include "api/confinement.h"
 #include "api/nightly.h"
 #include "api/session.h"
 #include "assistant/conversation.h"
@@ -77,6 +78,8 @@ class Ticker {
     Session session(home_, name, Lane::writing);
     world.next_reminder = world.quiet_at = kNever;
     if (!Mind::exists(session.files())) return remove_file(alerts_folder(home_.path()) / name);
+    // Reminders and turns are private.
+    if (TRY(has_actuators_here(session, task))) return {};
     Mind& mind = *TRY(session.existing_mind(task));
     TRY(remind(mind, task));
     const Transaction snapshot = TRY(mind.read());

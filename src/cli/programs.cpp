@@ -76,6 +76,8 @@ Result<std::string> answer_to_hook(const CommandLine& line, const std::atomic<bo
       "Memory did not answer in time, so this prompt goes without. See `keepstone status`.");
 }
 
+Json text_or_none(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 /// `url` signs the owner in, and is empty if there is none.
 void announce_server(Listening at, const std::string& url, std::string_view state,
                      const CommandLine& line, const Terminal& out, const Terminal& err) {
@@ -84,13 +86,19 @@ void announce_server(Listening at, const std::string& url, std::string_view stat
       at.notices.push_back(opened.error().message);
   }
   if (line.json) {
-    out.write(to_line({{"url", url.empty() ? Json() : Json(url)},
-                       {"address", at.address},
+    out.write(to_line({{"url", text_or_none(url)},
+                       {"address", at.address.local},
+                       {"reachable_at", text_or_none(at.address.reachable)},
+                       {"fingerprint", text_or_none(at.address.fingerprint)},
                        {"notices", at.notices}}) +
               "\n");
     return;
   }
-  out.write(fmt("{} on {}\n", state, out.paint(at.address, Tone::id)));
+  out.write(fmt("{} on {}\n", state, out.paint(at.address.local, Tone::id)));
+  if (!at.address.reachable.empty())
+    out.write(fmt("Other devices reach it at {}\n", out.paint(at.address.reachable, Tone::id)));
+  if (!at.address.fingerprint.empty())
+    out.write(fmt("Its certificate's SHA-256 fingerprint is {}\n", at.address.fingerprint));
   out.write(url.empty() ? "`keepstone signin` makes a link that signs a browser in.\n"
                         : fmt("Sign in, once, at {}\n", url));
   for (const std::string& notice : at.notices)
@@ -104,16 +112,20 @@ std::span<const Operation> programs() {
       {.name = "serve",
        .summary = "Offer the web app, every operation, MCP and a chat proxy",
        .details = "Every request needs a token from `keepstone token create`, even on this "
-                  "machine. While it runs, hooks use it and are quicker.",
+                  "machine. While it runs, hooks use it and are quicker. For a phone and your "
+                  "other devices, add --listen 0.0.0.0:7437 --tls.",
        .examples = {{"serve --open", "And open the web app in your browser"},
                     {"serve --upstream http://127.0.0.1:11434/v1", "Give Ollama's chats a memory"}},
        .parameters = {{"open", Type::flag, "", "Open the web app, signed in"},
                       {"listen", Type::text, "HOST:PORT", "Where; 127.0.0.1:7437 unless given"},
                       {"upstream", Type::text, "URL", "In place of the setting chat_upstream"},
+                      {"tls", Type::flag, "", "Use a self-signed certificate, kept in the home"},
                       {"tls_cert", Type::text, "FILE", "A certificate chain, as PEM"},
                       {"tls_key", Type::text, "FILE", "Its key"},
                       {"no_tls", Type::flag, "", "Allow plain HTTP beyond this machine"},
                       {"allow_host", Type::texts, "NAME", "A name by which it may be reached"},
+                      {"advertise", Type::text, "HOST[:PORT]",
+                       "Where invitations send other devices"},
                       {"allow_origin", Type::texts, "URL", "A web origin that may call it"}}},
       {.name = "mcp",
        .summary = "Be an MCP server on standard input and output",
@@ -135,7 +147,7 @@ Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out
   const Request request = TRY(Request::check(line.input, line.operation->parameters));
   if (line.operation->name == "mcp")
     return serve_mcp_on_stdio(home, request.text("agent"), line.mind, interrupted);
-  const std::optional<std::string> running = running_server(home.path());
+  const std::optional<ServerAddress> running = running_server(home.path());
   if (running && request.flag("open")) {
     Task task;
     const Json link =
@@ -156,13 +168,15 @@ Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out
       request.flag("no_tls"),
       request.texts("allow_host"),
       request.texts("allow_origin"),
-      request.text("upstream")};
+      request.text("upstream"),
+      request.flag("tls"),
+      request.text("advertise")};
   const auto announce = [&](Listening at) {
     std::string url;
     // A service's output goes to a log, which is no place for the owner's key.
     if (line.json || out.is_interactive() || request.flag("open")) {
       const Result<SignInCode> made = new_sign_in_code(home.registry());
-      if (made) url = sign_in_url(at.address, made->code);
+      if (made) url = sign_in_url(at.address.local, made->code);
       if (!made) at.notices.push_back(made.error().during("There is no sign-in link").message);
     }
     announce_server(std::move(at), url, "Listening", line, out, err);

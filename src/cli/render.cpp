@@ -8,6 +8,7 @@
 #include "cli/render_access.h"
 #include "cli/render_assistant.h"
 #include "cli/render_audit.h"
+#include "cli/render_bodies.h"
 #include "cli/render_devices.h"
 #include "cli/render_facts.h"
 #include "cli/render_item.h"
@@ -226,6 +227,7 @@ struct Renderer {
 constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"device", render_device},
                                                      {"sync", render_sync},
+                                                     {"body", render_body},
                                                      {"remember", render_remembered},
                                                      {"fact", render_fact},
                                                      {"check", render_check},

@@ -24,6 +24,7 @@ class Terminal {
   bool write(std::string_view painted) const;  // NOLINT(modernize-use-nodiscard)
 
   [[nodiscard]] bool is_interactive() const { return is_interactive_; }
+  [[nodiscard]] bool has_color() const { return has_color_; }
   /// In columns. Zero when it is not a terminal.
   [[nodiscard]] std::size_t width() const { return width_; }
 

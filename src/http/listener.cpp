@@ -214,6 +214,11 @@ class LibraryListener final : public Listener {
   [[nodiscard]] int port() const override { return port_; }
   [[nodiscard]] bool is_accepting() const override { return server_->is_running(); }
 
+  [[nodiscard]] bool change_certificate(const std::string& pem) override {
+    auto* secured = dynamic_cast<httplib::SSLServer*>(server_.get());
+    return secured != nullptr && secured->update_certs_pem(pem.c_str(), pem.c_str());
+  }
+
   [[nodiscard]] Result<void> listen(const ListenAddress& endpoint) {
     std::string host = endpoint.host;
     if (host.starts_with('[')) host = host.substr(1, host.size() - 2);

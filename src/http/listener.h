@@ -46,6 +46,8 @@ class Listener {
   [[nodiscard]] virtual int port() const = 0;
   /// False if the system has stopped giving it connections.
   [[nodiscard]] virtual bool is_accepting() const = 0;
+  /// For the connections to come, of a listener that has TLS. `pem` has the key too.
+  [[nodiscard]] virtual bool change_certificate(const std::string& pem) = 0;
 };
 
 }  // namespace keepstone

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "access/browsers.h"
+#include "api/confinement.h"
 #include "live/rooms.h"
 #include "memory/decisions.h"
 
@@ -19,9 +20,17 @@ constexpr milliseconds kLongestSilentSocket{120'000};
 constexpr milliseconds kBetweenTendings{100};
 constexpr std::size_t kLongestLiveName = 1000;
 
+/// A room shows its page with the private parts.
+Result<void> check_may_edit_live(Home& home, const std::string& mind) {
+  Task quiet;
+  Session session(home, mind, Lane::reading);
+  if (TRY(has_actuators_here(session, quiet))) return refusal_by_confinement(mind);
+  return {};
+}
+
 /// Nothing if the client has gone.
-std::optional<Farewell> relay_edits(Home& home, Seat& seat, WebSocket& socket,
-                                    const std::string& token,
+std::optional<Farewell> relay_edits(Home& home, const std::string& mind, Seat& seat,
+                                    WebSocket& socket, const std::string& token,
                                     const std::atomic<bool>& is_stopping) {
   auto checked_at = steady_clock::now();
   auto heard_at = checked_at;
@@ -34,6 +43,8 @@ std::optional<Farewell> relay_edits(Home& home, Seat& seat, WebSocket& socket,
       const auto browser = browser_of_token(home.registry(), token);
       if (!browser) return Farewell{.reason = "Tokens cannot be checked now. Connect again."};
       if (!*browser) return Farewell{Parting::signed_out, "This browser was signed out."};
+      if (!check_may_edit_live(home, mind))
+        return Farewell{.reason = "This page cannot be edited here now."};
     }
     const SeatOutbox outbox = home.rooms().collect(seat);
     if (outbox.farewell) return outbox.farewell;
@@ -62,12 +73,15 @@ HttpReply answer_live_editing(Home& home, const HttpRequest& request,
   const Result<MindFiles> files = MindFiles::in(
       home.path(), request.socket_option("mind").value_or(std::string(kPersonalMind)));
   if (!files) return error_reply(files.error());
+  if (const auto allowed = check_may_edit_live(home, files->name); !allowed)
+    return error_reply(allowed.error());
   const auto converse = [&home, &is_stopping, page, mind = files->name,
                          token = request.bearer_token()](WebSocket& socket) {
     const std::shared_ptr<Seat> seat = home.rooms().join(mind, page);
     const auto leave = [&](Seat* left) { home.rooms().leave(*left); };
     std::unique_ptr<Seat, decltype(leave)> seated(seat.get(), leave);
-    const std::optional<Farewell> farewell = relay_edits(home, *seat, socket, token, is_stopping);
+    const std::optional<Farewell> farewell =
+        relay_edits(home, mind, *seat, socket, token, is_stopping);
     seated.reset();
     if (farewell) socket.close(std::to_underlying(farewell->code), farewell->reason);
   };

@@ -185,7 +185,9 @@ HttpReply Router::operate(const Operation& operation, const Caller& caller,
                                          ? board_.begin(operation.name, text_at(*input, "mind"))
                                          : std::make_shared<Task>(Task{.cancel = &cancel_});
   const Result<Json> reply = invoke(operation, *input, caller, home_, *task, std::move(sent_file));
-  return reply ? json_reply(*reply) : error_reply(reply.error(), task->notices);
+  if (!reply) return error_reply(reply.error(), task->notices);
+  // A controller that looks only at the status of `body check` must be stopped too.
+  return json_reply(*reply, reply->value("allowed", true) ? 200 : 403);
 }
 
 HttpReply Router::converse(const Operation& chat, const Exchange& exchange,

@@ -12,6 +12,7 @@
 #include "api/tick.h"
 #include "base/text.h"
 #include "http/live_editing.h"
+#include "http/reach.h"
 #include "http/router.h"
 
 namespace keepstone {
@@ -30,12 +31,18 @@ Result<ListenAddress> endpoint_for(const ServerOptions& options, bool is_offline
   if (colon == std::string::npos || host.empty() || !port || *port < 0 || *port > UINT16_MAX) {
     return fail(Errc::usage, "--listen takes HOST:PORT, such as {} or [::1]:7437.", kUsualListen);
   }
-  const bool has_tls = !options.tls_certificate.empty();
-  if (has_tls == options.tls_key.empty()) {
+  const bool has_tls = options.has_tls();
+  const bool has_files = !options.tls_certificate.empty();
+  if (!options.advertised.empty() && host_in(options.advertised).empty())
+    return fail(Errc::usage, "--advertise takes HOST or HOST:PORT, such as desk.example.org:7437.");
+  if (has_files && options.keeps_a_certificate)
+    return fail(Errc::usage, "--tls makes its own certificate. Leave out either it or --tls-cert.");
+  if (has_files == options.tls_key.empty()) {
     return fail(Errc::usage, "--tls-cert and --tls-key go together. Give both.");
   }
   if (has_tls && options.without_tls) {
-    return fail(Errc::usage, "--no-tls contradicts --tls-cert. Leave one of them out.");
+    return fail(Errc::usage, "--no-tls contradicts {}. Leave one of them out.",
+                has_files ? "--tls-cert" : "--tls");
   }
   if (!is_loopback(host) && is_offline) {
     return fail(Errc::usage,
@@ -45,21 +52,29 @@ Result<ListenAddress> endpoint_for(const ServerOptions& options, bool is_offline
   if (!is_loopback(host) && !has_tls && !options.without_tls) {
     return fail(Errc::usage,
                 "Without TLS, tokens and memories would cross the network in the clear. Give "
-                "--tls-cert and --tls-key, or --no-tls if a proxy in front adds TLS.");
+                "--tls, or --tls-cert and --tls-key, or --no-tls if a proxy in front adds TLS.");
   }
-  if (has_tls) {
+  if (has_files) {
     TRY(File::open(options.tls_certificate, O_RDONLY));
     TRY(File::open(options.tls_key, O_RDONLY));
   }
   return ListenAddress{host, static_cast<int>(*port), options.tls_certificate, options.tls_key};
 }
 
-std::string address_of(const ListenAddress& endpoint, int port) {
-  // No browser opens the address that stands for all of them.
-  std::string_view host = endpoint.host;
-  if (host == "0.0.0.0") host = "127.0.0.1";
-  if (host == "[::]") host = "[::1]";
-  return fmt("{}://{}:{}", endpoint.certificate.empty() ? "http" : "https", host, port);
+/// Tells the listener and other processes of a new certificate. After a fault it waits an hour.
+void renew_certificate(Home& home, const ServerOptions& options, KeptCertificate& kept,
+                       Listener& listener, PublishedAddress& published) {
+  const Result<void> renewed = [&]() -> Result<void> {
+    kept = TRY(certificate_for(home, options));
+    if (!listener.change_certificate(TRY(read_file(kept.file))))
+      return fail(Errc::io, "The server could not take it up. Start it again.");
+    published.change(address_of(options, listener.port(), kept.fingerprint));
+    return {};
+  }();
+  if (!renewed) kept.renew_at = home.effects().now() + kHour;
+  log_fault(renewed ? fmt("The certificate was renewed. Its SHA-256 fingerprint is now {}",
+                          kept.fingerprint)
+                    : renewed.error().during("Renewing the certificate").message);
 }
 
 /// Work beside the requests, which is told to stop, and waited for, when this goes.
@@ -114,17 +129,26 @@ Result<void> serve(Home& home, const ServerOptions& options,
                    const std::function<void(const Listening&)>& on_listening,
                    const std::atomic<bool>& stopping) {
   if (const auto& fault = home.settings_fault()) return std::unexpected(*fault);
-  const ListenAddress endpoint = TRY(endpoint_for(options, home.is_offline()));
+  ListenAddress endpoint = TRY(endpoint_for(options, home.is_offline()));
   const std::string upstream = TRY(
       upstream_base(options.upstream.empty() ? home.settings().chat_upstream : options.upstream));
   std::signal(SIGPIPE, SIG_IGN);
 
   std::atomic<bool> cancel = false;
   Router router(home, TRY(Sites::from(options)), upstream, cancel);
+  KeptCertificate kept;
+  if (options.keeps_a_certificate) {
+    kept = TRY(certificate_for(home, options));
+    endpoint.certificate = endpoint.key = kept.file.string();
+  }
   std::unique_ptr<Listener> listener = TRY(Listener::start(
       endpoint, [&](HttpRequest request) { return router.admit(std::move(request)); }));
 
-  Listening listening{.address = address_of(endpoint, listener->port())};
+  Listening listening{.address = address_of(options, listener->port(), kept.fingerprint)};
+  if (kept.is_new)
+    listening.notices.emplace_back(
+        "The certificate is new, so each browser will warn of it once. Compare the fingerprint "
+        "there.");
   PublishedAddress published(home.path(), listening.address);
   if (const Result<void> done = published.publish(); !done)
     listening.notices.push_back(
@@ -156,6 +180,8 @@ Result<void> serve(Home& home, const ServerOptions& options,
       is_accepting = listener->is_accepting();
       if (Clock::now() < next) continue;
       catch_breath(home, last_fault);
+      if (options.keeps_a_certificate && home.effects().now() >= kept.renew_at)
+        renew_certificate(home, options, kept, *listener, published);
       std::ignore = published.publish();
       next = Clock::now() + 1s;
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/home.h"
+#include "api/server_address.h"
 
 namespace keepstone {
 
@@ -24,11 +25,16 @@ struct ServerOptions {
   std::vector<std::string> allowed_origins;
   /// In place of the setting chat_upstream.
   std::string upstream;
+  /// In place of the two files, a self-signed certificate that the home keeps.
+  bool keeps_a_certificate = false;
+  /// HOST or HOST:PORT, where other devices reach it. Unless given, it follows from `listen`.
+  std::string advertised;
+
+  [[nodiscard]] bool has_tls() const { return keeps_a_certificate || !tls_certificate.empty(); }
 };
 
 struct Listening {
-  /// Such as "http://127.0.0.1:7437".
-  std::string address;
+  ServerAddress address;
   std::vector<std::string> notices;
 };
 

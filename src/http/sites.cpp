@@ -2,6 +2,7 @@
 
 #include "base/network.h"
 #include "base/text.h"
+#include "http/own_names.h"
 
 namespace keepstone {
 
@@ -17,6 +18,8 @@ std::string host_in(std::string_view authority) {
 Result<Sites> Sites::from(const ServerOptions& options) {
   Sites sites;
   sites.hosts_ = {"localhost", host_in(options.listen)};
+  if (!options.advertised.empty()) sites.hosts_.push_back(host_in(options.advertised));
+  if (options.keeps_a_certificate) sites.hosts_.append_range(own_host_names());
   for (const std::string& given : options.allowed_hosts) {
     if (sites.hosts_.emplace_back(host_in(given)).empty()) {
       return fail(Errc::usage, "--allow-host takes a name, such as memory.example.org.");
@@ -33,8 +36,8 @@ Result<Sites> Sites::from(const ServerOptions& options) {
     }
     sites.origins_.push_back(std::move(origin));
   }
-  if (options.tls_certificate.empty()) sites.schemes_.emplace_back("http://");
-  if (!options.tls_certificate.empty() || options.without_tls) {
+  if (!options.has_tls()) sites.schemes_.emplace_back("http://");
+  if (options.has_tls() || options.without_tls) {
     sites.schemes_.emplace_back("https://");
   }
   return sites;

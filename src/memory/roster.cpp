@@ -26,12 +26,13 @@ Draft draft_about(std::string_view type, const PublicKey& device) {
 }
 
 /// Oldest first. One that is damaged is left for `verify` to name.
-Result<std::vector<Event>> membership_events(Database& db) {
+Result<std::vector<Event>> membership_events(Database& db, bool& has_gaps) {
   std::vector<Event> events;
   for (const Position position :
-       TRY(db.integers("SELECT position FROM envelopes WHERE flags & 1 AND type IN (?, ?, ?)",
-                       {kDeviceEvent, kRevocationEvent, kLeaseEvent}))) {
+       TRY(db.integers("SELECT position FROM envelopes WHERE flags & 1 AND type IN (?, ?, ?, ?, ?)",
+                       {kDeviceEvent, kRevocationEvent, kLeaseEvent, kBodyEvent, kWriterEvent}))) {
     Result<Event> event = EventLog(db).read(position);
+    has_gaps = has_gaps || !event || !event->body;
     if (!event && event.error().code == Errc::corrupt) continue;
     events.push_back(TRY(std::move(event)));
   }
@@ -44,7 +45,8 @@ Result<std::vector<Event>> membership_events(Database& db) {
 }  // namespace
 
 bool Holding::admits(const Body& body) const {
-  return (classes.empty() || classes.contains(body.privacy)) &&
+  return (!has_actuators || body.privacy >= Privacy::shareable) &&
+         (classes.empty() || classes.contains(body.privacy)) &&
          (projects.empty() || projects.contains(body.project));
 }
 
@@ -66,17 +68,20 @@ Holding Holding::stored_in(const Body& body) {
 std::string Device::id() const { return to_hex(bytes_of(key).substr(0, 4)); }
 
 Result<Roster> Roster::load(Database& db) {
-  const std::vector<Event> events = TRY(membership_events(db));
   Roster roster;
+  const std::vector<Event> events = TRY(membership_events(db, roster.has_gaps_));
   roster.add_revocations(events);
   for (const Event& event : events) {
     if (!event.body) continue;
+    if (const auto former = key_spelled(event.body->field(kFormerKeyField)))
+      roster.former_keys_[event.envelope.writer] = *former;
     const auto key = key_spelled(event.body->field(kDeviceField));
-    const Device* author = roster.find(event.envelope.writer);
-    // A device that holds a part must not widen it.
-    if (!key || (author != nullptr && !author->holding.is_whole()) ||
-        roster.authority_of(event.envelope) != Authority::sound)
-      continue;
+    if (!key) continue;
+    const bool is_sound = roster.authority_of(event.envelope) == Authority::sound;
+    if (event.envelope.type == kBodyEvent) roster.add_to_body(event, *key, is_sound);
+    const Device* author = roster.find_or_forebear(event.envelope.writer);
+    // A device that holds a part must not widen it, nor may a copy of its home.
+    if (!is_sound || (author != nullptr && !author->holding.is_whole())) continue;
     if (event.envelope.type == kDeviceEvent) roster.add_device(event, *key, *event.body);
     if (event.envelope.type == kLeaseEvent) roster.add_lease(event, *key, *event.body);
   }
@@ -111,6 +116,17 @@ void Roster::add_device(const Event& event, const PublicKey& key, const Body& bo
   }
   device->name = body.field(kNameField);
   device->holding = Holding::stored_in(body);
+  device->holding.has_actuators = !device->body.declared().actuators.empty();
+}
+
+/// A stop counts even if its author is revoked later: no revocation may set a body moving.
+void Roster::add_to_body(const Event& event, const PublicKey& key, bool is_sound) {
+  const auto device = std::ranges::find(devices_, key, &Device::key);
+  if (device == devices_.end()) return;
+  const Device* author = is_sound ? find(event.envelope.writer) : nullptr;
+  device->body.apply(event, {.is_the_body = author == &*device,
+                             .governs = author != nullptr && author->holding.is_whole()});
+  device->holding.has_actuators = !device->body.declared().actuators.empty();
 }
 
 void Roster::add_lease(const Event& event, const PublicKey& holder, const Body& body) {
@@ -135,12 +151,31 @@ const Device* Roster::find(const PublicKey& key) const {
   return found == devices_.end() ? nullptr : &*found;
 }
 
+const Device* Roster::find_or_forebear(const PublicKey& key) const {
+  PublicKey next = key;
+  // Bounded, since a forged log could hold a cycle.
+  for (std::size_t step = 0; step < former_keys_.size() && find(next) == nullptr; ++step) {
+    if (const auto former = former_keys_.find(next); former != former_keys_.end())
+      next = former->second;
+  }
+  return find(next);
+}
+
+bool Roster::has_another_whole(const PublicKey& key) const {
+  return std::ranges::any_of(devices_, [&](const Device& device) {
+    return device.key != key && device.holding.is_whole() && !device.is_revoked();
+  });
+}
+
 std::string Roster::name_of(const PublicKey& key) const {
   const Device* device = find(key);
   return device != nullptr ? device->name : Device{key}.id();
 }
 
 bool Roster::is_merger(const PublicKey& key) const {
+  // It may have been given the lease on one device, and actuators on another.
+  if (const Device* device = find(key); device != nullptr && device->holding.has_actuators)
+    return false;
   return leases_.empty() || (leases_.back().holder == key && !revoked_.contains(key));
 }
 

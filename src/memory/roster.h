@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "log/appender.h"
+#include "memory/embodiment.h"
 #include "memory/item.h"
 
 // Which devices share a mind, what each may hold, and which of them is the merger.
@@ -20,8 +21,13 @@ inline constexpr std::string_view kEpochExtension = "epoch";
 struct Holding {
   std::set<Privacy> classes;
   std::set<std::string> projects;
+  /// Then it holds nothing private or restricted, whatever `classes` says. This is not stored: the
+  /// roster takes it from the device's body.
+  bool has_actuators = false;
 
-  [[nodiscard]] bool is_whole() const { return classes.empty() && projects.empty(); }
+  [[nodiscard]] bool is_whole() const {
+    return classes.empty() && projects.empty() && !has_actuators;
+  }
   [[nodiscard]] bool admits(const Body& body) const;
 
   void store_in(Body& body) const;
@@ -40,6 +46,7 @@ struct Device {
   std::optional<std::int64_t> last_seq;
   /// Those that no later one has replaced.
   std::vector<Id> revocations;
+  Embodiment body;
 
   [[nodiscard]] bool is_revoked() const { return last_seq.has_value(); }
   /// The start of its key, as people are shown it.
@@ -68,6 +75,12 @@ class Roster {
   [[nodiscard]] const std::vector<Device>& devices() const { return devices_; }
   /// Null if it was never paired.
   [[nodiscard]] const Device* find(const PublicKey& key) const;
+  /// The same, or else the paired device whose home this key's home is a copy of.
+  [[nodiscard]] const Device* find_or_forebear(const PublicKey& key) const;
+  /// Whether a device other than this one holds everything, and is not revoked.
+  [[nodiscard]] bool has_another_whole(const PublicKey& key) const;
+  /// Whether an event that it is read from is damaged, and so was left out.
+  [[nodiscard]] bool has_gaps() const { return has_gaps_; }
   /// The device's name, or else the start of the key.
   [[nodiscard]] std::string name_of(const PublicKey& key) const;
 
@@ -81,12 +94,16 @@ class Roster {
   void add_revocations(const std::vector<Event>& events);
   void add_device(const Event& event, const PublicKey& key, const Body& body);
   void add_lease(const Event& event, const PublicKey& holder, const Body& body);
+  void add_to_body(const Event& event, const PublicKey& key, bool is_sound);
 
   std::vector<Device> devices_;
   /// By key, for those that are revoked.
   std::map<PublicKey, Device> revoked_;
   /// The one that won each epoch, in order.
   std::vector<Lease> leases_;
+  /// The key that each writer's home had before it.
+  std::map<PublicKey, PublicKey> former_keys_;
+  bool has_gaps_ = false;
 };
 
 /// Pairs a device, or changes its name or what it holds.

@@ -39,6 +39,11 @@ std::string free_name(const Roster& roster, const PublicKey& key, std::string_vi
 
 Result<void> check_could_merge(const Device& device) {
   if (!device.is_revoked() && device.holding.is_whole()) return {};
+  if (device.holding.has_actuators) {
+    return fail(Errc::invalid_input,
+                "'{}' has actuators, so it cannot be the merger. Choose another device.",
+                device.name);
+  }
   return fail(Errc::invalid_input, "'{}' {}, so it cannot be the merger. Choose another device.",
               device.name, device.is_revoked() ? "was revoked" : "holds only a part of the mind");
 }
@@ -70,8 +75,9 @@ Result<Device> find_device(const Roster& roster, std::string_view typed) {
 }
 
 Result<void> check_may_govern(const Roster& roster, const PublicKey& own) {
-  const Device* self = roster.find(own);
-  if (self == nullptr || (self->holding.is_whole() && !self->is_revoked())) return {};
+  const Device* self = roster.find_or_forebear(own);
+  if (self == nullptr || (self->holding.is_whole() && (!self->is_revoked() || self->key != own)))
+    return {};
   return fail(Errc::forbidden, "This device {}. Do that on a paired device that holds all of it.",
               self->is_revoked() ? "was revoked from the mind" : "holds only a part of the mind");
 }
@@ -83,6 +89,15 @@ Result<void> enrol_self(Mind& mind, std::string_view name, Task& task) {
       TRY(record_only(recorder, draft_pairing({own, free_name(roster, own, name)})));
     if (roster.lease() != nullptr) return {};
     return record_only(recorder, TRY(draft_lease(mind.store().db, roster, own)));
+  });
+}
+
+Result<void> enrol_if_alone(Mind& mind, Task& task) {
+  return mind.write(task, [&](Recorder& recorder) -> Result<void> {
+    const Roster roster = TRY(Roster::load(mind.store().db));
+    const PublicKey& own = recorder.writer();
+    if (roster.lease() != nullptr || roster.find(own) != nullptr) return {};
+    return record_only(recorder, draft_pairing({own, free_name(roster, own, usual_device_name())}));
   });
 }
 
@@ -148,6 +163,11 @@ Result<void> change_device(Mind& mind, std::string_view typed,
     const Device before = TRY(find_device(roster, typed));
     Device device = before;
     device.holding = holding.value_or(device.holding);
+    device.holding.has_actuators = before.holding.has_actuators;
+    if (holding && device.holding.has_actuators) {
+      task.notice(
+          fmt("'{}' has actuators, so it still holds nothing private or restricted.", before.name));
+    }
     if (!name.empty()) device.name = name;
     if (!name.empty() && is_name_taken(roster, name, device.key))
       return fail(Errc::invalid_input, "Another device is called '{}'. Choose another name.", name);

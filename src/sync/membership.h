@@ -25,6 +25,10 @@ inline constexpr std::size_t kLongestDeviceName = 64;
 /// Puts this device on the roster, and gives it the first lease, unless either is done.
 [[nodiscard]] Result<void> enrol_self(Mind& mind, std::string_view name, Task& task);
 
+/// Puts this device on the roster of a mind that was never paired, for its body's sake. It gets no
+/// lease, so a restored copy can still consolidate.
+[[nodiscard]] Result<void> enrol_if_alone(Mind& mind, Task& task);
+
 struct Applicant {
   PublicKey key{};
   std::string name;

@@ -48,7 +48,7 @@ std::optional<Body> open_body(const Envelope& envelope, std::string_view salt,
 
 Result<void> reconsider_withheld(Store& store, const Event& event, const PublicKey& own) {
   const Envelope& envelope = event.envelope;
-  if (envelope.type == kDeviceEvent && event.body &&
+  if ((envelope.type == kDeviceEvent || is_body_declaration(event)) && event.body &&
       event.body->field("device") == to_hex(bytes_of(own)))
     return store.db.run("UPDATE withheld SET is_wanted = 1");
   if (envelope.type != kClassificationEvent) return {};
@@ -148,10 +148,10 @@ Result<void> give_up_bodies(Mind& mind, const Device& own, Position last, Arriva
   {
     const Transaction snapshot = TRY(mind.read());
     if (last <= TRY(kGivenUpTo.get(store.db))) return {};
-    // Only these can close a body to it: a change of what it holds, or of a class.
+    // Only these can close a body to it: a change of what it holds, its actuators, or a class.
     if (!TRY(store.db.integer(
-            "SELECT 1 FROM envelopes WHERE flags & 1 AND type IN (?1, ?2) AND position > ?3",
-            {kDeviceEvent, kClassificationEvent, TRY(kGivenUpTo.get(store.db))})))
+            "SELECT 1 FROM envelopes WHERE flags & 1 AND type IN (?, ?, ?) AND position > ?",
+            {kDeviceEvent, kBodyEvent, kClassificationEvent, TRY(kGivenUpTo.get(store.db))})))
       return {};
   }
   const auto give_up = [&](const Writer& /*own*/) -> Result<void> {

@@ -11,6 +11,7 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 class Server:
     def __init__(self, process, announced):
         self.process = process
+        self.announced = announced
         self.address = announced["address"]
         self.sign_in_url = announced["url"]
 

@@ -30,6 +30,7 @@ std::string as_name(std::string_view text) {
 std::string subject_of(const Request& request, const Json& reply, std::string_view operation) {
   if (operation == "token" || operation == "mind") return request.text("name");
   if (operation == "device") return request.text(request.has("name") ? "name" : "target");
+  if (operation == "body" && is_plain_name(request.text("target"))) return request.text("target");
   if (operation == "consent") return request.text("for");
   if (operation == "move" || operation == "promote") return request.text("to");
   if (operation == "connect" && reply.contains("agents") && reply["agents"].size() == 1)
@@ -99,6 +100,7 @@ void describe_reply(const Request& request, const Json& reply, std::span<const I
     entry.details["setting"] = request.text("key");
   if (entry.operation == "signin" && reply.contains("revoked"))
     entry.details["browser"] = text_at(reply, "revoked");
+  if (reply.contains("signed_out")) entry.details["browser"] = text_at(reply, "signed_out");
 
   std::vector<Id>& ids = entry.ids;
   // What a change was made to, rather than what its reply also shows.

@@ -4,6 +4,7 @@
 #include "api/audit/entry_json.h"
 #include "api/audit/report.h"
 #include "api/backups.h"
+#include "api/confinement.h"
 #include "api/filters.h"
 #include "api/routing.h"
 #include "api/table.h"
@@ -84,9 +85,10 @@ Result<Json> list_model_calls(Call& call, const AuditFilter& filter) {
   std::vector<std::pair<Time, Json>> found;
   TRY(visit_minds(call.home, TRY(minds_to_audit(call)), call.task, [&](Mind& mind) -> Result<void> {
     const Transaction snapshot = TRY(mind.read());
+    const Scope scope = TRY(has_actuators_here(mind)) ? within_confinement(call.scope) : call.scope;
     std::int64_t left = limit;
     TRY(scan_model_calls(mind.store(), filter.since, filter.until, [&](const CallRecord& record) {
-      found.emplace_back(record.call.at, to_json(record, mind.files().name, call.scope));
+      found.emplace_back(record.call.at, to_json(record, mind.files().name, scope));
       return --left > 0;
     }));
     return {};

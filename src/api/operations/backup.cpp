@@ -1,6 +1,7 @@
 #include "api/backup_json.h"
 #include "api/backup_steps.h"
 #include "api/backups.h"
+#include "api/confinement.h"
 #include "api/table.h"
 #include "base/text.h"
 #include "vault/trial_restore.h"
@@ -49,6 +50,7 @@ Result<Json> back_up_one(Call& call, BackupRegister& backups, RegisteredBackup& 
                          const std::string& name) {
   Session session(call.home, name, Lane::reading);
   Mind& mind = *TRY(session.existing_mind(call.task));
+  if (TRY(has_actuators_here(session, call.task))) return refusal_by_confinement(name);
   const BackedUp done = TRY(back_up_to(backups, backup, mind, call.task));
   const bool is_tried = !call.request.flag("no_verify");
   const std::int64_t questions = is_tried ? TRY(try_restoring(mind, backup.folder, call.task)) : 0;

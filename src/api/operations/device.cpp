@@ -1,3 +1,5 @@
+#include "access/browsers.h"
+#include "api/actions.h"
 #include "api/server_address.h"
 #include "api/sync/aftermath.h"
 #include "api/sync/devices_json.h"
@@ -12,6 +14,8 @@
 namespace keepstone {
 namespace {
 
+constexpr std::string_view kServeOnTheNetwork = "`keepstone serve --listen 0.0.0.0:7437 --tls`";
+
 Result<Json> list_devices(Call& call) {
   Json reply;
   TRY(call.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
@@ -24,6 +28,17 @@ Result<Json> list_devices(Call& call) {
         "This home is not among them: it was copied, moved or restored, or its first sync was cut. "
         "If `keepstone sync` is refused, pair it again. Nothing that it wrote is lost.");
   }
+  if (!reply["merger"].is_null() && std::ranges::none_of(reply["devices"], [](const Json& device) {
+        return device["merger"] == true;
+      })) {
+    call.task.notice(
+        fmt("'{}' can no longer be the merger, so nothing is consolidated. Run `keepstone device "
+            "merger` on a device that holds everything.",
+            text_at(reply["merger"], "name")));
+  }
+  const Result<Json> browsers = describe_browsers(call.home.registry(), call.caller.browser);
+  if (!browsers) call.task.notice(browsers.error().during("Browsers are not listed").message);
+  reply["browsers"] = browsers.value_or(Json::array());
   return reply;
 }
 
@@ -44,7 +59,32 @@ Result<std::optional<Holding>> holding_asked_for(const Request& request) {
   return holding;
 }
 
+Result<Json> invite_phone(Call& call) {
+  if (call.request.has("name") || call.request.has("privacy") || call.request.has("project")) {
+    return fail(
+        Errc::usage,
+        "A phone is a browser that is signed in as you, and holds nothing. Give --phone alone.");
+  }
+  const std::optional<ServerAddress> server = running_server(call.home.path());
+  if (!server)
+    return fail(Errc::not_found, "No server is running on this home. Run {}.", kServeOnTheNetwork);
+  if (!server->reachable.starts_with("https://")) {
+    return fail(Errc::invalid_input,
+                "{} Stop it, and run {}. Behind a tunnel or a proxy, add --advertise NAME.",
+                server->reachable.empty()
+                    ? "The server answers this machine only, so no phone can reach it."
+                    : "The server has no TLS, so your memory would cross the network in the clear.",
+                kServeOnTheNetwork);
+  }
+  const SignInCode made = TRY(new_sign_in_code(call.home.registry()));
+  return Json{{"url", sign_in_url(server->reachable, made.code)},
+              {"expires_at", format_time(made.expires_at)},
+              {"fingerprint", server->fingerprint.empty() ? Json() : Json(server->fingerprint)},
+              {"mind", call.session.files().name}};
+}
+
 Result<Json> invite_device(Call& call) {
+  if (call.request.flag("phone")) return invite_phone(call);
   Invitation wanted{.mind = call.session.files().name,
                     .device_name = call.request.text("name"),
                     .holding = TRY(holding_asked_for(call.request)).value_or(Holding())};
@@ -52,16 +92,22 @@ Result<Json> invite_device(Call& call) {
   TRY(enrol_self(mind, usual_device_name(), call.task));
   TRY(PeerBook::update(mind.files(), mind.store().identity.id, [](PeerBook& /*book*/) {}));
   const Invitation made = TRY(issue_invitation(call.home.path(), wanted, call.home.effects()));
-  const std::optional<std::string> server = running_server(call.home.path());
-  if (!server) {
+  const std::optional<ServerAddress> server = running_server(call.home.path());
+  if (!server || server->reachable.empty()) {
     call.task.notice(
-        "No server is running on this home, and the other device needs one to call. See "
-        "`keepstone serve --help`.");
+        fmt("{} Run {}.",
+            server ? "The server on this home answers this machine only, so another device needs a "
+                     "tunnel to it, or a server on your network."
+                   : "No server is running on this home, and the other device needs one to call.",
+            kServeOnTheNetwork));
   }
+  const std::string url = server ? server->reachable : "";
+  // `join` takes a bare HOST:PORT too, but would try that without TLS first.
   return Json{{"code", spell_code(made.code)},
               {"expires_at", format_time(made.expires_at)},
               {"mind", made.mind},
-              {"port", server ? Json(port_of(*server)) : Json()}};
+              {"address", url.empty() ? Json() : Json(url)},
+              {"port", server ? Json(port_of(server->local)) : Json()}};
 }
 
 Result<Json> join_by_code(Call& call) {
@@ -82,6 +128,15 @@ Result<Json> join_by_code(Call& call) {
 }
 
 Result<Json> revoke_by_name(Call& call) {
+  const std::string id = id_suffix(call.request.text("target")).value_or("");
+  const std::vector<Browser> browsers =
+      list_browsers(call.home.registry()).value_or(std::vector<Browser>());
+  if (!call.request.has("last_seq") && std::ranges::contains(browsers, id, &Browser::id)) {
+    TRY(sign_browser_out(call.home.registry(), id));
+    Json reply = TRY(list_devices(call));
+    reply["signed_out"] = id;
+    return reply;
+  }
   TRY(revoke_device(*TRY(call.session.existing_mind(call.task)), call.request.text("target"),
                     call.request.integer("last_seq"), call.task));
   return list_devices(call);
@@ -102,22 +157,13 @@ Result<Json> set_device(Call& call) {
   return list_devices(call);
 }
 
-struct DeviceAction {
-  std::string_view name;
-  Result<Json> (*run)(Call&);
-  std::string_view usage;
-  /// The keys that it needs, and those that it may also have.
-  std::array<std::string_view, 2> needed;
-  std::array<std::string_view, 4> allowed;
-};
-
-constexpr auto kDeviceActions = std::to_array<DeviceAction>({
+constexpr auto kDeviceActions = std::to_array<OperationAction>({
     {"list", list_devices, "list"},
     {"invite",
      invite_device,
-     "invite [--name NAME] [--privacy CLASS] [--project NAME]",
+     "invite [--name NAME] [--privacy CLASS] [--project NAME] | --phone",
      {},
-     {"name", "privacy", "project"}},
+     {"name", "privacy", "project", "phone"}},
     {"join",
      join_by_code,
      "join HOST:PORT CODE [--name NAME]",
@@ -132,28 +178,13 @@ constexpr auto kDeviceActions = std::to_array<DeviceAction>({
      {"name", "privacy", "project", "whole"}},
 });
 
-constexpr auto kDeviceActionNames = [] {
-  std::array<std::string_view, kDeviceActions.size()> names;
-  std::ranges::transform(kDeviceActions, names.begin(), &DeviceAction::name);
-  return names;
-}();
+constexpr auto kDeviceActionNames = names_of_actions(kDeviceActions);
 
 Result<Json> run_device(Call& call) {
   const Request& request = call.request;
-  const DeviceAction& action =
-      kDeviceActions[request.choice<std::size_t>("action", kDeviceActionNames).value_or(0)];
-  for (const Parameter& parameter : find_operation("device")->parameters) {
-    const std::string_view key = parameter.name;
-    const bool is_given = parameter.type == Type::flag ? request.flag(key) : request.has(key);
-    if (key != "action" && !std::ranges::contains(action.allowed, key) &&
-        is_given != std::ranges::contains(action.needed, key))
-      return fail(Errc::usage, "Use `device {}`.", action.usage);
-  }
   if (request.has("name") && !is_plain_name(request.text("name")))
     return fail(Errc::usage, "A device's name has 1 to 64 letters, digits, '-' or '_'.");
-  Json reply = TRY(action.run(call));
-  reply["action"] = action.name;
-  return reply;
+  return run_action(call, "device", kDeviceActions);
 }
 
 }  // namespace
@@ -170,6 +201,7 @@ Operation device_operation() {
                    {"device join desk.local:7437 7Q3M9-XKD2B", "On the new device"},
                    {"device invite --name work --privacy shareable --privacy public",
                     "For a device that holds only those"},
+                   {"device invite --phone", "A link that signs a phone's browser in"},
                    {"device merger desk", ""},
                    {"device revoke old-laptop", ""}},
       .parameters = {{.name = "action",
@@ -177,7 +209,8 @@ Operation device_operation() {
                       .about = "What to do; list unless given",
                       .place = Place::argument,
                       .choices = kDeviceActionNames},
-                     {"target", Type::text, "DEVICE", "A device's name or id; to join, HOST:PORT",
+                     {"target", Type::text, "DEVICE",
+                      "A device's name or id, or a browser's id; to join, HOST:PORT",
                       Place::argument},
                      {"code", Type::text, "CODE", "The pairing code", Place::argument},
                      {"name", Type::text, "NAME",
@@ -188,6 +221,7 @@ Operation device_operation() {
                       .about = "It holds only items of these classes",
                       .choices = kPrivacyNames},
                      {"project", Type::texts, "NAME", "It holds only items of these projects"},
+                     {"phone", Type::flag, "", "Invite a phone's browser, which holds nothing"},
                      {"whole", Type::flag, "", "It holds everything"},
                      {"last_seq", Type::integer, "N",
                       "Accept its events up to this number; those here unless given"},

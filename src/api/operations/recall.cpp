@@ -17,7 +17,8 @@ Result<std::optional<std::string>> completed_query(Call& call) {
   WordCompletion best;
   TRY(for_each_mind(call, [&](Call& there) {
     return there.session.read(call.task, [&](Mind& mind, bool /*is_fallback*/) -> Result<void> {
-      if (is_whole) return {};
+      // The words are counted for the owner's usual scope, and no narrower one.
+      if (is_whole || !there.scope.allows(Privacy::private_)) return {};
       WordCompletion found = TRY(complete(mind, there.scope, query));
       is_whole = found.is_whole;
       if (found.word && (!best.word || found.word->count > best.word->count))

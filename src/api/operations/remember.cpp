@@ -1,5 +1,6 @@
 #include "facts/remember.h"
 
+#include "api/confinement.h"
 #include "api/embedding.h"
 #include "api/filters.h"
 #include "api/import_request.h"
@@ -36,7 +37,7 @@ Result<Json> run_remember(Call& call) {
                   .value_or(request.has("trigger") ? Kind::procedure : Kind::fact),
       .trigger = request.text("trigger"),
       .agent = call.caller.grant.name,
-      .scope = is_owner ? Scope::everything() : call.scope,
+      .scope = scope_of_changes(call),
       .consents = call.consents,
       .links = request.texts("links")};
   if (!request.flag("keep_both")) statement.judges = judges_of(call);

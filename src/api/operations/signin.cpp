@@ -1,5 +1,6 @@
 #include "access/browsers.h"
 #include "api/server_address.h"
+#include "api/sync/devices_json.h"
 #include "api/table.h"
 
 namespace keepstone {
@@ -8,28 +9,16 @@ namespace {
 constexpr std::array<std::string_view, 3> kSignInActions = {"link", "list", "revoke"};
 
 Result<Json> make_sign_in_link(Home& home) {
-  const std::optional<std::string> address = running_server(home.path());
+  const std::optional<ServerAddress> address = running_server(home.path());
   if (!address) {
     return fail(Errc::not_found,
                 "No server is running on {}. Start one with `keepstone serve --open`.",
                 home.path().string());
   }
   const SignInCode made = TRY(new_sign_in_code(home.registry()));
-  return Json{{"url", sign_in_url(*address, made.code)},
+  return Json{{"url", sign_in_url(address->local, made.code)},
               {"code", made.code},
               {"expires_at", format_time(made.expires_at)}};
-}
-
-Result<Json> describe_browsers(Call& call) {
-  Json browsers = Json::array();
-  for (const Browser& browser : TRY(list_browsers(call.home.registry()))) {
-    browsers.push_back({{"id", browser.id},
-                        {"label", browser.label},
-                        {"signed_in_at", format_time(browser.signed_in_at)},
-                        {"used_at", format_time(browser.used_at)},
-                        {"current", browser.id == call.caller.browser}});
-  }
-  return Json{{"browsers", browsers}};
 }
 
 Result<Json> run_signin(Call& call) {
@@ -37,7 +26,8 @@ Result<Json> run_signin(Call& call) {
   if (call.request.has("id") != (action == "revoke"))
     return fail(Errc::usage, "Use `signin`, `signin list` or `signin revoke ID`.");
   if (action == "link") return make_sign_in_link(call.home);
-  if (action == "list") return describe_browsers(call);
+  if (action == "list")
+    return Json{{"browsers", TRY(describe_browsers(call.home.registry(), call.caller.browser))}};
   const std::string id = id_suffix(call.request.text("id")).value_or("");
   if (!TRY(sign_browser_out(call.home.registry(), id)))
     return fail(Errc::not_found, "No browser has that id. `keepstone signin list` shows them.");

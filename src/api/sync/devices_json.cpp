@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "access/browsers.h"
 #include "api/sync/peer_book.h"
 #include "sync/sending.h"
 
@@ -55,6 +56,7 @@ Result<Json> describe_devices(Mind& mind) {
         {"merger", roster.is_merger(device.key)},
         {"classes", classes},
         {"projects", device.holding.projects},
+        {"has_actuators", device.holding.has_actuators},
         {"paired_at", format_time(device.paired_at)},
         {"events", events},
         {"revoked", device.is_revoked()},
@@ -81,6 +83,18 @@ Result<Json> describe_devices(Mind& mind) {
               {"merger", merger},
               {"database", database},
               {"elsewhere", TRY(store.log.count_withheld())}};
+}
+
+Result<Json> describe_browsers(Registry& registry, std::string_view current) {
+  Json browsers = Json::array();
+  for (const Browser& browser : TRY(list_browsers(registry))) {
+    browsers.push_back({{"id", browser.id},
+                        {"label", browser.label},
+                        {"signed_in_at", format_time(browser.signed_in_at)},
+                        {"used_at", format_time(browser.used_at)},
+                        {"current", browser.id == current}});
+  }
+  return browsers;
 }
 
 Result<DevicesBehind> devices_behind(Mind& mind) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "access/registry.h"
 #include "base/json.h"
 #include "memory/mind.h"
 
@@ -10,6 +11,9 @@ namespace keepstone {
 
 /// `devices`, `merger`, `database` and `elsewhere`, as `device` replies with them.
 [[nodiscard]] Result<Json> describe_devices(Mind& mind);
+
+/// Those that are signed in. `current` is the id of the caller's, if it is one.
+[[nodiscard]] Result<Json> describe_browsers(Registry& registry, std::string_view current);
 
 /// Other devices that may hold what this one has erased, a sentence each.
 struct DevicesBehind {

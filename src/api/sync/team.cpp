@@ -28,7 +28,8 @@ Result<void> be_on_the_roster(Mind& mind, const PublicKey& own, Task& task) {
   {
     const Transaction snapshot = TRY(mind.read());
     const Roster roster = TRY(Roster::load(mind.store().db));
-    if (roster.find(own) != nullptr) return check_may_govern(roster, own);
+    if (roster.find(own) != nullptr && roster.lease() != nullptr)
+      return check_may_govern(roster, own);
   }
   return enrol_self(mind, usual_device_name(), task);
 }
