@@ -17,6 +17,7 @@ EMPTY = {
     "facts": "No facts yet",
     "graph": "Nobody and nothing is named yet",
     "procedures": "No procedures yet",
+    "devices": "This mind is on no other device",
     "trust": "Nothing to check yet",
     "trust/reviews": "No contradictions",
     "trust/reads": "No agent has read anything",

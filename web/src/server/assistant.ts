@@ -95,6 +95,17 @@ export interface Stage {
   items: string[];
 }
 
+export interface Proposal {
+  id: string;
+  text: string;
+  about: "fact" | "identity";
+  /** It was made by a device that was no longer the merger. */
+  stale: boolean;
+  time: string;
+  /** The ids of what it rests on, with white space between them. There may be none. */
+  source: string;
+}
+
 export interface AssistantReplies {
   "assistant show": Persona;
   "assistant set": Persona;
@@ -105,7 +116,7 @@ export interface AssistantReplies {
   "assistant done": object;
   "assistant accept": object;
   "assistant dismiss": object;
-  "review proposals": { entries: { id: string; text: string; time: string; source: string }[] };
+  "review proposals": { entries: Proposal[] };
   "chatmodel show": ChatModels;
   "chatmodel use": ChatModels;
   "chatmodel download": ChatModels;

@@ -17,6 +17,8 @@ token.subscribe(() => (showsRestricted.value = false));
 const USES: Partial<Record<keyof Replies, Input>> = {
   "timeline conversations": { conversations: true },
   "forget preview": { dry_run: true },
+  "device phone": { action: "invite", phone: true },
+  "body preview": { action: "validate", dry_run: true },
   "graph map": { map: true },
   "review contested": { what: "contested" },
   "review rejected": { what: "rejected" },

@@ -2,6 +2,7 @@
 
 import type { Range } from "../text/ranges";
 import type { AssistantReplies } from "./assistant";
+import type { DeviceReplies } from "./devices";
 
 export type Kind = "message" | "tool" | "document" | "fact" | "procedure" | "page";
 export type Standing = "current" | "superseded" | "contested";
@@ -213,14 +214,27 @@ interface Paged {
 }
 
 /** By request. A name of two words is an operation and one of its uses; see `USES`. */
-export interface Replies extends AssistantReplies {
+export interface Replies extends AssistantReplies, DeviceReplies {
   status: Status;
-  recall: { results: Hit[]; relevance: "none" | "weak" | "good"; completed: string | null };
+  recall: {
+    results: Hit[];
+    relevance: "none" | "weak" | "good";
+    completed: string | null;
+  };
   show: Shown;
   list: Paged & { items: Item[] };
-  timeline: { days: Day[]; sources: Tally[]; projects: Tally[]; undated: number; total: number };
+  timeline: {
+    days: Day[];
+    sources: Tally[];
+    projects: Tally[];
+    undated: number;
+    total: number;
+  };
   "timeline conversations": Paged & { conversations: Conversation[] };
-  remember: { id: string; outcome: "stored" | "duplicate" | "updated" | "contested" };
+  remember: {
+    id: string;
+    outcome: "stored" | "duplicate" | "updated" | "contested";
+  };
   fact: { id: string; history: Item[] };
   "forget preview": {
     erased: string[];
@@ -234,7 +248,12 @@ export interface Replies extends AssistantReplies {
   "wiki list": { pages: ListedPage[] };
   "wiki show": Page;
   "wiki history": { versions: PageVersion[] };
-  "wiki edit": { name: string; struck: number; corrected: number; notes_changed: boolean };
+  "wiki edit": {
+    name: string;
+    struck: number;
+    corrected: number;
+    notes_changed: boolean;
+  };
   graph: {
     entity: (Entity & { aliases: string[] }) | null;
     entities: Entity[];
@@ -247,10 +266,16 @@ export interface Replies extends AssistantReplies {
     accepted: number;
     pages: number;
     read: number;
+    submitted: boolean;
     estimate: { remote_tokens: number; cost: number | null };
   };
   embed: { embedded: number };
-  verify: { ok: boolean; events: number; problems: string[]; error?: { message: string } };
+  verify: {
+    ok: boolean;
+    events: number;
+    problems: string[];
+    error?: { message: string };
+  };
   "review contested": { entries: { facts: Item[] }[]; total: number };
   "review rejected": {
     entries: { id: string; text: string; reason: string; sources: string[] }[];
@@ -262,11 +287,20 @@ export interface Replies extends AssistantReplies {
   "token create": { token: string; name: string; items: number };
   "token revoke": object;
   "signin link": { url: string; code: string };
-  "signin list": { browsers: { id: string; label: string; used_at: string; current: boolean }[] };
+  "signin list": {
+    browsers: {
+      id: string;
+      label: string;
+      used_at: string;
+      current: boolean;
+    }[];
+  };
   "signin revoke": object;
   mind: { minds: { name: string }[] };
   pause: object;
   resume: object;
 }
 
-export type Reply<Name extends keyof Replies> = Replies[Name] & { notices: string[] };
+export type Reply<Name extends keyof Replies> = Replies[Name] & {
+  notices: string[];
+};

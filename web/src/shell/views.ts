@@ -4,6 +4,7 @@ import {
   Import,
   ListOrdered,
   MessageCircle,
+  MonitorSmartphone,
   Quote,
   Search,
   ShieldCheck,
@@ -13,6 +14,7 @@ import {
 import type { FunctionComponent } from "preact";
 import { ChatView } from "../views/chat/ChatView";
 import { ConversationView } from "../views/conversation/ConversationView";
+import { DevicesView } from "../views/devices/DevicesView";
 import { FactsView } from "../views/facts/FactsView";
 import { GraphView } from "../views/graph/GraphView";
 import { ImportView } from "../views/import/ImportView";
@@ -37,12 +39,28 @@ export interface View {
 export const VIEWS: View[] = [
   { name: "search", title: "Search", Content: SearchView, icon: Search },
   { name: "chat", title: "Chat", Content: ChatView, icon: MessageCircle },
-  { name: "timeline", title: "Timeline", Content: TimelineView, icon: CalendarDays },
+  {
+    name: "timeline",
+    title: "Timeline",
+    Content: TimelineView,
+    icon: CalendarDays,
+  },
   { name: "wiki", title: "Wiki", Content: WikiView, icon: BookOpen },
   { name: "facts", title: "Facts", Content: FactsView, icon: Quote },
   { name: "graph", title: "Graph", Content: GraphView, icon: Waypoints },
-  { name: "procedures", title: "Procedures", Content: ProceduresView, icon: ListOrdered },
+  {
+    name: "procedures",
+    title: "Procedures",
+    Content: ProceduresView,
+    icon: ListOrdered,
+  },
   { name: "import", title: "Import", Content: ImportView, icon: Import },
+  {
+    name: "devices",
+    title: "Devices",
+    Content: DevicesView,
+    icon: MonitorSmartphone,
+  },
   { name: "trust", title: "Trust", Content: TrustView, icon: ShieldCheck },
   { name: "item", title: "Conversation", Content: ConversationView },
   { name: "welcome", title: "Welcome", Content: WelcomeView },

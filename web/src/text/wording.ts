@@ -7,6 +7,7 @@ const IN_THE_APP: [RegExp, string][] = [
   [/ --readmit lets it in( again)?\./, ""],
   [/ `keepstone forget \w+` erases that\./, ""],
   [/If that is true, run `keepstone fact restore \w+`/, "If it is true, restore it under Facts"],
+  [/that role, run `keepstone device merger`/, "that role, choose Make merger under Devices"],
   [/so only --as-of gives it/, "so it is only in that fact's history"],
 ];
 

@@ -106,7 +106,7 @@ export function Character(): VNode {
     <Loaded query={useReply("assistant show")}>
       {({ identity, manner }) => (
         <>
-          <Proposals />
+          <Proposals only="identity" />
           <section class="card stack identity" aria-label="Identity">
             <div class="actions spread">
               <div>

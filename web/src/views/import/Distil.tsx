@@ -24,7 +24,11 @@ async function reported(work: Promise<void>): Promise<void> {
 }
 
 async function distil(): Promise<void> {
-  const { read, accepted, pages } = await withProgress(change("consolidate"));
+  const { read, accepted, pages, submitted, notices } = await withProgress(change("consolidate"));
+  if (submitted) {
+    announce("Handed to the merger.", notices);
+    return;
+  }
   announce(
     read + pages === 0
       ? "Everything was up to date."

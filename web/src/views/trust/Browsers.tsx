@@ -1,31 +1,14 @@
 import { Smartphone } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { encode } from "uqr";
 import { Dialog } from "../../parts/Dialog";
 import { Details } from "../../parts/Items";
+import { QrCode } from "../../parts/QrCode";
 import { Loaded, Problem } from "../../parts/States";
 import { call, change, revision } from "../../server/call";
 import { useAction, useReply } from "../../server/hooks";
 import { ago } from "../../text/format";
 import { Secret } from "./Secret";
-
-function QrCode({ text }: { text: string }): VNode {
-  const { data, size } = encode(text, { border: 3 });
-  const squares = data.flatMap((row, y) =>
-    row.map((isDark, x) => (isDark ? `M${String(x)} ${String(y)}h1v1h-1z` : "")),
-  );
-  return (
-    <svg
-      class="qr"
-      role="img"
-      aria-label="The link, as a QR code"
-      viewBox={[0, 0, size, size].join(" ")}
-    >
-      <path d={squares.join("")} />
-    </svg>
-  );
-}
 
 function LinkDialog({ code, onClose }: { code: string; onClose: () => void }): VNode {
   // The address that this browser used may be a proxy's, which the server does not know.
@@ -38,9 +21,7 @@ function LinkDialog({ code, onClose }: { code: string; onClose: () => void }): V
       </p>
       {isLoopback ? (
         <p class="muted small">
-          It works on this machine only. For a phone, serve on your network with{" "}
-          <code>--listen</code>, <code>--tls-cert</code> and <code>--tls-key</code>, and open this
-          page at that address.
+          It works on this machine only. For a phone, choose <em>Pair a phone</em> under Devices.
         </p>
       ) : (
         <QrCode text={link} />
