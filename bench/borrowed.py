@@ -1,4 +1,4 @@
-"""What the assistant's benchmarks take from the tests."""
+"""What the benchmarks take from the tests."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,7 @@ TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path += [str(TESTS / "support"), str(TESTS / "assistant")]
 
 from expectations import CITATION, MARK, NOT_KNOWING, OF_THE_MODEL, steps_of  # noqa: E402
+from postgres import postgres  # noqa: E402
 from program import Home as SealedHome  # noqa: E402
 from scenario import all_scenarios  # noqa: E402
 from scenario_runner import has_sandbox, scenario_runner  # noqa: E402
@@ -20,6 +21,7 @@ __all__ = [
     "SealedHome",
     "all_scenarios",
     "has_sandbox",
+    "postgres",
     "scenario_runner",
     "scripted_chat",
     "steps_of",

@@ -20,6 +20,7 @@ from intake import Intake
 from labelled import TUNING, History
 from real_model import chosen_model, real_model
 from serving import Serving
+from syncing import Syncing
 from turns import Turns
 
 
@@ -74,6 +75,9 @@ class Bench:
     def web(self) -> None:
         browsing.report(self.data, self.kept)
 
+    def sync(self) -> None:
+        Syncing(self.data, self.scratch / "sync").report()
+
     def scenarios(self) -> None:
         with real_model(self.scratch, self.kept) as model:
             behaviour.report_scenarios(model, self.scratch)
@@ -100,7 +104,8 @@ class Bench:
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
-        return {part.__name__: part for part in (*own, *more, *chat, self.faithfulness, self.web)}
+        rest = self.faithfulness, self.web, self.sync
+        return {part.__name__: part for part in (*own, *more, *chat, *rest)}
 
 
 def main(data: str, *chosen: str) -> None:

@@ -1,5 +1,6 @@
 #include "memory/remnants.h"
 
+#include "memory/absence.h"
 #include "memory/backlog.h"
 #include "memory/entities.h"
 #include "memory/layouts.h"
@@ -11,7 +12,7 @@ namespace {
 Result<bool> shows_anything(Store& store, Position layout, const std::set<Position>& going) {
   for (const Id& id : TRY(store.log.read_envelope(layout)).targets(RefType::shows)) {
     const auto position = TRY(store.log.find(id));
-    if (position && !going.contains(*position) && TRY(store.log.has_body(*position))) return true;
+    if (position && !going.contains(*position) && !TRY(store.log.is_erased(*position))) return true;
   }
   return false;
 }
@@ -94,10 +95,10 @@ Result<std::vector<Position>> with_same_facts(Store& store, std::vector<Position
 
 Result<std::set<Position>> remnants_of(Store& store, const std::set<Position>& going) {
   std::set<Position> remnants;
-  // Only a device that holds everything can tell, and it does once the erasure reaches it.
-  if (TRY(store.db.integer("SELECT 1 FROM withheld"))) return remnants;
   TRY(add_empty_pages(store, going, remnants));
-  TRY(add_orphaned_changes(store, going, remnants));
+  // Only a device that holds everything can tell, and it does once the erasure reaches it.
+  if (!TRY(lacks_bodies_held_elsewhere(store.db)))
+    TRY(add_orphaned_changes(store, going, remnants));
   return remnants;
 }
 

@@ -1,6 +1,7 @@
 #include "sync/team_log.h"
 
 #include "base/text.h"
+#include "memory/absence.h"
 #include "sync/sending.h"
 #include "sync/witness.h"
 
@@ -205,8 +206,7 @@ Result<std::int64_t> TeamLog::push(Mind& mind, TeamProgress& progress, Task& tas
     Batch batch;
     {
       const Transaction snapshot = TRY(mind.read());
-      if (TRY(store.db.integer("SELECT 1 FROM withheld WHERE position > ?",
-                               {progress.pushed.number}))) {
+      if (TRY(lacks_bodies_held_elsewhere(store.db))) {
         return fail(Errc::invalid_input,
                     "This device lacks some of the mind's text, so it cannot send the mind to a "
                     "database. Do that from a device that holds all of it.");

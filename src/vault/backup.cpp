@@ -1,6 +1,7 @@
 #include "vault/backup.h"
 
 #include "base/text.h"
+#include "memory/absence.h"
 #include "vault/twins.h"
 
 namespace keepstone {
@@ -61,11 +62,11 @@ class ShelfUpdate {
   }
 
   Result<void> add_new_events() {
-    if (const std::int64_t elsewhere = TRY(store_.log.count_withheld()); elsewhere > 0) {
+    if (TRY(lacks_bodies_held_elsewhere(store_.db))) {
       return fail(Errc::invalid_input,
                   "This device lacks the text of {}, so its backup would not be whole. Back the "
                   "mind up on a device that holds all of it, or run `keepstone sync` first.",
-                  counted(elsewhere, "event"));
+                  counted(TRY(store_.log.count_withheld()), "event"));
     }
     const Position from = manifest.events();
     const Position last = TRY(store_.log.last());

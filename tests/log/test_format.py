@@ -103,14 +103,16 @@ def test_an_independent_reader_agrees_on_every_hash_signature_and_text(home):
     restore(home, RELEASED[-1])
     home.load([f"Message {n}" for n in range(37)])
     db = sqlite3.connect(home.mind)
-    logs, contents, erased, bodiless = {}, [], set(), set()
-    for data, salt, body in db.execute(
-        "SELECT e.bytes, salt, b.bytes FROM envelopes e JOIN bodies b USING (position)"
+    logs, ending_at, contents, erased, bodiless = {}, {0: []}, [], set(), set()
+    for position, data, salt, body, branch, forks_after in db.execute(
+        "SELECT position, e.bytes, salt, b.bytes, number, forks_after FROM envelopes e"
+        " JOIN bodies b USING (position) JOIN leaves USING (position)"
+        " JOIN writers ON number = writer ORDER BY position"
     ):
         envelope = read_envelope(data)
-        log = logs.setdefault(envelope["writer"], [])
+        log = logs.get(branch, ending_at[forks_after])
         assert envelope["seq"] == len(log)
-        log.append(data)
+        logs[branch] = ending_at[position] = [*log, data]
         erased |= {target for kind, target in envelope["refs"] if kind == 6}
         if body is None:
             bodiless.add(envelope["id"])
@@ -119,17 +121,18 @@ def test_an_independent_reader_agrees_on_every_hash_signature_and_text(home):
             contents.append(read_content(body))
 
     signed = {}
-    for (note,) in db.execute("SELECT note FROM checkpoints"):
+    for branch, note in db.execute("SELECT writer, note FROM checkpoints"):
         text, signature_line = note.split("\n\n")
         name, size, root = text.split("\n")
         key = bytes.fromhex(name.removeprefix(f"keepstone/{contents[0]['mind']}/"))
         signature = base64.b64decode(signature_line.removeprefix(f"— {name} "))
         assert signature[:4] == sha256(name.encode() + b"\n\1" + key)[:4]
         Ed25519PublicKey.from_public_bytes(key).verify(signature[4:], f"{text}\n".encode())
-        assert base64.b64decode(root) == tree_hash(logs[key][: int(size)])
-        signed[key] = int(size)
+        assert base64.b64decode(root) == tree_hash(logs[branch][: int(size)])
+        assert key == read_envelope(logs[branch][-1])["writer"]
+        signed[branch] = int(size)
     db.close()
 
-    assert signed == {key: len(log) for key, log in logs.items()}
+    assert signed == {branch: len(log) for branch, log in logs.items()}
     assert erased == bodiless != set()
     assert set(home.texts("--restricted")) <= {content.get("text") for content in contents}

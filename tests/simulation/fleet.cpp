@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "harvest/ledger.h"
+#include "memory/absence.h"
 #include "memory/classification.h"
 #include "sync/membership.h"
 #include "sync/merger.h"
@@ -240,7 +241,7 @@ void Fleet::live(int steps) {
 std::string Fleet::complaint_about(TestMind& home) {
   if (const auto problems = home.problems(); !problems.empty()) return problems.front();
   Store& store = home.store();
-  if (must(store.log.count_withheld()) > 0) return "a body never arrived";
+  if (must(lacks_bodies_held_elsewhere(store.db))) return "a body never arrived";
   for (const Id& id : acknowledged_) {
     const auto is_only_on_the_revoked = [&] {
       return homes_.size() > kLasting && must(homes_.back().store().log.find(id));

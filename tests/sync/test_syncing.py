@@ -98,7 +98,7 @@ def test_serve_keeps_devices_level_and_outlasts_the_other(tmp_path):
         with serving(desk, listen=host_of(server)):
             desk.run("remember", "Written at the desk.")
             assert eventually(lambda: len(desk.texts()) == len(laptop.texts()) == 2)
-    calls = laptop.run("audit", "--all")["entries"]
+    calls = laptop.run("audit")["entries"]
     assert any(call["transport"] == "sync" for call in calls)
 
 

@@ -361,9 +361,9 @@ def test_a_person_is_asked_for_the_passphrase_once_and_it_is_not_shown(home):
 
 
 @pytest.mark.parametrize("form", ["backup", "export"])
-def test_what_a_release_stored_restores_whole(home, form):
+@pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("format-*")), ids=lambda path: path.name)
+def test_what_a_release_stored_restores_whole(home, form, fixture):
     home.env["KEEPSTONE_BACKUP_PASSPHRASE"] = "fixture"
-    fixture = FIXTURES / "format-1"
     with tarfile.open(fixture / f"{form}.tar.gz") as tar:
         tar.extractall(home.scratch, filter="data")
     home.run("restore", form)

@@ -11,7 +11,7 @@
 namespace keepstone {
 namespace {
 
-Result<void> exchange_live_edits(Rooms& rooms, const std::string& mind, Line& line) {
+Result<void> exchange_live_edits(Rooms& rooms, const std::string& mind, SyncLine& line) {
   constexpr int kMostOffers = 4;
   std::string offer = rooms.offer(mind);
   for (int offers = 0; offers < kMostOffers && !offer.empty(); ++offers) {
@@ -21,7 +21,7 @@ Result<void> exchange_live_edits(Rooms& rooms, const std::string& mind, Line& li
   return {};
 }
 
-Result<void> converse(Home& home, Session& session, Line& line, Replica replica, Synced& synced,
+Result<void> converse(Home& home, Session& session, SyncLine& line, Replica replica, Synced& synced,
                       Task& task) {
   Mind& mind = *TRY(session.existing_mind(task));
   const SyncSide near = [&](SyncStep step, std::string_view request) {
@@ -74,7 +74,7 @@ Result<void> sync_with_device(Home& home, Session& session, std::string_view add
   Mind& mind = *TRY(session.existing_mind(task));
   const Id id = mind.store().identity.id;
   const SigningKey key = TRY(sign_for_everything(mind, task));
-  Line line = TRY(Line::dial(home, address, FrameKind::sync, bytes_of(id.bytes), "", task));
+  SyncLine line = TRY(SyncLine::dial(home, address, FrameKind::sync, bytes_of(id.bytes), "", task));
   const std::string reply =
       TRY(line.ask(LineStep::identify, TRY(identify(mind, key, line.channel()))));
   ByteReader in(reply);
@@ -111,7 +111,8 @@ Result<Mind*> replica_of(Home& home, Session& session, const Entry& genesis, Tas
 Result<std::string> join_device(Home& home, Session& session, const Joining& joining,
                                 Synced& synced, Task& task) {
   const std::string code = TRY(code_typed(joining.code));
-  Line line = TRY(Line::dial(home, joining.address, FrameKind::pair, slot_of(code), code, task));
+  SyncLine line =
+      TRY(SyncLine::dial(home, joining.address, FrameKind::pair, slot_of(code), code, task));
   const std::string introduction = TRY(line.ask(LineStep::introduce, ""));
   ByteReader in(introduction);
   Counterpart other = TRY(read_identity(in, line.channel()));

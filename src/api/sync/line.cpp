@@ -51,8 +51,8 @@ Result<std::vector<std::string>> urls_for(std::string_view address) {
 
 }  // namespace
 
-Result<Line> Line::dial(Home& home, std::string_view address, FrameKind kind,
-                        std::string_view subject, std::string_view code, const Task& task) {
+Result<SyncLine> SyncLine::dial(Home& home, std::string_view address, FrameKind kind,
+                                std::string_view subject, std::string_view code, const Task& task) {
   std::string frame;
   put_number(frame, kSyncVersion);
   put_number(frame, std::to_underlying(kind));
@@ -71,12 +71,12 @@ Result<Line> Line::dial(Home& home, std::string_view address, FrameKind kind,
     std::string id(in.string());
     const std::optional<Channel> channel = std::move(handshake).finish(in.string());
     if (!channel) return fail(Errc::unreachable, "What answers at {} is not Keepstone.", url);
-    return Line(network, url, std::move(id), *channel, task);
+    return SyncLine(network, url, std::move(id), *channel, task);
   }
   return std::unexpected(first_fault.value_or(Error{}));
 }
 
-Result<std::string> Line::send(std::uint8_t step, std::string_view request) {
+Result<std::string> SyncLine::send(std::uint8_t step, std::string_view request) {
   for (; request.size() > kLongestSyncFrame; request.remove_prefix(kLongestSyncFrame))
     TRY(ask(LineStep::part, request.substr(0, kLongestSyncFrame)));
   std::string frame;

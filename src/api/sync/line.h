@@ -9,12 +9,12 @@
 namespace keepstone {
 
 /// The dialling end of an encrypted line to another device's server. Nothing says yet who is there.
-class Line {
+class SyncLine {
  public:
   /// `address` is HOST:PORT, or a base URL. `subject` is a mind's id, or a code's slot.
-  [[nodiscard]] static Result<Line> dial(Home& home, std::string_view address, FrameKind kind,
-                                         std::string_view subject, std::string_view code,
-                                         const Task& task);
+  [[nodiscard]] static Result<SyncLine> dial(Home& home, std::string_view address, FrameKind kind,
+                                             std::string_view subject, std::string_view code,
+                                             const Task& task);
 
   /// `step` is a `SyncStep` or a `LineStep`.
   [[nodiscard]] Result<std::string> ask(auto step, std::string_view request) {
@@ -26,7 +26,8 @@ class Line {
   [[nodiscard]] const std::string& url() const { return url_; }
 
  private:
-  Line(Network network, std::string url, std::string id, const Channel& channel, const Task& task)
+  SyncLine(Network network, std::string url, std::string id, const Channel& channel,
+           const Task& task)
       : network_(std::move(network)),
         url_(std::move(url)),
         id_(std::move(id)),
