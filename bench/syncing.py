@@ -57,7 +57,7 @@ class Syncing:
         with serving(desk) as address:
             code = desk.run("device", "invite")["code"]
             joining = timed(lambda: laptop.run("device", "join", address, code))
-            assert laptop.run("status")["items"] == desk.run("status")["items"]
+            assert laptop.run("list")["total"] == desk.run("list")["total"]
             idle = median_ms(laptop, "sync")
             one = []
             for number in range(REPEATS):
@@ -77,7 +77,7 @@ class Syncing:
         with postgres() as database:
             sending = timed(lambda: first.run("sync", database.url))
             fetching = timed(lambda: second.run("sync", database.url))
-            assert second.run("status")["items"] == first.run("status")["items"]
+            assert second.run("list")["total"] == first.run("list")["total"]
             idle = median_ms(second, "sync")
             writes = [
                 timed(lambda: second.run("remember", f"Desk {number} is free."))  # noqa: B023

@@ -120,9 +120,11 @@ Result<Postgres> Postgres::connect(const std::string& url, bool offline) {
                 database.name_, first_line_of(PQerrorMessage(connection)));
   }
   PQsetNoticeProcessor(connection, [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
-  // A stricter setting, as for a synchronous standby, stays.
+  // Every query has an index, whatever stale statistics say. A stricter `synchronous_commit`, as
+  // for a synchronous standby, stays.
   TRY(
       database.script("SET lock_timeout = '20s'; SET idle_in_transaction_session_timeout = '15s';"
+                      " SET enable_seqscan = off; SET jit = off;"
                       " SELECT set_config('synchronous_commit', 'on', false)"
                       " WHERE current_setting('synchronous_commit') = 'off'"));
   return database;

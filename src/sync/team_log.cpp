@@ -22,14 +22,13 @@ CREATE TABLE IF NOT EXISTS keepstone_events (
   mind text NOT NULL,
   number bigint NOT NULL,
   batch_end bigint NOT NULL,
-  id text NOT NULL,
+  id text NOT NULL UNIQUE,
   follows text,
   envelope bytea NOT NULL,
   salt bytea,
   body bytea,
   checkpoint bytea,
-  PRIMARY KEY (mind, number),
-  UNIQUE (mind, id));
+  PRIMARY KEY (mind, number));
 COMMIT;
 )";
 
@@ -161,22 +160,22 @@ Result<std::int64_t> TeamLog::append(const Id& mind, const Batch& batch, TeamPro
       "SELECT number::text, id FROM keepstone_events WHERE mind = $1"
       " ORDER BY keepstone_events.number DESC LIMIT 1";
   const std::int64_t before = number_in(TRY(database_.query(kNewest, {name})));
+  // `convert_from` would give the ids a collation for which the index does not serve.
   TRY(database_.query(
       "INSERT INTO keepstone_events SELECT $1, $2::bigint + row_number() OVER (ORDER BY place),"
-      " $2::bigint + count(*) OVER (), convert_from(id, 'UTF8'),"
-      " nullif(convert_from(follows, 'UTF8'), ''), envelope, nullif(salt, ''), nullif(body, ''),"
+      " $2::bigint + count(*) OVER (), encode(id, 'escape'),"
+      " nullif(encode(follows, 'escape'), ''), envelope, nullif(salt, ''), nullif(body, ''),"
       " nullif(checkpoint, '') FROM unnest($3::bytea[], $4::bytea[], $5::bytea[], $6::bytea[],"
       " $7::bytea[], $8::bytea[]) WITH ORDINALITY"
       " AS sent (id, follows, envelope, salt, body, checkpoint, place) WHERE NOT EXISTS"
-      " (SELECT 1 FROM keepstone_events e WHERE e.mind = $1 AND e.id = convert_from(sent.id, "
-      "'UTF8')"
-      " OFFSET 0)",
+      " (SELECT 1 FROM keepstone_events e WHERE e.id = encode(sent.id, 'escape') OFFSET 0)",
       {name, std::to_string(before)}, columns));
   if (!erased.empty() &&
-      !TRY(database_.query("UPDATE keepstone_events SET salt = NULL, body = NULL WHERE mind = $1"
-                           " AND body IS NOT NULL AND id IN (SELECT convert_from(each, 'UTF8')"
-                           " FROM unnest($2::bytea[]) AS each) RETURNING 1",
-                           {name}, {&erased, 1}))
+      !TRY(database_.query(
+               "UPDATE keepstone_events SET salt = NULL, body = NULL WHERE mind = $1"
+               " AND body IS NOT NULL AND id = ANY (ARRAY(SELECT encode(each, 'escape')"
+               " FROM unnest($2::bytea[]) AS each)) RETURNING 1",
+               {name}, {&erased, 1}))
            .empty())
     has_erased = true;
   const Postgres::Table newest = TRY(database_.query(kNewest, {name}));

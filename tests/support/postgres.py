@@ -5,15 +5,26 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from program import ROOT
 
 BIN = ROOT / ".toolchain/test/bin"
 PASSWORD = "herons-wading"
-# It refuses to run as root.
-USER = "nobody" if os.geteuid() == 0 else None
+
+
+@cache
+def not_as_root():
+    """The user to run it as, and what to put before the command. It refuses to run as root."""
+    if os.geteuid() != 0:
+        return None, []
+    with suppress(PermissionError, subprocess.CalledProcessError):
+        subprocess.check_output([BIN / "postgres", "--version"], user="nobody", cwd="/")
+        return "nobody", []
+    # This clone is in a folder that only root can enter.
+    return None, [BIN / "bwrap", "--unshare-user", "--uid", "1000", "--dev-bind", "/", "/"]
 
 
 class Postgres:
@@ -27,8 +38,9 @@ class Postgres:
         self.run("initdb", "-D", self.data, "--no-sync", "--locale", "C", "-E", "UTF8", *login)
 
     def run(self, program, *args):
-        command = [BIN / program, *args]
-        return subprocess.check_output(command, user=USER, cwd=self.data.parent, text=True)
+        user, wrapper = not_as_root()
+        command = [*wrapper, BIN / program, *args]
+        return subprocess.check_output(command, user=user, cwd=self.data.parent, text=True)
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k ''"
@@ -50,8 +62,8 @@ class Postgres:
 @contextmanager
 def postgres():
     with tempfile.TemporaryDirectory() as folder:
-        if USER:
-            shutil.chown(folder, USER)
+        if user := not_as_root()[0]:
+            shutil.chown(folder, user)
         database = Postgres(Path(folder))
         database.start()
         try:

@@ -114,7 +114,7 @@ def test_neither_text_nor_the_code_crosses_in_the_clear(two, tmp_path):
 def test_it_works_through_tls_with_a_certificate_that_nobody_signed(tmp_path):
     desk, laptop = new_home(tmp_path, "desk"), new_home(tmp_path, "laptop")
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    request = "req -x509 -newkey ed25519 -nodes -subj /CN=desk".split()
+    request = ["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=desk"]
     openssl = ROOT / ".toolchain/test/bin/openssl"
     subprocess.run([openssl, *request, "-out", cert, "-keyout", key], check=True)
     desk.run("remember", "My kayak is orange.")
