@@ -27,7 +27,7 @@ foreach(name IN ITEMS csv decoding formats html json_fields json_formats json_re
 endforeach()
 foreach(name IN ITEMS index/english index/passages index/terms log/checkpoint log/event memory/hijack memory/injection
                       memory/location
-                      memory/secrets)
+                      memory/secrets sync/batch)
   list(APPEND fuzzed ../src/${name}.cpp)
 endforeach()
 list(FILTER fuzzed EXCLUDE REGEX "/(settings|network|json).cpp$")

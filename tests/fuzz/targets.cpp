@@ -9,6 +9,7 @@
 #include "log/checkpoint.h"
 #include "memory/door.h"
 #include "memory/location.h"
+#include "sync/batch.h"
 
 namespace keepstone {
 namespace {
@@ -55,6 +56,8 @@ void read_dates(std::string_view bytes) {
 void read_event(std::string_view bytes) {
   if (const auto envelope = decode_envelope(bytes)) invariant(encode(*envelope) == bytes);
   if (const auto body = decode_body(bytes)) invariant(encode(*body) == bytes);
+  if (const auto batch = decode_batch(bytes)) invariant(encode(*batch) == bytes);
+  if (const auto outlook = decode_outlook(bytes)) invariant(encode(*outlook) == bytes);
   invariant(!open_checkpoint(bytes, Id{}, PublicKey{}));
 }
 
