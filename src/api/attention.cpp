@@ -1,6 +1,7 @@
 #include "api/attention.h"
 
 #include "access/pauses.h"
+#include "api/sync/peer_book.h"
 
 namespace keepstone {
 namespace {
@@ -17,6 +18,12 @@ Result<void> look(Home& home, Task& task) {
             "now, and "
             "`keepstone service install` to mend the schedule.",
             job.name, job.done_at ? "on " + format_local(*job.done_at) : "never"));
+  }
+  for (const MindFiles& files : shared_minds(home.path())) {
+    for (const Contact& contact : PeerBook::load(files).contacts()) {
+      if (!contact.fault.empty())
+        task.notice(fmt("The last sync of the mind '{}' failed. {}", files.name, contact.fault));
+    }
   }
   for (const std::string& who : TRY(home.audit().over_budget(now - kDay))) {
     task.notice(

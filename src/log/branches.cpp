@@ -12,15 +12,18 @@ std::unexpected<Error> damaged_writer() {
 /// The first `size` leaves of a branch.
 Result<std::vector<Hash>> first_leaves(Database& db, std::int64_t number, std::int64_t size) {
   std::vector<Hash> leaves;
-  Rows fork =
-      TRY(db.query("SELECT l.writer, l.seq FROM writers w JOIN leaves l ON position = forks_after"
-                   " WHERE number = ?1 AND l.writer < ?1",
-                   {number}));
-  if (TRY(fork.next()))
-    leaves = TRY(first_leaves(db, fork.integer(0), std::min(size, fork.integer(1) + 1)));
-  Rows rows = TRY(db.query("SELECT hash FROM leaves WHERE writer = ? AND seq < ? ORDER BY seq",
-                           {number, size}));
-  while (TRY(rows.next())) leaves.push_back(to_fixed<32>(rows.bytes(0)).value_or(Hash{}));
+  while (number != 0) {
+    Rows rows = TRY(db.query(
+        "SELECT hash FROM leaves WHERE writer = ? AND seq < ? ORDER BY seq DESC", {number, size}));
+    while (TRY(rows.next())) leaves.push_back(to_fixed<32>(rows.bytes(0)).value_or(Hash{}));
+    Rows fork =
+        TRY(db.query("SELECT l.writer, l.seq FROM writers w JOIN leaves l ON position = forks_after"
+                     " WHERE number = ?1 AND l.writer < ?1",
+                     {number}));
+    number = TRY(fork.next()) ? fork.integer(0) : 0;
+    if (number != 0) size = std::min(size, fork.integer(1) + 1);
+  }
+  std::ranges::reverse(leaves);
   return leaves;
 }
 

@@ -39,6 +39,8 @@ enum class RefType : std::uint32_t {
   /// A version of a page has the target on it; or would, had the owner not struck it out.
   shows = 12,
   strikes = 13,
+  /// Of a copy that took the target's place when that was moved within the mind.
+  moved_from = 14,
 };
 
 struct Ref {

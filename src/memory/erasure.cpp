@@ -29,6 +29,8 @@ class Planner {
       origins_.insert(envelope.origin);
       waiting.append_range(TRY(store_.log.with_origin(envelope.origin)));
       waiting.append_range(TRY(dependants_of(store_, envelope.id)));
+      if (request_.loss == Loss::forgotten)
+        waiting.append_range(TRY(joined_by(store_, envelope, RefType::moved_from)));
     }
     for (const auto& [id, conversation] : conversations_) TRY(take_titles(id, conversation));
     for (const Position position : TRY(remnants_of(store_, seen_))) {
@@ -57,6 +59,9 @@ class Planner {
     const bool is_item = row.has_value();
     if (!is_item && TRY(store_.log.is_erased(position))) {
       if (!is_derived) ++receipt.already_erased;
+      // Another device may have built on it before it was moved.
+      if (request_.loss == Loss::forgotten && !TRY(is_forgotten(store_, position)))
+        refs.push_back({RefType::erases, envelope.id});
       return {};
     }
     refs.push_back({RefType::erases, envelope.id});
@@ -64,7 +69,10 @@ class Planner {
       receipt.titles.push_back(envelope.id);
       return {};
     }
-    if (!kind_of(envelope) && is_understood({envelope.type, envelope.schema_version})) {
+    const bool is_set_aside =
+        TRY(store_.db.integer("SELECT 1 FROM set_aside WHERE position = ?", {position})) == 1;
+    if (is_set_aside ||
+        (!kind_of(envelope) && is_understood({envelope.type, envelope.schema_version}))) {
       ++receipt.records;
       return {};
     }
@@ -197,12 +205,19 @@ Result<void> prepare_to_lose_text(Mind& mind) {
   return owe_scrub(mind.store().db);
 }
 
-Result<void> record_erasure(Recorder& recorder, std::span<const Ref> erased) {
+Result<void> record_erasure(Recorder& recorder, std::span<const Ref> erased, Loss loss) {
   for (const auto part : std::views::chunk(erased, kMostRefsPerEvent)) {
-    TRY(recorder.record(
-        {.type = kErasureEvent, .refs = {part.begin(), part.end()}, .flags = kMustUnderstand}));
+    Draft draft{
+        .type = kErasureEvent, .refs = {part.begin(), part.end()}, .flags = kMustUnderstand};
+    if (loss == Loss::moved) draft.extensions.emplace(kKeepsCopies, "1");
+    TRY(recorder.record(std::move(draft)));
   }
   return {};
+}
+
+Result<bool> is_forgotten(Store& store, Position position) {
+  if (!TRY(store.log.is_erased(position))) return false;
+  return !TRY(referrers(store, TRY(store.log.read_envelope(position)).id, RefType::erases)).empty();
 }
 
 Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
@@ -228,7 +243,7 @@ Result<Receipt> forget(Mind& mind, const ErasureRequest& request, Task& task) {
     }
     if (planner.refs.empty()) return {};
     TRY(prepare_to_lose_text(mind));
-    return record_erasure(recorder, planner.refs);
+    return record_erasure(recorder, planner.refs, request.loss);
   }));
   if (const auto& obstacle = mind.unfinished_erasure()) {
     planner.receipt.pending.push_back(obstacle->message);

@@ -12,6 +12,9 @@
 
 namespace keepstone {
 
+/// Why events are erased: the text is to go, or it lives on in a copy.
+enum class Loss : std::uint8_t { forgotten, moved };
+
 struct ErasureRequest {
   /// If an item that its scope does not see would go along, none goes.
   Selection selection;
@@ -23,6 +26,7 @@ struct ErasureRequest {
   bool with_same_facts = false;
   /// The `plan` of the preview that the owner was shown. If anything else would go, nothing does.
   std::optional<std::string> expected_plan;
+  Loss loss = Loss::forgotten;
 };
 
 struct Receipt {
@@ -61,7 +65,11 @@ struct Receipt {
 /// Within a write that removes bodies: sees to it that no file keeps them, even after a crash.
 [[nodiscard]] Result<void> prepare_to_lose_text(Mind& mind);
 /// In as many events as the refs need.
-[[nodiscard]] Result<void> record_erasure(Recorder& recorder, std::span<const Ref> erased);
+[[nodiscard]] Result<void> record_erasure(Recorder& recorder, std::span<const Ref> erased,
+                                          Loss loss);
+
+/// Whether it is erased, and not just for having been moved. Within a transaction.
+[[nodiscard]] Result<bool> is_forgotten(Store& store, Position position);
 
 /// Commits an erasure event, which takes the bodies, terms and vectors with it, then scrubs the
 /// files. With nothing pending, no file in the home holds the text in any form.

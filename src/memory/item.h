@@ -97,6 +97,8 @@ inline constexpr std::array kAssistantRecords = {kPlanEvent,   kGoalEvent,     k
 /// of its content. They outlive erasure, so that a forgotten file is held back under any name.
 inline constexpr std::string_view kPlaceAlias = "place";
 inline constexpr std::string_view kContentAlias = "content";
+/// Marks an erasure that does not reach the copies that were moved from its events.
+inline constexpr std::string_view kKeepsCopies = "keeps_copies";
 /// The type under which the view of refs lists aliases. No envelope's ref has it.
 inline constexpr auto kAliasRef = RefType::none;
 /// The type under which it lists the sources of an event that is set aside, for erasure alone.

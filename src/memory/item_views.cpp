@@ -77,7 +77,7 @@ Result<void> ViewWriter::show(const Version& version) {
   }
   if (!has_row) TRY(add_item(shown, nullptr));
   TRY(store_->db.run("DELETE FROM copies WHERE position = ?", {shown.position}));
-  for (const Event& event : version.events.size() > 1 ? version.events : std::span<const Event>()) {
+  for (const Event& event : version.is_shared ? version.events : std::span<const Event>()) {
     TRY(store_->db.run("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)",
                        {event.position, Blob{bytes_of(event.envelope.id.bytes)}, shown.position,
                         std::to_underlying(version.privacy)}));

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <set>
 
+#include "memory/absence.h"
 #include "memory/backlog.h"
 #include "memory/erasure.h"
 #include "memory/succession.h"
@@ -93,6 +94,7 @@ class Unpacker {
     Draft draft{.type = event.envelope.type, .body = *event.body, .origin = origin};
     if (project_) draft.body.project = *project_;
     for (const Ref& ref : event.envelope.refs) {
+      if (ref.type == RefType::moved_from) continue;
       if (const auto copy = copies.find(ref.target); copy != copies.end()) {
         draft.refs.push_back({ref.type, copy->second});
       } else if (is_same_mind_ && is_connection(ref.type)) {
@@ -100,7 +102,9 @@ class Unpacker {
       }
     }
     if (is_same_mind_) {
+      draft.refs.push_back({RefType::moved_from, event.envelope.id});
       draft.extensions = event.envelope.extensions;
+      draft.extensions.erase(std::string(kEpochExtension));
       return draft;
     }
     draft.body.consent_policy_ids.clear();
@@ -122,13 +126,19 @@ class Unpacker {
 }  // namespace
 
 Result<Parcel> pack(Mind& mind, const Selection& selection, Task& task) {
-  Receipt going = TRY(preview_erasure(mind, {selection}, task));
+  Receipt going = TRY(preview_erasure(mind, {.selection = selection, .loss = Loss::moved}, task));
   for (auto more = TRY(relatives_of(mind, going.items)); !more.empty();) {
     for (const Id& id : going.items) more.push_back(id.text());
-    going = TRY(preview_erasure(mind, {{.ids = more, .scope = selection.scope}}, task));
+    going = TRY(preview_erasure(
+        mind, {.selection = {.ids = more, .scope = selection.scope}, .loss = Loss::moved}, task));
     more = TRY(relatives_of(mind, going.items));
   }
   const Transaction snapshot = TRY(mind.read());
+  if (TRY(lacks_bodies_held_elsewhere(mind.store().db))) {
+    return fail(Errc::invalid_input,
+                "This device holds only a part of the mind, and what rests on an item must move "
+                "with it. Do that on a device that holds everything.");
+  }
   Parcel parcel{mind.store().identity.id, TRY(events_of(mind.store(), going.items))};
   parcel.titles = TRY(events_of(mind.store(), going.titles));
   for (const Event& event : parcel.items) {

@@ -66,6 +66,22 @@ Result<void> add_orphaned_changes(Store& store, const std::set<Position>& going,
   return {};
 }
 
+/// What a stale merger distilled in the same words would show as a proposal once the facts go.
+Result<std::vector<Position>> set_aside_twins(Store& store, const std::set<Position>& facts) {
+  std::vector<Position> twins;
+  for (const Position position : TRY(store.db.integers(
+           "SELECT position FROM set_aside CROSS JOIN envelopes USING (position) WHERE type = ?",
+           {name_of(Kind::fact)}))) {
+    const Event event = store.log.read(position).value_or(Event{});
+    if (!event.body) continue;
+    const std::vector<Position> alike = TRY(store.db.integers(
+        "SELECT position FROM items WHERE wording = ?", {wording_of(store, *event.body)}));
+    if (std::ranges::any_of(alike, [&](Position fact) { return facts.contains(fact); }))
+      twins.push_back(position);
+  }
+  return twins;
+}
+
 }  // namespace
 
 Result<std::vector<Position>> with_same_facts(Store& store, std::vector<Position> chosen) {
@@ -90,6 +106,7 @@ Result<std::vector<Position>> with_same_facts(Store& store, std::vector<Position
         chosen.push_back(position);
     }
   }
+  chosen.append_range(TRY(set_aside_twins(store, seen)));
   return chosen;
 }
 

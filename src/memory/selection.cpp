@@ -53,15 +53,6 @@ Result<std::vector<Position>> select_by_id(Store& store, const Selection& reques
   return chosen;
 }
 
-/// Another device's version may have other words.
-Result<bool> is_in_a_copy(Store& store, Position shown, const Phrase& phrase) {
-  for (const Position copy : TRY(store.db.integers(
-           "SELECT position FROM copies WHERE shown = ?1 AND position != ?1", {shown}))) {
-    if (phrase.is_in(store.log.read(copy).value_or(Event{}).body.value_or(Body{}))) return true;
-  }
-  return false;
-}
-
 Result<std::vector<Position>> select_matching(Store& store, const Selection& request, Task& task) {
   const Phrase phrase(request.matching);
   if (phrase.is_empty()) return fail(Errc::usage, "--matching needs some text to look for.");
@@ -87,7 +78,7 @@ Result<std::vector<Position>> select_matching(Store& store, const Selection& req
     }
     const Body& body = item->body;
     conversations.emplace(body.field(field::kConversation));
-    if (phrase.is_in(body) || TRY(is_in_a_copy(store, row.position, phrase))) {
+    if (phrase.is_in(body)) {
       chosen.push_back(row.position);
     } else if (phrase.is_in(fmt("{} {} {}", body.source_ref, body.project,
                                 body.field(field::kSourceConversation)))) {

@@ -34,6 +34,29 @@ Result<void> look_up_standing(Store& store, Version& version) {
   return {};
 }
 
+bool has_same_words(const Event& one, const Event& other) {
+  return std::ranges::all_of(
+      std::array{field::kText, field::kFrontMatter, field::kData}, [&](std::string_view name) {
+        return one.body && other.body && one.body->field(name) == other.body->field(name);
+      });
+}
+
+std::vector<Version> split_by_words(Version all) {
+  all.is_shared = all.events.size() > 1;
+  std::vector<Version> versions;
+  for (Event& event : std::exchange(all.events, {})) {
+    auto version = std::ranges::find_if(
+        versions, [&](const Version& each) { return has_same_words(each.events.front(), event); });
+    if (version == versions.end()) {
+      version = versions.insert(version, all);
+      if (versions.size() > 1)
+        version->valid_to = versions.front().events.front().envelope.recorded_at;
+    }
+    version->events.push_back(std::move(event));
+  }
+  return versions;
+}
+
 }  // namespace
 
 Result<std::vector<Version>> versions_of(Store& store, const Roster& roster,
@@ -62,13 +85,15 @@ Result<std::vector<Version>> versions_of(Store& store, const Roster& roster,
     versions[depth].events.push_back(std::move(event));
   }
   std::erase_if(versions, [](const Version& version) { return version.events.empty(); });
+  std::vector<Version> distinct;
   for (Version& version : versions) {
     std::ranges::sort(version.events, {}, [](const Event& event) {
       return std::tie(event.envelope.clock, event.envelope.writer, event.envelope.id);
     });
     TRY(look_up_standing(store, version));
+    distinct.append_range(split_by_words(std::move(version)) | std::views::as_rvalue);
   }
-  return versions;
+  return distinct;
 }
 
 Result<Position> shown_for(Store& store, Position position) {

@@ -11,7 +11,8 @@
 
 namespace keepstone {
 
-/// Those of an origin's events that have equally many versions before them.
+/// Those of an origin's events that have equally many versions before them, and the same words. Of
+/// several with other words, the first by (clock, writer) supersedes the rest.
 struct Version {
   /// The first by (clock, writer) is shown. The others are its copies.
   std::vector<Event> events;
@@ -20,6 +21,8 @@ struct Version {
   /// The newest classification of any of them, or else the strictest that one was stored with.
   Privacy privacy = Privacy::restricted;
   bool is_cleared = false;
+  /// Whether several events share its class: its copies, or rivals with other words.
+  bool is_shared = false;
 };
 
 /// Among the events up to position `last` whose bodies are here, oldest first. `envelope` is of any

@@ -107,7 +107,10 @@ Result<void> ViewWriter::add_ref(const Event& event, const Ref& ref) {
 
 Result<void> ViewWriter::follow(const Event& event, const Ref& ref) {
   const Envelope& envelope = event.envelope;
-  if (ref.type == RefType::erases && envelope.type == kErasureEvent) return erase(ref.target);
+  if (ref.type == RefType::erases && envelope.type == kErasureEvent) {
+    if (!envelope.extensions.contains(kKeepsCopies)) TRY(add_ref(event, ref));
+    return erase(ref.target);
+  }
   if (ref.type == RefType::read) return note_reading(*store_, ref.target);
   if (envelope.type == kClassificationEvent) return reclassify(ref.target, event);
   TRY(add_ref(event, ref));

@@ -4,17 +4,18 @@
 
 #include "memory/mind.h"
 
-// A device that was apart may have built on something that another has erased, or made stricter.
-// Whichever replica first holds both records what follows. Within a write.
+// A device that was apart may have built on something that another has forgotten, moved or made
+// stricter. Whichever replica first holds both records what follows. Within a write.
 
 namespace keepstone {
 
-/// Erases what derives from an erased event, and the other copies and versions of one, unless the
-/// owner has readmitted them since. Says whether there was any.
+/// Erases what derives from a forgotten event, and its other copies and versions, unless the owner
+/// has readmitted them since. What was written on something that has moved follows it. Says whether
+/// anything was erased.
 [[nodiscard]] Result<bool> erase_what_follows(Mind& mind, Recorder& recorder,
-                                              std::span<const Event> arrived);
+                                              std::span<const Event> arrived, Task& task);
 
-/// Leaves no item more open than its source, or than the owner made its earlier version.
+/// Leaves no item more open than its source, or than the owner made what it replaces.
 [[nodiscard]] Result<void> tighten_what_follows(Store& store, Recorder& recorder,
                                                 std::span<const Event> arrived);
 

@@ -24,7 +24,8 @@ Result<std::optional<MergerRole>> MergerRole::take_or_submit(Mind& mind, Task& t
       return MergerRole(mind, std::move(*stamp), std::move(submissions));
     task.notice(
         fmt("Only the merger, '{}', consolidates. It is asked to at the next sync, and its facts "
-            "and pages come back by sync. To give this device that role, run `keepstone device "
+            "and pages come back by sync. If it is gone or was restored, or to give this device "
+            "that role, run `keepstone device "
             "merger`.",
             roster.name_of(roster.lease()->holder)));
   }

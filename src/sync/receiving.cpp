@@ -154,7 +154,7 @@ Result<void> receive(Mind& mind, const Batch& batch, Arrivals& arrivals, Task& t
     return views.finish(task);
   };
   TRY(mind.write_after(task, admit, [&](Recorder& recorder) -> Result<void> {
-    if (TRY(erase_what_follows(mind, recorder, arrived))) has_erased = true;
+    if (TRY(erase_what_follows(mind, recorder, arrived, task))) has_erased = true;
     return tighten_what_follows(store, recorder, arrived);
   }));
   arrivals.events += std::ssize(arrived);

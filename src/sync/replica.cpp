@@ -70,7 +70,8 @@ Result<Device> recognise(const Roster& roster, const Counterpart& other) {
                 roster.name_of(other.key), former->name, kPairAgain);
   }
   return fail(Errc::unauthenticated,
-              "The device {} is not paired, or the news has not arrived yet. To pair it, {}.",
+              "The device {} is not paired: it is new or was restored, or the news has not arrived "
+              "yet. To pair it, {}.",
               roster.name_of(other.key), kPairAgain);
 }
 
@@ -114,7 +115,7 @@ Result<std::string> Replica::answer(Mind& mind, SyncStep step, std::string_view 
       return "";
     }
   }
-  return fail(Errc::needs_upgrade, "The other device runs a later Keepstone. Upgrade this one.");
+  std::unreachable();
 }
 
 Result<bool> are_both_whole(Mind& mind, const Replica& replica) {

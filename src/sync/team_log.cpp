@@ -171,11 +171,10 @@ Result<std::int64_t> TeamLog::append(const Id& mind, const Batch& batch, TeamPro
       " (SELECT 1 FROM keepstone_events e WHERE e.id = encode(sent.id, 'escape') OFFSET 0)",
       {name, std::to_string(before)}, columns));
   if (!erased.empty() &&
-      !TRY(database_.query(
-               "UPDATE keepstone_events SET salt = NULL, body = NULL WHERE mind = $1"
-               " AND body IS NOT NULL AND id = ANY (ARRAY(SELECT encode(each, 'escape')"
-               " FROM unnest($2::bytea[]) AS each)) RETURNING 1",
-               {name}, {&erased, 1}))
+      !TRY(database_.query("UPDATE keepstone_events SET salt = NULL, body = NULL WHERE mind = $1"
+                           " AND body IS NOT NULL AND id = ANY (ARRAY(SELECT encode(each, 'escape')"
+                           " FROM unnest($2::bytea[]) AS each)) RETURNING 1",
+                           {name}, {&erased, 1}))
            .empty())
     has_erased = true;
   const Postgres::Table newest = TRY(database_.query(kNewest, {name}));

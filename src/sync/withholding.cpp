@@ -36,7 +36,10 @@ Result<bool> may_hold(Store& store, const Device& device, Position position) {
   if (device.holding.is_whole()) return true;
   Event event = TRY(store.log.read(position));
   TRY(apply_class(store, event));
-  return is_held_everywhere(event.envelope) || (event.body && device.holding.admits(*event.body));
+  if (is_held_everywhere(event.envelope)) return true;
+  // No command shows the class of what is set aside, or changes it.
+  return event.body && device.holding.admits(*event.body) &&
+         !TRY(store.db.integer("SELECT 1 FROM set_aside WHERE position = ?", {position}));
 }
 
 std::optional<Body> open_body(const Envelope& envelope, std::string_view salt,
@@ -51,6 +54,7 @@ Result<void> reconsider_withheld(Store& store, const Event& event, const PublicK
   if ((envelope.type == kDeviceEvent || is_body_declaration(event)) && event.body &&
       event.body->field("device") == to_hex(bytes_of(own)))
     return store.db.run("UPDATE withheld SET is_wanted = 1");
+  if (envelope.type == kRevocationEvent) return store.db.run("UPDATE withheld SET is_wanted = 1");
   if (envelope.type != kClassificationEvent) return {};
   for (const Id& id : envelope.targets(RefType::links)) {
     TRY(store.db.run(
@@ -135,7 +139,8 @@ Result<Position> fill_bodies(Mind& mind, std::string_view lent, Arrivals& arriva
     }
     return views.flush();
   };
-  TRY(mind.write_after(task, admit, [&](Recorder& recorder) {
+  TRY(mind.write_after(task, admit, [&](Recorder& recorder) -> Result<void> {
+    if (TRY(erase_what_follows(mind, recorder, filled, task))) arrivals.has_erased = true;
     return tighten_what_follows(store, recorder, filled);
   }));
   arrivals.bodies += std::ssize(filled);

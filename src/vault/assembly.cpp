@@ -96,8 +96,11 @@ Result<void> Assembly::record_erasures(const std::vector<Ref>& refs, const Id& m
   Transaction transaction = TRY(db_->begin_write());
   Appender appender = TRY(Appender::open(*db_, writer.public_key(), effects_));
   for (const auto part : std::views::chunk(refs, kMostRefsPerEvent)) {
-    TRY(appender.append(
-        {.type = kErasureEvent, .refs = {part.begin(), part.end()}, .flags = kMustUnderstand}));
+    // The home's list does not say which were moved, and another device may hold their copies.
+    TRY(appender.append({.type = kErasureEvent,
+                         .refs = {part.begin(), part.end()},
+                         .flags = kMustUnderstand,
+                         .extensions = {{std::string(kKeepsCopies), "1"}}}));
   }
   TRY(appender.finish());
   TRY(transaction.commit());

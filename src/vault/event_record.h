@@ -37,9 +37,10 @@ struct EventRecord {
 [[nodiscard]] std::optional<EventRecord> parse_record(std::string_view line);
 
 /// Indexed by `RefType`, from 1.
-inline constexpr auto kRefTypeNames = std::to_array<std::string_view>(
-    {"derived_from", "also_supported_by", "supersedes", "contests", "links", "erases",
-     "readmitted_by", "precedes", "restates", "compacts", "read", "shows", "strikes"});
+inline constexpr auto kRefTypeNames =
+    std::to_array<std::string_view>({"derived_from", "also_supported_by", "supersedes", "contests",
+                                     "links", "erases", "readmitted_by", "precedes", "restates",
+                                     "compacts", "read", "shows", "strikes", "moved_from"});
 inline constexpr auto kInterpretationNames =
     std::to_array<std::string_view>({"observed", "inferred", "user_confirmed"});
 

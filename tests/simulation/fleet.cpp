@@ -5,6 +5,7 @@
 #include "harvest/ledger.h"
 #include "memory/absence.h"
 #include "memory/classification.h"
+#include "memory/parcel.h"
 #include "sync/membership.h"
 #include "sync/merger.h"
 
@@ -118,6 +119,21 @@ void Fleet::forget_item(TestMind& home) {
   if (item->row.kind != Kind::fact) forgotten_words_.insert(word_in(*item));
 }
 
+void Fleet::move_item(std::size_t node) {
+  TestMind& home = homes_[node];
+  const std::optional<Item> item = any_item(home);
+  // What a revoked device moves is gone, since only the erasure counts.
+  if (!item || node >= kLasting) return;
+  const Result<Parcel> parcel = pack(home.mind(), {.ids = {item->id().text()}}, home.task);
+  if (!parcel) return;
+  ErasureRequest originals{.loss = Loss::moved};
+  for (const auto& [original, copy] :
+       must(unpack(home.mind(), parcel->from, parcel->items, "moved", home.task)))
+    originals.selection.ids.push_back(original.text());
+  must(forget(home.mind(), originals, home.task));
+  note("move", node);
+}
+
 void Fleet::change_roster(std::size_t node) {
   TestMind& home = homes_[node];
   if (node >= kLasting) return;
@@ -129,7 +145,7 @@ void Fleet::change_roster(std::size_t node) {
 
 void Fleet::write_something(std::size_t node) {
   TestMind& home = homes_[node];
-  const std::size_t choice = below(16);
+  const std::size_t choice = below(17);
   if (choice < 6) {
     note("import", node);
     import_version(home, choice < 3 ? Kind::message : Kind::document);
@@ -141,6 +157,8 @@ void Fleet::write_something(std::size_t node) {
     forget_item(home);
   } else if (choice == 13) {
     change_roster(node);
+  } else if (choice == 14) {
+    move_item(node);
   } else if (const auto item = any_item(home)) {
     note("classification", node);
     must(classify(home.mind(), {.ids = {item->id().text()}}, static_cast<Privacy>(below(4)), false,
@@ -175,11 +193,13 @@ void Fleet::try_to_sync(std::size_t near, std::size_t far) {
   if (crashes) {
     note("crash", near);
     cut_power(static_cast<Unsynced>(below(3)));
-  } else if (done || done.error().code == Errc::unreachable ||
-             done.error().code == Errc::forbidden) {
-    note(done ? "sync" : done.error().code == Errc::forbidden ? "refusal" : "cut", near);
+  } else if (!done && done.error().code == Errc::unreachable) {
+    note("cut", near);
+  } else if (!done && done.error().code == Errc::forbidden) {
+    note("refusal", near);
   } else {
     must(done);
+    note("sync", near);
   }
 }
 

@@ -47,6 +47,7 @@ class Fleet {
   void import_version(TestMind& home, Kind kind);
   void derive_fact(TestMind& home, bool as_merger);
   void forget_item(TestMind& home);
+  void move_item(std::size_t node);
   void change_roster(std::size_t node);
   void keep(TestMind& home, Draft draft);
 

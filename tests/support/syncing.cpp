@@ -32,11 +32,13 @@ void pair(TestMind& host, TestMind& guest, const std::string& name, const Holdin
 }
 
 std::string views_of(TestMind& home) {
+  constexpr std::string_view kItems =
+      "SELECT 'item', id, passages, kind, status, valid_to, privacy, occurred_at, sort_time,"
+      " conversation, import, project, source, wording, flagged, speaker, role, importance, links,"
+      " hex(traits) FROM items JOIN envelopes USING (position)";
   constexpr auto kQueries = std::to_array<std::string_view>({
       "SELECT 'event', id, salt IS NULL FROM envelopes JOIN bodies USING (position)",
-      ("SELECT 'item', id, passages, kind, status, valid_to, privacy, occurred_at, sort_time,"
-       " conversation, import, project, source, wording, flagged, speaker, role, importance, links,"
-       " hex(traits) FROM items JOIN envelopes USING (position)"),
+      kItems,
       "SELECT 'ref', id, r.type, hex(target) FROM refs r JOIN envelopes USING (position)",
       "SELECT 'record', id, is_open FROM records JOIN envelopes USING (position)",
       "SELECT 'title', id, privacy FROM titles JOIN envelopes USING (position)",

@@ -1,13 +1,13 @@
 """Only the merger consolidates and changes the assistant's identity."""
 
-from devices import device, views
+from devices import device, holds, new_home, pair, views
 from hooks import eventually
 from program import as_lines
 
 
-def say(home, text):
+def say(home, text, *options):
     record = {"role": "user", "timestamp": "2026-03-04T10:00Z", "text": text}
-    home.run("import", home.write("said.jsonl", as_lines([record])))
+    home.run("import", home.write("said.jsonl", as_lines([record])), *options)
 
 
 def facts(home):
@@ -80,3 +80,20 @@ def test_revoking_the_merger_moves_the_lease(two):
     assert (reply["merger"]["name"], reply["merger"]["epoch"]) == ("desk", 3)
     assert "revoked" in two.desk.error("device", "merger", "laptop")["message"]
     assert "itself" in two.desk.error("device", "revoke", "desk")["message"]
+
+
+def test_a_stale_mergers_twin_of_a_fact_is_neither_shared_nor_left_behind(two, tmp_path):
+    desk, laptop, work = two.desk, two.laptop, new_home(tmp_path, "work")
+    say(desk, "My sister Anna works at Vicuna Labs.", "--privacy", "shareable")
+    laptop.run("sync")
+    laptop.run("device", "merger")
+    for home in desk, laptop:
+        home.run("consolidate")
+    laptop.run("sync")
+    laptop.run("classify", "--matching", "Vicuna", "--privacy", "restricted", "--yes")
+    laptop.run("sync")
+    pair(desk, two.server, work, "--privacy", "shareable")
+    assert not holds(work, "Vicuna")
+
+    laptop.run("forget", laptop.items("--kind", "fact", "--restricted")[0]["id"], "--yes")
+    assert laptop.run("review", "proposals", "--restricted")["entries"] == []

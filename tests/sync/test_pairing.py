@@ -50,7 +50,7 @@ def test_slips_are_explained_and_change_nothing(two, tmp_path):
     assert "HOST:PORT" in guest.error("device", "join", "desk", code, status=2)["message"]
     assert "ten letters" in guest.error("device", "join", address, "123")["message"]
     assert "device join" in guest.error("device", "join", address, status=2)["message"]
-    assert "no other device" in guest.error("sync")["message"]
+    assert "knows no other device" in guest.error("sync")["message"]
     assert "the others call it" in two.desk.error("sync")["message"]
     assert "not paired" in guest.error("sync", address)["message"]
     assert "--mind" in guest.error("device", "join", address, code)["message"]

@@ -145,3 +145,14 @@ def test_slips_are_explained_and_never_show_the_password(database, tmp_path):
     one.run("sync", "--stop", one.run("device")["database"]["address"])
     one.run("remember", "Only here.")
     assert node(tmp_path, "two", database).texts() == []
+
+
+def test_a_revoked_node_stops_and_says_so(database, tmp_path):
+    one, two = node(tmp_path, "one", database, first=True), node(tmp_path, "two", database)
+    (own,) = (each for each in two.run("device")["devices"] if each["current"])
+    one.run("sync")
+    one.run("device", "revoke", own["device"])
+    assert "node was revoked" in two.error("remember", "Too late.")["message"]
+    one.run("remember", "Not for the second node.")
+    assert two.error("sync")["code"] == "forbidden"
+    assert not holds(two, "second node") and one.texts() == ["Not for the second node."]

@@ -5,6 +5,7 @@
 #include "api/receipts.h"
 #include "api/sync/devices_json.h"
 #include "api/table.h"
+#include "memory/absence.h"
 #include "memory/erasure.h"
 
 namespace keepstone {
@@ -74,6 +75,11 @@ Result<Json> run_forget(Call& call) {
   if (call.caller.grant.permission < Permission::admin) wanted.only_by = call.caller.grant.name;
   wanted.with_same_facts = request.has("ids") && !wanted.only_by;
   if (request.has("plan")) wanted.expected_plan = request.text("plan");
+  if (!request.has("ids") && TRY(lacks_bodies_held_elsewhere(mind.store().db))) {
+    call.task.notice(
+        "This device holds only a part of the mind, and searched only that. Run this on a device "
+        "that holds everything too.");
+  }
   const bool is_dry_run = request.flag("dry_run");
   const bool is_confirmed = request.flag("yes") && !is_dry_run;
   Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
@@ -104,8 +110,12 @@ Result<Json> run_forget(Call& call) {
             old.brief()));
   const BackupsReached backups = is_dry_run ? BackupsReached() : erase_from_backups(call, mind);
   receipt.pending.append_range(backups.pending);
-  if (!is_dry_run && call.caller.is_owner())
-    receipt.pending.append_range(devices_behind(mind).value_or(DevicesBehind()).pending);
+  if (!is_dry_run && call.caller.is_owner()) {
+    const DevicesBehind devices = devices_behind(mind).value_or(DevicesBehind());
+    receipt.pending.append_range(devices.pending);
+    if (!devices.beyond.empty())
+      call.task.notice(fmt("This cannot be confirmed from here: {}", join(devices.beyond, " ")));
+  }
   Json reply = {{"erased", to_json(receipt.items)},     {"derived", receipt.derived},
                 {"titles", std::ssize(receipt.titles)}, {"pending", receipt.pending},
                 {"source_files", receipt.source_files}, {"dry_run", is_dry_run}};

@@ -127,7 +127,7 @@ Result<Json> move_items(Call& call) {
   if (!left.empty())
     TRY(note_copy(*TRY(call.session.existing_mind(call.task)), left, there.files().name,
                   call.task));
-  ErasureRequest originals{{}, std::ssize(ids)};
+  ErasureRequest originals{.expected = std::ssize(ids), .loss = Loss::moved};
   for (const Id& id : ids) {
     originals.selection.ids.push_back(id.text());
     reply["copies"].push_back(copies.at(id).text());

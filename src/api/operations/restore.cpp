@@ -3,6 +3,7 @@
 #include "api/embedding.h"
 #include "api/filters.h"
 #include "api/restore_source.h"
+#include "api/sync/devices_json.h"
 #include "api/table.h"
 #include "base/text.h"
 
@@ -140,6 +141,7 @@ Result<void> restore_all(Call& call, const RestoreSource& source,
 Result<void> make_ready(Call& call, const Restoration& step) {
   Session session(call.home, step.target.name, Lane::writing);
   Mind& mind = *TRY(session.existing_mind(call.task));
+  TRY(notice_if_unpaired(mind, call.task));
   if (step.stored->was_encrypted && !mind.storage_key())
     call.task.notice(
         fmt("The mind '{0}' was encrypted at rest, and here it is not yet. Run `keepstone mind "

@@ -13,7 +13,8 @@ Result<std::vector<std::string>> addresses_asked_for(Call& call) {
   if (!addresses.empty()) return addresses;
   if (PeerBook::load(mind.files(), mind.store().identity.id).peers.empty()) {
     return fail(Errc::not_found,
-                "This mind is on no other device yet. `keepstone device invite` pairs one.");
+                "This home knows no other device for the mind. Pair one with `keepstone device "
+                "invite`, or after a restore pair again.");
   }
   return fail(Errc::not_found,
               "This device has no address to call: the others call it. Run `keepstone sync` there, "

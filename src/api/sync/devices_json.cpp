@@ -97,6 +97,20 @@ Result<Json> describe_browsers(Registry& registry, std::string_view current) {
   return browsers;
 }
 
+Result<void> notice_if_unpaired(Mind& mind, Task& task) {
+  const Transaction snapshot = TRY(mind.read());
+  const Roster roster = TRY(Roster::load(mind.store().db));
+  const Lease* lease = roster.lease();
+  if (lease == nullptr) return {};
+  task.notice(
+      fmt("The restored mind '{}' is a new device to the others, so pair it again. If it takes the "
+          "place "
+          "of one, revoke that one here after a sync. The merger is still '{}'; `keepstone device "
+          "merger` moves that here.",
+          mind.files().name, roster.name_of(lease->holder)));
+  return {};
+}
+
 Result<DevicesBehind> devices_behind(Mind& mind) {
   Store& store = mind.store();
   const PeerBook book = PeerBook::load(mind.files(), store.identity.id);
@@ -120,7 +134,9 @@ Result<DevicesBehind> devices_behind(Mind& mind) {
           fmt("The device '{}', which erases it when it next syncs.", device.name));
     } else {
       behind.pending.push_back(
-          fmt("The device '{}' may hold it until it next syncs with this one.", device.name));
+          fmt("The device '{0}' may hold it until it next syncs with this one. If it is gone, run "
+              "`keepstone device revoke {0}`.",
+              device.name));
     }
   }
   if (!book.database.address.empty())

@@ -78,7 +78,11 @@ Result<SyncLine> SyncLine::dial(Home& home, std::string_view address, FrameKind 
 
 Result<std::string> SyncLine::send(std::uint8_t step, std::string_view request) {
   for (; request.size() > kLongestSyncFrame; request.remove_prefix(kLongestSyncFrame))
-    TRY(ask(LineStep::part, request.substr(0, kLongestSyncFrame)));
+    TRY(send_frame(std::to_underlying(LineStep::part), request.substr(0, kLongestSyncFrame)));
+  return send_frame(step, request);
+}
+
+Result<std::string> SyncLine::send_frame(std::uint8_t step, std::string_view request) {
   std::string frame;
   put_number(frame, kSyncVersion);
   put_number(frame, std::to_underlying(FrameKind::sealed));

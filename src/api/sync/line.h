@@ -35,6 +35,7 @@ class SyncLine {
         task_(&task) {}
 
   [[nodiscard]] Result<std::string> send(std::uint8_t step, std::string_view request);
+  [[nodiscard]] Result<std::string> send_frame(std::uint8_t step, std::string_view request);
 
   Network network_;
   std::string url_;

@@ -88,6 +88,13 @@ Result<void> PeerBook::remove(const MindFiles& files) {
   return {};
 }
 
+std::vector<Contact> PeerBook::contacts() const {
+  std::vector<Contact> called(peers.begin(), peers.end());
+  called.push_back(database);
+  std::erase_if(called, [](const Contact& contact) { return contact.address.empty(); });
+  return called;
+}
+
 const Peer* PeerBook::find(const PublicKey& key) const {
   const auto found = std::ranges::find(peers, key, &Peer::key);
   return found == peers.end() ? nullptr : &*found;

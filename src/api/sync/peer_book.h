@@ -41,6 +41,8 @@ struct PeerBook {
                                            const std::function<void(PeerBook&)>& change);
   [[nodiscard]] static Result<void> remove(const MindFiles& files);
 
+  /// The devices and the database that this one calls.
+  [[nodiscard]] std::vector<Contact> contacts() const;
   [[nodiscard]] const Peer* find(const PublicKey& key) const;
   [[nodiscard]] Peer& find_or_add(const PublicKey& key);
 };

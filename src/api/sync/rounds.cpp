@@ -18,9 +18,8 @@ constexpr auto kRoundNap = std::chrono::milliseconds(200);
 constexpr auto kLongestBackOff = std::chrono::seconds(30);
 
 bool is_in_book(const MindFiles& files, const std::string& address) {
-  const PeerBook book = PeerBook::load(files);
-  return Mind::exists(files) && (book.database.address == address ||
-                                 std::ranges::contains(book.peers, address, &Peer::address));
+  return Mind::exists(files) &&
+         std::ranges::contains(PeerBook::load(files).contacts(), address, &Contact::address);
 }
 
 /// Syncs with one address, in a thread of its own, so that a device that is away delays no other.
@@ -173,11 +172,7 @@ Result<void> keep_syncing(Home& home, const std::atomic<bool>& stopping,
         owed = [&home, &stopping, files] { return follow_up(home, files.name, stopping); };
       crew.start(files.name, std::move(owed));
       if (home.settings().sync_seconds == 0) continue;
-      const PeerBook book = PeerBook::load(files);
-      std::vector<Contact> contacts(book.peers.begin(), book.peers.end());
-      contacts.push_back(book.database);
-      for (const Contact& contact : contacts) {
-        if (contact.address.empty()) continue;
+      for (const Contact& contact : PeerBook::load(files).contacts()) {
         crew.start(fmt("{} {}", files.name, contact.address), [&, files, contact] {
           return Follower(home, files, contact.address, stopping, on_fault).run();
         });

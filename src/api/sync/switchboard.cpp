@@ -78,6 +78,8 @@ class Switchboard::Visitor {
       return fail(Errc::too_large, "One write of over 2 GB cannot be synced.");
     parts_ += request;
     if (is(LineStep::part)) return "";
+    if (step > std::to_underlying(SyncStep::settle))
+      return fail(Errc::needs_upgrade, "It does not know that request. Upgrade Keepstone there.");
     const std::int64_t before = replica_.arrivals.events + replica_.arrivals.bodies;
     Result<std::string> reply =
         replica_.answer(mind, static_cast<SyncStep>(step), std::exchange(parts_, {}), task);

@@ -23,6 +23,18 @@ Result<Position> last_position(Home& home, const std::string& name, Task& task) 
   return mind.store().log.last();
 }
 
+/// Gives this node's key.
+Result<PublicKey> check_not_revoked(Mind& mind, Task& task) {
+  const PublicKey own = TRY(mind.signing_key(task)).public_key();
+  const Transaction snapshot = TRY(mind.read());
+  const Roster roster = TRY(Roster::load(mind.store().db));
+  const Device* self = roster.find(own);
+  if (self == nullptr || !self->is_revoked()) return own;
+  return fail(Errc::forbidden,
+              "This node was revoked, and no longer syncs with the database. To take it back, run "
+              "`keepstone device invite` on another node, and `keepstone device join` here.");
+}
+
 /// The database's own access control says who is a node, so each puts itself on the roster.
 Result<void> be_on_the_roster(Mind& mind, const PublicKey& own, Task& task) {
   {
@@ -79,6 +91,7 @@ Result<void> TeamLink::attach(Session& session, Task& task) {
 
 Result<void> TeamLink::exchange(Mind& mind, Synced& synced, Task& task) {
   const Id id = mind.store().identity.id;
+  TRY(check_not_revoked(mind, task));
   TeamLog& log = *TRY(connected());
   const FileLock one_at_a_time = TRY(FileLock::acquire(sync_file(mind.files(), ".team")));
   TeamProgress progress = PeerBook::load(mind.files(), id).progress;
@@ -97,7 +110,7 @@ Result<void> TeamLink::exchange(Mind& mind, Synced& synced, Task& task) {
   }
   // A database that has lost its end may have lost this row too.
   if (progress.pulled.number == 0) TRY(log.add_mind(id, mind.files().name));
-  const PublicKey own = TRY(mind.signing_key(task)).public_key();
+  const PublicKey own = TRY(check_not_revoked(mind, task));
   TRY(be_on_the_roster(mind, own, task));
   if (!synced.arrivals.is_empty()) TRY(merge_pages(mind, own, task));
   const Bookmark pushed = progress.pushed;
@@ -146,7 +159,9 @@ Result<void> WriteThrough::finish(Task& task) {
       TRY(owe_aftermath({home_.path(), name}, synced.arrivals.has_erased));
     if (done) continue;
     return std::unexpected(done.error().during(
-        "This is stored on this node only, and goes to the team's database at the next sync"));
+        done.error().code == Errc::unreachable
+            ? "This is stored on this node only, and goes to the team's database at the next sync"
+            : "This is stored on this node only"));
   }
   return {};
 }
