@@ -24,8 +24,9 @@ Result<std::vector<std::string>> relatives_of(Mind& mind, const std::vector<Id>&
     std::vector<Position> near = TRY(successors_of(store, event.envelope));
     near.append_range(TRY(predecessors_of(store, event.envelope)));
     for (const Position position : near) {
-      if (!TRY(Items(store, Scope::everything()).at(position))) continue;
-      const Id relative = TRY(store.log.read_envelope(position)).id;
+      const auto row = TRY(Items(store, Scope::everything()).at(position));
+      if (!row) continue;
+      const Id relative = TRY(store.log.read_envelope(row->position)).id;
       if (!known.contains(relative)) relatives.push_back(relative.text());
     }
   }
@@ -40,6 +41,11 @@ Result<std::vector<Event>> events_of(Store& store, const std::vector<Id>& ids) {
   for (const Id& id : ids) {
     Event event = TRY(store.log.read(TRY(store.log.find(id)).value_or(0)));
     TRY(apply_class(store, event));
+    // Another device's copies of an item are left behind.
+    for (Ref& ref : event.envelope.refs) {
+      if (const auto target = TRY(store.log.find(ref.target)))
+        ref.target = TRY(store.log.read_envelope(TRY(shown_for(store, *target)))).id;
+    }
     replaced.insert_range(event.envelope.targets(RefType::supersedes));
     for (const Ref& ref : event.envelope.refs) {
       if ((ref.type == RefType::precedes || ref.type == RefType::restates) &&
@@ -57,7 +63,9 @@ Result<std::vector<Event>> events_of(Store& store, const std::vector<Id>& ids) {
         (event.envelope.type != name_of(Kind::fact) || TRY(has_changed(store, event))))
       event.body->set(field::kImportance, "deprecated");
   }
-  std::ranges::sort(events, {}, &Event::position);
+  std::ranges::sort(events, {}, [](const Event& event) {
+    return std::tie(event.envelope.clock, event.envelope.writer, event.envelope.id);
+  });
   return events;
 }
 

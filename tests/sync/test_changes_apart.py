@@ -88,3 +88,16 @@ def test_a_partial_replica_moves_nothing_and_says_what_it_cannot_search(two, sha
     assert "holds everything" in work.error("move", shared, "--to-project", "x", "--yes")["message"]
     assert "searched only" in work.run("forget", "--matching", "private", "--dry-run")["notices"][0]
     assert len(work.texts()) == 1
+
+
+def test_a_note_that_both_imported_moves_with_its_newest_version(two):
+    note = two.desk.write("note.md", "Pack the tent.")
+    two.desk.run("import", note)
+    for number in range(3):
+        two.laptop.run("remember", f"Locker {number} is free.")
+    two.laptop.run("import", note)
+    note.write_text("Pack the tent and the stove.")
+    two.laptop.run("import", note)
+    two.laptop.run("sync")
+    move(two.desk, two.desk.items("--kind", "document")[0]["id"])
+    assert two.desk.texts("--project", "x") == ["Pack the tent and the stove."]
