@@ -19,6 +19,8 @@ dependencies:
   - libpq=18.6
   - libsodium=1.0.22
   - libsecp256k1=0.7.1
+  - libsndfile=1.2.2
+  - soxr=0.1.3
   - libharu=2.4.6
   - tomlplusplus=3.3.0
   - libxml2-devel=2.15.4

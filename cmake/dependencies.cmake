@@ -10,7 +10,7 @@ target_link_libraries(keepstone-dependencies INTERFACE
   keepstone-sqlite Threads::Threads hwy::hwy simdjson::simdjson nlohmann_json::nlohmann_json
   tomlplusplus::tomlplusplus)
 
-foreach(name IN ITEMS sodium secp256k1 icuuc curl ssl crypto archive xml2 yaml hpdf pq onnxruntime)
+foreach(name IN ITEMS sodium secp256k1 icuuc curl ssl crypto archive xml2 yaml hpdf pq sndfile soxr onnxruntime)
   find_library(${name}_library ${name} REQUIRED NO_CMAKE_SYSTEM_PATH)
   target_link_libraries(keepstone-dependencies INTERFACE ${${name}_library})
 endforeach()
