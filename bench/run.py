@@ -15,6 +15,7 @@ import generation
 import labelled
 import quality
 import speed
+import voices
 from driver import Home
 from intake import Intake
 from labelled import TUNING, History
@@ -78,6 +79,9 @@ class Bench:
     def sync(self) -> None:
         Syncing(self.data, self.scratch / "sync").report()
 
+    def voices(self) -> None:
+        voices.report(self.data, self.kept)
+
     def scenarios(self) -> None:
         with real_model(self.scratch, self.kept) as model:
             behaviour.report_scenarios(model, self.scratch)
@@ -104,7 +108,7 @@ class Bench:
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
-        rest = self.faithfulness, self.web, self.sync
+        rest = self.faithfulness, self.web, self.sync, self.voices
         return {part.__name__: part for part in (*own, *more, *chat, *rest)}
 
 

@@ -12,3 +12,4 @@ dependencies:
   - postgresql=18.6
   - nodejs=24.16.0
   - ollama=0.24.0=cpu*
+  - flite=2.3.0 # [linux]
