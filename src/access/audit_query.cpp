@@ -55,12 +55,12 @@ std::string_view effect_of(const Access& access) {
       is_among(command,
                {"token", "consent", "mind", "config", "models", "service", "anchor", "assistant",
                 "assistant show", "assistant turns", "assistant record", "plan", "plan show",
-                "chatmodel", "chatmodel show", "device", "body", "body check"}))
+                "chatmodel", "chatmodel show", "device", "body", "body check", "observe"}))
     return "read";
   if (is_among(command, {"assistant allow", "assistant disallow"})) return "manage";
-  return is_among(access.operation,
-                  {"token", "consent", "connect", "mind", "config", "models", "service", "pause",
-                   "resume", "backup", "anchor", "signin", "chatmodel", "device", "body"})
+  return is_among(access.operation, {"token", "consent", "connect", "mind", "config", "models",
+                                     "service", "pause", "resume", "backup", "anchor", "signin",
+                                     "chatmodel", "device", "body", "observe"})
              ? "manage"
              : "write";
 }
@@ -73,14 +73,15 @@ std::string_view decision_of(const Access& access) {
   if (access.outcome != "ok" || !access.who.empty() || access.has_option("dry_run")) return "";
   const std::string command = command_of(access);
   if (is_among(command, {"consent withdraw", "token revoke", "signin revoke", "pause",
-                         "assistant disallow"}) ||
+                         "assistant disallow", "observe off", "observe pause"}) ||
       access.has_option("undo"))
     return "withdrawn";
   if (is_among(command, {"plan decline", "assistant dismiss"})) return "declined";
-  const bool approves = access.has_option("yes") ||
-                        is_among(command, {"consent grant", "token create", "resume", "unflag",
-                                           "fact confirm", "fact correct", "fact restore",
-                                           "plan approve", "assistant allow", "assistant accept"});
+  const bool approves =
+      access.has_option("yes") ||
+      is_among(command, {"consent grant", "token create", "resume", "unflag", "fact confirm",
+                         "fact correct", "fact restore", "plan approve", "assistant allow",
+                         "assistant accept", "observe resume"});
   return approves ? "approved" : "";
 }
 

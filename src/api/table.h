@@ -56,6 +56,7 @@ Operation anchor_operation();
 Operation device_operation();
 Operation sync_operation();
 Operation body_operation();
+Operation observe_operation();
 
 /// Short names for declarations.
 using Type = Parameter::Type;

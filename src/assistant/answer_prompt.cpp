@@ -70,7 +70,7 @@ std::int64_t tokens_for_an_answer(const Manner& manner) {
 Prompt answer_prompt(const Briefing& briefing, const Percept& percept, Time now) {
   static const Regex about_time(
       R"((?i)\b(?:when|today|now|time|date|day|ago|long|old|yesterday|tomorrow|week|month|year|due)\b)");
-  std::string input = as_notes(briefing.context);
+  std::string input = as_notes(briefing.context) + briefing.windows;
   const bool has_memory = !input.empty();
   if (has_memory) input.insert(0, "Memory:\n");
   if (percept.intent == Intent::question && has_match(about_time, briefing.question))
@@ -86,7 +86,7 @@ Prompt answer_prompt(const Briefing& briefing, const Percept& percept, Time now)
           .examples = briefing.history,
           .input = input + briefing.question,
           .most_tokens = tokens_for_an_answer(briefing.manner),
-          .privacy = Privacy::private_,
+          .privacy = briefing.windows.empty() ? Privacy::private_ : Privacy::restricted,
           .purpose = "answer"};
 }
 

@@ -16,6 +16,8 @@ struct Assistant {
   bool is_offline = false;
   /// Of the folder that the owner is in, if that is known.
   std::string project;
+  /// Quotes the titles of the latest windows. Empty if none is observed.
+  std::function<std::string()> look_at_windows;
 
   [[nodiscard]] Store& store() const { return mind.store(); }
   [[nodiscard]] Time now() const { return mind.effects().now(); }

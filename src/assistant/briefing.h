@@ -37,6 +37,8 @@ struct Briefing {
   std::string question;
   /// Quoted memory, and whatever tools have read.
   std::string context;
+  /// Quoted window titles. Only the prompt for the answer has them, and it then stays local.
+  std::string windows;
   std::vector<Prompt::Exchange> history;
   std::vector<Ground> grounds;
   /// What the answers in `history` rest on, since a model can repeat it from there.

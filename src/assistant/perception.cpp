@@ -89,6 +89,8 @@ Percept perceive(std::string_view whole) {
       R"((?i)^what (?:(?:else )?can you do|tools do you have|are you able to do)(?: for me)?\W*$)");
   static const Regex past(
       R"((?i)\b(?:before|used? to|previous\w*|former\w*|earlier|original\w*|back then|my old|at first)\b)");
+  static const Regex screen(
+      R"((?i)\b(?:windows?|screen|desktop|apps?|applications?|(?:am|was) i (?:just )?(?:doing|working|looking|reading|editing|writing|watching)|i(?:'m| am| was) (?:just )?(?:doing|working|looking|reading|editing|writing|watching)|i have open|(?:this|current) (?:page|tab|site|file|document|article|video|program))\b)");
   static const Regex why(R"((?i)\b(?:why|how come)\b)");
   static const Regex has_aside(R"((?i)[,;:]\s+\S|\b(?:since|because|now that|given that)\b)");
 
@@ -119,6 +121,7 @@ Percept perceive(std::string_view whole) {
   percept.refers_back = words.size() <= kWordsOfAFollowUp && has_match(points_back, text);
   percept.is_about_the_talk = has_match(talk, text) && !has_match(asks_politely, text);
   percept.is_about_commitments = has_match(commitments, text);
+  percept.is_about_the_screen = has_match(screen, text);
   percept.composes =
       has_match(composition, without_courtesies(text)) && !has_match(and_a_deed, text);
   percept.asks_for_abilities = has_match(abilities, without_courtesies(text));

@@ -33,6 +33,8 @@ struct Percept {
   bool is_about_the_talk = false;
   bool is_about_the_assistant = false;
   bool is_about_commitments = false;
+  /// It may be about what is on the screen.
+  bool is_about_the_screen = false;
   /// It asks what the assistant can do.
   bool asks_for_abilities = false;
   /// It asks about something that may since have changed.

@@ -7,6 +7,7 @@
 #include "assistant/support.h"
 #include "assistant/trace.h"
 #include "consolidate/model_calls.h"
+#include "recall/tokens.h"
 
 namespace keepstone {
 namespace {
@@ -125,6 +126,7 @@ class Cycle {
       notes_.push_back({Stage::answer, "Written by code, from what happened."});
       return {};
     }
+    add_windows();
     bool has_begun = told_.empty();
     Spoken spoken = TRY(timed([&] {
       return speak(assistant_, model_, briefing_, percept_, !told_.empty(),
@@ -146,6 +148,18 @@ class Cycle {
                       spoken.cited});
     taken_.spoken = std::move(spoken);
     return {};
+  }
+
+  /// After the tools have run, so that no title can bear on one, or get into the trace.
+  void add_windows() {
+    if (!percept_.is_about_the_screen || !assistant_.look_at_windows) return;
+    std::string windows = assistant_.look_at_windows();
+    if (windows.empty() || count_tokens(windows) > briefing_.room) return;
+    briefing_.grounds.push_back({.id = taken_.trace,
+                                 .said = {.text = windows},
+                                 .stems = content_stems(windows),
+                                 .is_citable = false});
+    briefing_.windows = std::move(windows);
   }
 
   Result<void> reason(bool thinks) {

@@ -12,6 +12,7 @@
 #include "cli/render_devices.h"
 #include "cli/render_facts.h"
 #include "cli/render_item.h"
+#include "cli/render_observe.h"
 #include "cli/render_parts.h"
 #include "cli/render_proofs.h"
 #include "cli/render_recall.h"
@@ -142,7 +143,9 @@ std::string status(const Json& reply, const Terminal& out) {
              fmt("{} of {}", with_commas(number_at(counts, "embedded")),
                  counted(number_at(counts, "passages"), "passage")),
              out) +
-         row("Backup", last_proven_restore(reply), out) + render_pending(reply, out);
+         row("Backup", last_proven_restore(reply), out) +
+         row("Windows", text_at(reply, "observe") == "off" ? "" : text_at(reply, "observe"), out) +
+         render_pending(reply, out);
 }
 
 std::string rebuilt(const Json& reply, const Terminal& /*out*/) {
@@ -266,6 +269,7 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"classify", classified},
                                                      {"move", moved},
                                                      {"promote", promoted},
+                                                     {"observe", render_observe},
                                                      {"pause", paused},
                                                      {"resume", paused},
                                                      {"mind", render_minds},

@@ -7,6 +7,7 @@
 
 #include "api/hook_server.h"
 #include "api/nightly.h"
+#include "api/observing.h"
 #include "api/server_address.h"
 #include "api/sync/rounds.h"
 #include "api/tick.h"
@@ -174,6 +175,8 @@ Result<void> serve(Home& home, const ServerOptions& options,
         [&](const auto& ending) { return keep_ticking(home, ending, log_fault); });
     const Background syncing(
         [&](const auto& ending) { return keep_syncing(home, ending, log_fault); });
+    const Background observing(
+        [&](const auto& ending) { return keep_observing(home, ending, log_fault); });
     on_listening(listening);
     for (auto next = Clock::now() + 1s; !stopping && is_accepting;) {
       std::this_thread::sleep_for(50ms);

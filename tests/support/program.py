@@ -10,6 +10,7 @@ PROGRAM = Path(os.environ.get("KEEPSTONE_BIN", ROOT / "build/bin/keepstone"))
 MODELS = Path(os.environ.get("KEEPSTONE_TEST_MODELS", ROOT / "build/test-models"))
 FIXTURES = ROOT / "tests/fixtures"
 NOT_INHERITED = ("KEEPSTONE", "XDG_", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME", "NO_COLOR")
+NOT_INHERITED += ("DBUS_", "AT_SPI_")
 
 
 def as_lines(records):

@@ -3,6 +3,7 @@
 #include "api/assistant_json.h"
 #include "api/assisting.h"
 #include "api/item_json.h"
+#include "api/observing.h"
 #include "api/table.h"
 #include "assistant/turn.h"
 
@@ -38,8 +39,16 @@ Result<Json> run_chat(Call& call) {
   double model_ms = 0;
   Json reply = TRY(change_with_assistant(call, mind, [&]() -> Result<Json> {
     const ChatLease model = TRY(lease_chat_model(call, mind));
-    const TurnTaken taken =
-        TRY(take_turn(assistant_for(call, mind), *model, text, call.request.flag("think")));
+    Assistant assistant = assistant_for(call, mind);
+    assistant.look_at_windows = [&] {
+      std::string windows = windows_for_assistant(mind.files());
+      if (windows.empty() || model.reach() == Privacy::restricted) return windows;
+      call.task.notice(
+          "Window titles go only to a model on this machine. Choose one with `keepstone "
+          "chatmodel`.");
+      return std::string();
+    };
+    const TurnTaken taken = TRY(take_turn(assistant, *model, text, call.request.flag("think")));
     model_ms = taken.model_ms;
     return turn_json(call, mind, taken, model->name());
   }));

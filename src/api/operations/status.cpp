@@ -2,6 +2,7 @@
 #include "api/attention.h"
 #include "api/backup_json.h"
 #include "api/backups.h"
+#include "api/observing.h"
 #include "api/table.h"
 #include "index/vector_kernels.h"
 #include "log/format.h"
@@ -84,6 +85,11 @@ Result<Json> run_status(Call& call) {
   reply["backups"] = describe_backups(BackupList::load(files.home).value_or(BackupList()),
                                       call.home.effects().now(), files.name, id);
   notice_what_needs_attention(call.home, call.task);
+  call.session.release(call.task);
+  const Json observer = observer_report(call.home);
+  reply["observe"] = observer["state"];
+  if (observer["state"] == "unavailable")
+    call.task.notice(std::string(text_at(observer, "reason")));
   return reply;
 }
 
