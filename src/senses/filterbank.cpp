@@ -26,15 +26,15 @@ class MelBank {
  public:
   template <class Window, class Weight>
   MelBank(std::size_t points, std::size_t bins, Window window, Weight weight)
-      : lines_(points / 2 + 1), waves_(kMelFrame * 2 * lines_), filters_(bins * lines_) {
+      : lines_((points / 2) + 1), waves_(kMelFrame * 2 * lines_), filters_(bins * lines_) {
     for (std::size_t line = 0; line < lines_; ++line) {
       for (std::size_t i = 0; i < kMelFrame; ++i) {
-        waves_[2 * (i * lines_ + line)] = window(i) * std::cos(turn_of(line * i, points));
-        waves_[2 * (i * lines_ + line) + 1] = window(i) * std::sin(turn_of(line * i, points));
+        waves_[2 * ((i * lines_) + line)] = window(i) * std::cos(turn_of(line * i, points));
+        waves_[(2 * ((i * lines_) + line)) + 1] = window(i) * std::sin(turn_of(line * i, points));
       }
       const double hertz = static_cast<double>(line * kSpeechRate) / static_cast<double>(points);
       for (std::size_t bin = 0; bin < bins; ++bin)
-        filters_[bin * lines_ + line] = weight(static_cast<double>(bin), hertz);
+        filters_[(bin * lines_) + line] = weight(static_cast<double>(bin), hertz);
     }
   }
 
@@ -42,14 +42,14 @@ class MelBank {
     std::vector<double> parts(2 * lines_);
     for (std::size_t i = 0; i < kMelFrame; ++i) {
       for (std::size_t j = 0; j < parts.size(); ++j)
-        parts[j] += frame[i] * waves_[i * parts.size() + j];
+        parts[j] += frame[i] * waves_[(i * parts.size()) + j];
     }
     for (std::size_t start = 0; start < filters_.size(); start += lines_) {
       double sum = 0;
       for (std::size_t line = 0; line < lines_; ++line) {
         const double real = parts[2 * line];
-        const double imaginary = parts[2 * line + 1];
-        sum += filters_[start + line] * (real * real + imaginary * imaginary);
+        const double imaginary = parts[(2 * line) + 1];
+        sum += filters_[start + line] * ((real * real) + (imaginary * imaginary));
       }
       energies.push_back(static_cast<float>(sum));
     }
@@ -68,13 +68,13 @@ double mel_triangle(double at, double left, double peak, double right) {
 double kaldi_weight(double bin, double hertz) {
   const auto mel = [](double of) { return std::log1p(of / 700); };
   const double step = (mel(kSpeechRate / 2.0) - mel(20)) / (kKaldiBins + 1);
-  const double left = mel(20) + bin * step;
-  return mel_triangle(mel(hertz), left, left + step, left + 2 * step);
+  const double left = mel(20) + (bin * step);
+  return mel_triangle(mel(hertz), left, left + step, left + (2 * step));
 }
 
 double slaney_weight(double bin, double hertz) {
   // Linear up to 1 kHz, which is 15 mels, and then 27 mels to each factor of 6.4.
-  const double top = 15 + 27 * std::log(kSpeechRate / 2000.0) / std::log(6.4);
+  const double top = 15 + (27 * std::log(kSpeechRate / 2000.0) / std::log(6.4));
   const auto edge = [&](double number) {
     const double mel = top * number / (kSlaneyBins + 1);
     return 1000 * (mel < 15 ? mel / 15 : std::pow(6.4, (mel - 15) / 27));
@@ -89,7 +89,7 @@ std::vector<float> kaldi_filterbank(std::span<const float> audio) {
   constexpr double kEmphasis = 0.97;
   const MelBank bank(
       512, kKaldiBins,
-      [](std::size_t i) { return 0.54 - 0.46 * std::cos(turn_of(i, kMelFrame - 1)); },
+      [](std::size_t i) { return 0.54 - (0.46 * std::cos(turn_of(i, kMelFrame - 1))); },
       kaldi_weight);
   std::vector<float> energies;
   for (std::size_t start = 0; start + kMelFrame <= audio.size(); start += kMelHop) {
@@ -97,7 +97,7 @@ std::vector<float> kaldi_filterbank(std::span<const float> audio) {
     const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / kMelFrame;
     MelFrame frame{};
     for (std::size_t i = 0; i < kMelFrame; ++i)
-      frame[i] = 32768 * (samples[i] - mean - kEmphasis * (samples[i == 0 ? 0 : i - 1] - mean));
+      frame[i] = 32768 * (samples[i] - mean - (kEmphasis * (samples[i == 0 ? 0 : i - 1] - mean)));
     bank.append(frame, energies);
   }
   for (float& energy : energies)
@@ -108,7 +108,7 @@ std::vector<float> kaldi_filterbank(std::span<const float> audio) {
 std::vector<float> slaney_filterbank(std::span<const float> audio) {
   const MelBank bank(
       kMelFrame, kSlaneyBins,
-      [](std::size_t i) { return 0.5 - 0.5 * std::cos(turn_of(i, kMelFrame)); }, slaney_weight);
+      [](std::size_t i) { return 0.5 - (0.5 * std::cos(turn_of(i, kMelFrame))); }, slaney_weight);
   Audio padded(audio.size() + kMelFrame);
   std::ranges::copy(audio, padded.begin() + kMelFrame / 2);
   std::vector<float> energies;

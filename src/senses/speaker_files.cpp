@@ -78,7 +78,7 @@ Result<Path> provide_once(const Path& file, decltype(download_ecapa)& download,
 
 Result<Path> provide_speaker_file(const SpeakerSource& source, Task& task) {
   const Path ecapa = source.models / "speakers/voxceleb_ECAPA512_LM.onnx";
-  const Path resemblyzer = source.models / "speakers/resemblyzer.pt";
+  Path resemblyzer = source.models / "speakers/resemblyzer.pt";
   if (source.choice == "ecapa") return provide_once(ecapa, download_ecapa, source, task);
   if (source.choice == "resemblyzer")
     return provide_once(resemblyzer, download_resemblyzer, source, task);

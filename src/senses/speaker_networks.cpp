@@ -27,7 +27,7 @@ constexpr std::size_t kProjectionWeights = 7'731;
 constexpr std::size_t kProjectionBias = 6'699;
 
 std::vector<float> floats_at(std::string_view bytes, std::size_t offset, std::size_t count) {
-  invariant(offset + count * sizeof(float) <= bytes.size());
+  invariant(offset + (count * sizeof(float)) <= bytes.size());
   std::vector<float> values(count);
   std::memcpy(values.data(), &bytes[offset], count * sizeof(float));
   return values;
@@ -39,7 +39,7 @@ std::vector<float> lstm_gates(std::string_view bytes, std::size_t offset, std::s
   std::vector<float> gates;
   for (const std::size_t gate : {0U, 3U, 1U, 2U}) {
     for (std::size_t row = gate * kLstmWidth; row < (gate + 1) * kLstmWidth; ++row) {
-      gates.append_range(floats_at(bytes, offset + row * columns * sizeof(float), columns));
+      gates.append_range(floats_at(bytes, offset + (row * columns * sizeof(float)), columns));
       gates.resize(gates.size() + padded - columns);
     }
   }
@@ -109,7 +109,7 @@ Result<std::vector<float>> run_resemblyzer(const OnnxSession& session, Audio spe
   // It was trained on 1.6 seconds at a time. The pieces overlap by half or more.
   const std::size_t frames = features.size() / kSlaneyBins;
   const std::size_t length = std::min<std::size_t>(frames, 160);
-  const std::size_t pieces = 1 + (frames - length + 79) / 80;
+  const std::size_t pieces = 1 + ((frames - length + 79) / 80);
   std::vector<float> input;
   for (std::size_t frame = 0; frame < length; ++frame) {
     for (std::size_t piece = 0; piece < pieces; ++piece) {

@@ -10,7 +10,7 @@ from contextlib import chdir, contextmanager
 
 import pytest
 from desktop import running_desktop
-from scripted_chat import scripted_chat
+from scripted_chat import Failure, scripted_chat
 from serving import serving
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="AT-SPI is for Linux")
@@ -178,6 +178,22 @@ def test_the_assistant_is_shown_titles_as_data_when_asked_and_keeps_none(home, d
         assert reply["text"] == model.reply
         home.run("forget", reply["trace"], "--yes")
         assert b"zqplan" not in home.stored_bytes()
+
+
+def test_a_remote_model_gets_no_title_even_with_consent_or_as_a_fallback(home, desktop):
+    desktop.open("editor", "zqplan")
+    home.run("consent", "grant", "cloud", "--for", "ollama.com", "--purpose", "Chat")
+    with observing(home), scripted_chat() as model, scripted_chat(Failure(404)) as broken:
+        sees(home, "zqplan")
+        # By its name, it counts as remote.
+        remote = f"openai:big:cloud@{model.url}"
+        home.env["KEEPSTONE_CHAT_MODEL"] = remote
+        assert "only to a model on this" in " ".join(home.run("chat", "Which window?")["notices"])
+        home.env["KEEPSTONE_CHAT_MODEL"] = f"openai:small@{broken.url}, {remote}"
+        home.error("chat", "Which window?")
+        assert "zqplan" in broken.requests[-1].text
+        assert ["zq" in request.text for request in model.requests] == [False]
+    assert b"zqplan" not in home.stored_bytes()
 
 
 def test_with_no_desktop_or_damaged_choices_it_says_so(home):
