@@ -66,7 +66,7 @@ class Syncing:
         peer = timed(lambda: copy_into_fts5(history, self.scratch / "peer.db"))
         return [
             f"{joining:.2f} s",
-            f"{joining / peer:.2f} of {peer:.2f} s",
+            f"{joining / peer:.2f} \N{MULTIPLICATION SIGN} {peer:.2f} s",
             f"{idle:.0f} ms",
             f"{1000 * statistics.median(one):.0f} ms",
             f"{median_ms(laptop, 'device'):.0f} ms",

@@ -58,9 +58,8 @@ TEST_F(Api, EveryReplyHasTheFieldsThatItsOperationDeclares) {
       {"save", {{"id", flagged}, {"path", (scratch.path() / "out").string()}}},
       {"forget", {{"ids", id}, {"yes", true}}}};
   for (const Operation& operation : operations()) {
-    // These need a model, or ask a server for one. tests/cli, tests/models and tests/assistant run
-    // them.
-    if (is_among(operation.name, "embed chat chatmodel trace continuity")) continue;
+    // These need a model or another device. tests/cli, models, assistant and sync run them.
+    if (is_among(operation.name, "embed chat chatmodel trace continuity sync")) continue;
     const Json reply =
         must(call(operation.name,
                   inputs.contains(operation.name) ? inputs.at(operation.name) : Json::object()));
