@@ -45,22 +45,39 @@ std::string_view effect_of(const Access& access) {
   const std::string command = command_of(access);
   if (access.who == kKeepstoneItself || access.who == kUnknownCaller) return "manage";
   if (access.has_option("dry_run") || access.has_option("list")) return "read";
-  if (is_among(command, {"forget", "mind remove", "audit erase"})) return "erase";
+  if (is_among(command, {"forget", "mind remove", "audit erase", "identity reset"})) return "erase";
   if (access.has_option("repair") || is_among(command, {"wiki edit", "wiki import"}))
     return "write";
   if (is_among(access.operation,
                {"recall", "context", "show", "list", "timeline", "status", "graph", "check", "save",
                 "wiki", "review", "audit", "verify", "prove", "export", "trace"}) ||
       is_among(access.action, {"list", "history", "status", "get"}) ||
-      is_among(command,
-               {"token", "consent", "mind", "config", "models", "service", "anchor", "assistant",
-                "assistant show", "assistant turns", "assistant record", "plan", "plan show",
-                "chatmodel", "chatmodel show", "device", "body", "body check", "observe"}))
+      is_among(command, {"token",
+                         "consent",
+                         "mind",
+                         "config",
+                         "models",
+                         "service",
+                         "anchor",
+                         "assistant",
+                         "assistant show",
+                         "assistant turns",
+                         "assistant record",
+                         "plan",
+                         "plan show",
+                         "chatmodel",
+                         "chatmodel show",
+                         "device",
+                         "body",
+                         "body check",
+                         "observe",
+                         "identity",
+                         "identity check"}))
     return "read";
   if (is_among(command, {"assistant allow", "assistant disallow"})) return "manage";
   return is_among(access.operation, {"token", "consent", "connect", "mind", "config", "models",
                                      "service", "pause", "resume", "backup", "anchor", "signin",
-                                     "chatmodel", "device", "body", "observe"})
+                                     "chatmodel", "device", "body", "observe", "identity"})
              ? "manage"
              : "write";
 }
@@ -72,8 +89,9 @@ std::string_view decision_of(const Access& access) {
   if (access.outcome == "declined") return "declined";
   if (access.outcome != "ok" || !access.who.empty() || access.has_option("dry_run")) return "";
   const std::string command = command_of(access);
-  if (is_among(command, {"consent withdraw", "token revoke", "signin revoke", "pause",
-                         "assistant disallow", "observe off", "observe pause"}) ||
+  if (is_among(command,
+               {"consent withdraw", "token revoke", "signin revoke", "pause", "assistant disallow",
+                "observe off", "observe pause", "identity revoke", "identity reset"}) ||
       access.has_option("undo"))
     return "withdrawn";
   if (is_among(command, {"plan decline", "assistant dismiss"})) return "declined";
@@ -81,7 +99,7 @@ std::string_view decision_of(const Access& access) {
       access.has_option("yes") ||
       is_among(command, {"consent grant", "token create", "resume", "unflag", "fact confirm",
                          "fact correct", "fact restore", "plan approve", "assistant allow",
-                         "assistant accept", "observe resume"});
+                         "assistant accept", "observe resume", "identity on", "identity grant"});
   return approves ? "approved" : "";
 }
 

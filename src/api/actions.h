@@ -15,7 +15,7 @@ struct OperationAction {
   std::string_view usage;
   /// The keys that it needs, and those that it may also have.
   std::array<std::string_view, 2> needed;
-  std::array<std::string_view, 6> allowed;
+  std::array<std::string_view, 8> allowed;
 };
 
 template <std::size_t N>

@@ -5,7 +5,9 @@
 #include <thread>
 
 #include "access/jobs.h"
+#include "api/identity/admission.h"
 #include "base/process.h"
+#include "identity/gating.h"
 
 namespace keepstone {
 namespace {
@@ -48,13 +50,19 @@ Result<Json> run_apart(Home& home, const std::vector<std::string>& arguments, Ta
       "--home", home.path().string()};
   if (home.is_offline()) command.emplace_back("--offline");
   command.append_range(arguments);
-  const Finished finished = TRY(
+  const Gating gating(home.path());
+  const std::string pass = gating.is_on() ? TRY(gating.issue_pass(home.effects())) : "";
+  if (!pass.empty()) command.insert(command.begin() + 1, fmt("{}={}", kPassOfTheWork, pass));
+  Result<Finished> ran =
       run_program(
           std::move(command), TRY(File::open("/dev/null", O_RDONLY)), kMostOutput, kMostSeconds,
           {task.cancel, kSecondsToStop, [&](std::string_view line) { relay_progress(line, task); }})
           .transform_error([](const Error& cause) {
             return cause.code == Errc::interrupted ? cause : cause.during("The work's own process");
-          }));
+          });
+  // In case the child never got as far.
+  if (!pass.empty()) std::ignore = gating.redeem_pass(pass);
+  const Finished finished = TRY(std::move(ran));
   Result<Json> reply = parse_json(finished.output);
   if (!reply || !reply->is_object()) {
     TRY(task.keep_going());

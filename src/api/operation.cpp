@@ -2,6 +2,7 @@
 
 #include "api/audit/entry.h"
 #include "api/confinement.h"
+#include "api/identity/admission.h"
 #include "api/routing.h"
 #include "api/sync/team.h"
 #include "api/table.h"
@@ -83,9 +84,12 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
     if (!mind->is_null()) named = TRY(MindFiles::in({}, std::string(text_at(input, "mind")))).name;
     input.erase(mind);
   }
-  const Request request = TRY(Request::check(input, operation.parameters));
+  Request request = TRY(Request::check(input, operation.parameters));
   describe_request(operation, request, access);
   TRY(check_rights(operation, request, caller));
+  const std::optional<RecentOnly> recent =
+      TRY(admit_by_trust(operation, request, caller, home, task));
+  if (recent) request = TRY(recent->narrow(operation, request, input, home.effects().now()));
   if (const auto& fault = home.settings_fault(); fault && !operation.runs_with_faulty_settings) {
     return std::unexpected(*fault);
   }
@@ -101,6 +105,7 @@ Result<Json> run(const Operation& operation, Json input, const Caller& caller, H
   WriteThrough team(home, minds_written_by(operation, request, minds), task);
   Json reply = TRY(operation.handler(call));
   session.release(task);
+  if (recent) TRY(recent->prune(reply));
   if (const Result<void> kept = team.finish(task); !kept) {
     // An erasure's receipt is worth more than the error.
     if (!reply.contains("erased") || !reply.contains("pending"))

@@ -57,6 +57,7 @@ Operation device_operation();
 Operation sync_operation();
 Operation body_operation();
 Operation observe_operation();
+Operation identity_operation();
 
 /// Short names for declarations.
 using Type = Parameter::Type;

@@ -10,6 +10,7 @@
 #include "api/session.h"
 #include "assistant/conversation.h"
 #include "assistant/tools.h"
+#include "identity/gating.h"
 #include "memory/backlog.h"
 #include "memory/embedding.h"
 #include "memory/local_state.h"
@@ -113,7 +114,8 @@ class Ticker {
   void start_reflection(const std::string& name, WorldState& world) {
     world.quiet_at = kNever;
     world.reflected_on = world.last_turn;
-    reflection_ = std::async(std::launch::async, [this, name] {
+    reflection_ = std::async(std::launch::async, [this, name]() -> Result<Json> {
+      TRY(Gating(home_.path()).check_granted("reflect"));
       Task task{.cancel = &stopping_};
       return run_apart(home_, {"--mind", name, "assistant", "reflect"}, task);
     });

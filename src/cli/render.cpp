@@ -11,6 +11,7 @@
 #include "cli/render_bodies.h"
 #include "cli/render_devices.h"
 #include "cli/render_facts.h"
+#include "cli/render_identity.h"
 #include "cli/render_item.h"
 #include "cli/render_observe.h"
 #include "cli/render_parts.h"
@@ -278,6 +279,7 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"signin", render_signin},
                                                      {"consent", render_consent},
                                                      {"audit", render_audit},
+                                                     {"identity", render_identity},
                                                      {"service", render_service}});
 
 }  // namespace

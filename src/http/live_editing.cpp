@@ -4,6 +4,7 @@
 
 #include "access/browsers.h"
 #include "api/confinement.h"
+#include "api/identity/admission.h"
 #include "live/rooms.h"
 #include "memory/decisions.h"
 
@@ -21,7 +22,8 @@ constexpr milliseconds kBetweenTendings{100};
 constexpr std::size_t kLongestLiveName = 1000;
 
 /// A room shows its page with the private parts.
-Result<void> check_may_edit_live(Home& home, const std::string& mind) {
+Result<void> check_may_edit_live(Home& home, const std::string& mind, std::string_view browser) {
+  TRY(check_trust(home, browser, TrustLevel::high));
   Task quiet;
   Session session(home, mind, Lane::reading);
   if (TRY(has_actuators_here(session, quiet))) return refusal_by_confinement(mind);
@@ -42,8 +44,9 @@ std::optional<Farewell> relay_edits(Home& home, const std::string& mind, Seat& s
       checked_at = now;
       const auto browser = browser_of_token(home.registry(), token);
       if (!browser) return Farewell{.reason = "Tokens cannot be checked now. Connect again."};
-      if (!*browser) return Farewell{Parting::signed_out, "This browser was signed out."};
-      if (!check_may_edit_live(home, mind))
+      const std::optional<Browser>& signed_in = *browser;
+      if (!signed_in) return Farewell{Parting::signed_out, "This browser was signed out."};
+      if (!check_may_edit_live(home, mind, signed_in->id))
         return Farewell{.reason = "This page cannot be edited here now."};
     }
     const SeatOutbox outbox = home.rooms().collect(seat);
@@ -62,7 +65,7 @@ std::optional<Farewell> relay_edits(Home& home, const std::string& mind, Seat& s
 
 }  // namespace
 
-HttpReply answer_live_editing(Home& home, const HttpRequest& request,
+HttpReply answer_live_editing(Home& home, const HttpRequest& request, std::string_view browser,
                               const std::atomic<bool>& is_stopping) {
   const std::string page = from_hex(request.socket_option("page").value_or("")).value_or("");
   if (page.empty() || page.size() > kLongestLiveName || !is_utf8(page)) {
@@ -73,7 +76,7 @@ HttpReply answer_live_editing(Home& home, const HttpRequest& request,
   const Result<MindFiles> files = MindFiles::in(
       home.path(), request.socket_option("mind").value_or(std::string(kPersonalMind)));
   if (!files) return error_reply(files.error());
-  if (const auto allowed = check_may_edit_live(home, files->name); !allowed)
+  if (const auto allowed = check_may_edit_live(home, files->name, browser); !allowed)
     return error_reply(allowed.error());
   const auto converse = [&home, &is_stopping, page, mind = files->name,
                          token = request.bearer_token()](WebSocket& socket) {

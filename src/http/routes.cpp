@@ -102,7 +102,7 @@ void Router::add_routes_of_the_owner() {
     return reply_for(input ? answer_changes(home_, *input) : input);
   };
   const auto live = [this](Asked asked, Sent) {
-    return answer_live_editing(home_, asked.request, is_closed_);
+    return answer_live_editing(home_, asked.request, asked.caller.browser, is_closed_);
   };
   routes_["/live"]["GET"] = {Door::owner, 0, live};
   routes_["/signin"]["POST"] = {Door::open, kSmallBodyBytes, sign_in};

@@ -13,7 +13,7 @@ ROWS = [
     {"recall", "harvest", "facts", "senses"},
     {"wiki"},
     {"live"},
-    {"consolidate", "vault", "sync", "access", "setup"},
+    {"consolidate", "vault", "sync", "access", "identity", "setup"},
     {"assistant"},
     {"api"},
     {"mcp"},

@@ -7,11 +7,13 @@
 #include "api/backups.h"
 #include "api/filters.h"
 #include "api/hooks.h"
+#include "api/identity/admission.h"
 #include "api/nightly.h"
 #include "api/setup_changes.h"
 #include "api/table.h"
 #include "base/local_socket.h"
 #include "base/process.h"
+#include "identity/gating.h"
 
 namespace keepstone {
 namespace {
@@ -107,6 +109,11 @@ Result<Json> run_service(Call& call) {
   if (action == "remove") reply["changes"] = TRY(uninstall(call));
   if (action == "run") {
     const std::string job = call.request.text("job");
+    if (const auto granted = Gating(call.home.path()).check_granted(job); !granted) {
+      TRY(note_run(call.home.registry(), job, granted.error().message));
+      return std::unexpected(granted.error());
+    }
+    const StandingWork under_its_grant;
     for (const std::string& pending : settle_backups(call)) call.task.notice(pending);
     TRY(job == kConsolidationJob
             ? run_consolidation_job(call)

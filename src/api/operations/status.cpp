@@ -4,6 +4,7 @@
 #include "api/backups.h"
 #include "api/observing.h"
 #include "api/table.h"
+#include "identity/gating.h"
 #include "index/vector_kernels.h"
 #include "log/format.h"
 #include "memory/embedding.h"
@@ -80,6 +81,7 @@ Result<Json> run_status(Call& call) {
   reply["backups"] = Json::array();
   reply["pending"] = Json::array();
   if (!is_owner) return reply;
+  if (Gating(files.home).is_on()) reply["gating"] = true;
   reply["pending"] = settle_backups(call);
   if (unscrubbed) reply["pending"].push_back(*unscrubbed);
   reply["backups"] = describe_backups(BackupList::load(files.home).value_or(BackupList()),

@@ -6,6 +6,7 @@
 #include "api/nightly.h"
 #include "api/sync/aftermath.h"
 #include "api/sync/peer_book.h"
+#include "identity/gating.h"
 #include "live/rooms.h"
 
 namespace keepstone {
@@ -86,7 +87,9 @@ Result<void> follow_up(Home& home, const std::string& mind, const std::atomic<bo
   Call call{home, session, request, Scope::everything(), task, owner};
   const bool is_asked = TRY(do_aftermath(call));
   session.release(task);
-  if (is_asked) TRY(run_apart(home, {"--mind", mind, "consolidate"}, task));
+  if (!is_asked) return {};
+  TRY(Gating(home.path()).check_granted(kConsolidationJob));
+  TRY(run_apart(home, {"--mind", mind, "consolidate"}, task));
   return {};
 }
 
