@@ -22,6 +22,7 @@ EMPTY = {
     "trust/reviews": "No contradictions",
     "trust/reads": "No agent has read anything",
     "trust/access": "Nobody else has access",
+    "trust/identity": "Gating is off",
     "welcome": "Bring in your history",
 }
 MARKUP = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"

@@ -3,7 +3,8 @@ import type { ComponentChildren, VNode } from "preact";
 import { showsRestricted } from "../server/call";
 import type { Query } from "../server/hooks";
 import type { ServerError } from "../server/http";
-import { inTheApp } from "../text/wording";
+import { isUnlocking } from "../server/identity";
+import { inTheApp, needsTrust } from "../text/wording";
 
 /** A sentence of the server's, whose commands are in backticks. */
 export function Sentence({ text }: { text: string }): VNode {
@@ -46,6 +47,11 @@ export function Problem({
       <p>
         <Sentence text={error.message} />
       </p>
+      {needsTrust(error.message) && (
+        <button type="button" onClick={() => (isUnlocking.value = true)}>
+          Use passphrase
+        </button>
+      )}
       {retry && <button onClick={retry}>Try again</button>}
     </div>
   );

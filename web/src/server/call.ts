@@ -24,7 +24,7 @@ const USES: Partial<Record<keyof Replies, Input>> = {
   "review rejected": { what: "rejected" },
   "review proposals": { what: "proposals" },
 };
-const OF_THE_HOME = new Set("audit token signin mind pause resume chatmodel".split(" "));
+const OF_THE_HOME = new Set("audit token signin mind pause resume chatmodel identity".split(" "));
 const HIDE_RESTRICTED = new Set(
   "recall show list timeline fact wiki graph review assistant plan trace".split(" "),
 );

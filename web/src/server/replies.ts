@@ -3,6 +3,7 @@
 import type { Range } from "../text/ranges";
 import type { AssistantReplies } from "./assistant";
 import type { DeviceReplies } from "./devices";
+import type { Identity } from "./identity";
 
 export type Kind = "message" | "tool" | "document" | "fact" | "procedure" | "page";
 export type Standing = "current" | "superseded" | "contested";
@@ -71,6 +72,8 @@ export interface Status {
   bytes: number;
   version: string;
   paused: boolean;
+  /** Absent while it is off. */
+  gating?: true;
   backups: {
     path: string;
     reachable: boolean;
@@ -216,6 +219,7 @@ interface Paged {
 /** By request. A name of two words is an operation and one of its uses; see `USES`. */
 export interface Replies extends AssistantReplies, DeviceReplies {
   status: Status;
+  identity: Identity;
   recall: {
     results: Hit[];
     relevance: "none" | "weak" | "good";

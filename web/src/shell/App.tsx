@@ -13,6 +13,7 @@ import { StatusContext, useStatus } from "../server/status";
 import { watchWork, work } from "../server/work";
 import { SourceDrawer } from "../views/facts/SourceDrawer";
 import { ForgetDialog } from "../views/forget/ForgetDialog";
+import { Guard, UnlockDialog } from "../views/identity/Guard";
 import { DropAnywhere } from "../views/import/DropZone";
 import { useArrival } from "./arrival";
 import { Navigation } from "./Navigation";
@@ -90,6 +91,7 @@ function Shell(): VNode {
     <StatusContext.Provider value={status}>
       <Navigation />
       <main tabIndex={-1} class={view?.name}>
+        {status.reply?.gating && <Guard />}
         <UnderWay />
         <Contained key={place}>
           <Content path={path} />
@@ -97,6 +99,7 @@ function Shell(): VNode {
       </main>
       <SourceDrawer />
       <ForgetDialog />
+      <UnlockDialog />
       <DropAnywhere />
       <Toast />
     </StatusContext.Provider>

@@ -1,6 +1,9 @@
 // The server words its next steps for a terminal. Where the app has a way of its own, it says that.
 
+const HOW_TO_UNLOCK = / `keepstone identity unlock` restores it with your passphrase\./;
+
 const IN_THE_APP: [RegExp, string][] = [
+  [HOW_TO_UNLOCK, ""],
   [/^--since is later than --until/, "From is later than To"],
   [/use `keepstone entity merge`/, "use Merge"],
   [/^No fact has the second name.*/, "No entity has that name. Choose one from the list."],
@@ -13,6 +16,10 @@ const IN_THE_APP: [RegExp, string][] = [
 
 export function inTheApp(message: string): string {
   return IN_THE_APP.reduce((text, [terminal, app]) => text.replace(terminal, app), message);
+}
+
+export function needsTrust(message: string): boolean {
+  return HOW_TO_UNLOCK.test(message);
 }
 
 /** For an answer of the assistant, whose waiting command has buttons here. */

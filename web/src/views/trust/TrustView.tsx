@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { Heading, Tabs } from "../../parts/Frame";
 import { to } from "../../route";
+import { IdentityPage } from "../identity/IdentityPage";
 import { Access } from "./Access";
 import { Overview } from "./Overview";
 import { Reads } from "./Reads";
@@ -11,6 +12,7 @@ const PARTS = [
   { name: "reviews", label: "Reviews", Part: Reviews },
   { name: "reads", label: "Agents' reads", Part: Reads },
   { name: "access", label: "Access", Part: Access },
+  { name: "identity", label: "Identity", Part: IdentityPage },
 ];
 
 export function TrustView({ path: [chosen = ""] }: { path: string[] }): VNode {
