@@ -12,6 +12,7 @@ from program import Home as SealedHome  # noqa: E402
 from scenario import all_scenarios  # noqa: E402
 from scenario_runner import has_sandbox, scenario_runner  # noqa: E402
 from scripted_chat import scripted_chat  # noqa: E402
+from typists import Typist  # noqa: E402
 
 __all__ = [
     "CITATION",
@@ -19,6 +20,7 @@ __all__ = [
     "NOT_KNOWING",
     "OF_THE_MODEL",
     "SealedHome",
+    "Typist",
     "all_scenarios",
     "has_sandbox",
     "postgres",

@@ -11,6 +11,7 @@ import behaviour
 import browsing
 import faithfulness
 import fit
+import fusion
 import generation
 import labelled
 import quality
@@ -82,6 +83,9 @@ class Bench:
     def voices(self) -> None:
         voices.report(self.data, self.kept)
 
+    def identity(self) -> None:
+        fusion.report(self.data, self.scratch, self.kept)
+
     def scenarios(self) -> None:
         with real_model(self.scratch, self.kept) as model:
             behaviour.report_scenarios(model, self.scratch)
@@ -108,7 +112,7 @@ class Bench:
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
-        rest = self.faithfulness, self.web, self.sync, self.voices
+        rest = self.faithfulness, self.web, self.sync, self.voices, self.identity
         return {part.__name__: part for part in (*own, *more, *chat, *rest)}
 
 
