@@ -14,6 +14,7 @@ import fit
 import generation
 import labelled
 import quality
+import speech
 import speed
 from driver import Home
 from intake import Intake
@@ -99,12 +100,15 @@ class Bench:
     def generation(self) -> None:
         generation.report(Path(chosen_model()), self.scratch)
 
+    def speech(self) -> None:
+        speech.report(self.data, self.scratch)
+
     def parts(self) -> dict[str, Callable[[], None]]:
         intake = Intake(self.data, self.scratch)
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
-        rest = self.faithfulness, self.web, self.sync
+        rest = self.faithfulness, self.web, self.sync, self.speech
         return {part.__name__: part for part in (*own, *more, *chat, *rest)}
 
 

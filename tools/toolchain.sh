@@ -102,3 +102,10 @@ provide_test_tools() {
   [ -d tests/node_modules ] || rm -f .toolchain/test/.done-package.json
   once test tests/package.json npm install --prefix tests --no-package-lock --no-audit --no-fund --silent
 }
+
+# Whisper and Piper, after provide_test_tools. Tests name them, so the PATH stays as it was.
+provide_speech_tools() {
+  (provide speech tools/speech-environment.yml)
+  once test tools/speech-requirements.txt \
+    python -m pip install --quiet --root-user-action=ignore -r tools/speech-requirements.txt
+}

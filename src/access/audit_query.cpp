@@ -52,15 +52,31 @@ std::string_view effect_of(const Access& access) {
                {"recall", "context", "show", "list", "timeline", "status", "graph", "check", "save",
                 "wiki", "review", "audit", "verify", "prove", "export", "trace"}) ||
       is_among(access.action, {"list", "history", "status", "get"}) ||
-      is_among(command,
-               {"token", "consent", "mind", "config", "models", "service", "anchor", "assistant",
-                "assistant show", "assistant turns", "assistant record", "plan", "plan show",
-                "chatmodel", "chatmodel show", "device", "body", "body check"}))
+      is_among(command, {"token",
+                         "consent",
+                         "mind",
+                         "config",
+                         "models",
+                         "service",
+                         "anchor",
+                         "assistant",
+                         "assistant show",
+                         "assistant turns",
+                         "assistant record",
+                         "plan",
+                         "plan show",
+                         "chatmodel",
+                         "chatmodel show",
+                         "voice",
+                         "voice show",
+                         "device",
+                         "body",
+                         "body check"}))
     return "read";
   if (is_among(command, {"assistant allow", "assistant disallow"})) return "manage";
   return is_among(access.operation,
                   {"token", "consent", "connect", "mind", "config", "models", "service", "pause",
-                   "resume", "backup", "anchor", "signin", "chatmodel", "device", "body"})
+                   "resume", "backup", "anchor", "signin", "chatmodel", "voice", "device", "body"})
              ? "manage"
              : "write";
 }

@@ -16,7 +16,7 @@ std::span<const Operation> operations() {
       anchor_operation(),      rebuild_operation(),   embed_operation(),   models_operation(),
       chatmodel_operation(),   config_operation(),    mind_operation(),    connect_operation(),
       token_operation(),       signin_operation(),    consent_operation(), audit_operation(),
-      pause_operation(),       resume_operation(),    service_operation()};
+      pause_operation(),       resume_operation(),    service_operation(), voice_operation()};
   return table;
 }
 

@@ -26,6 +26,7 @@ Operation plan_operation();
 Operation assistant_operation();
 Operation continuity_operation();
 Operation chatmodel_operation();
+Operation voice_operation();
 Operation config_operation();
 Operation wiki_operation();
 Operation fact_operation();

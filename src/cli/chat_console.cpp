@@ -51,7 +51,8 @@ bool ChatConsole::go_on() {
   return !chat_must_end;
 }
 
-Result<Json> ChatConsole::call(std::string_view operation, const Json& input, bool streams) {
+Result<Json> ChatConsole::call(std::string_view operation, const Json& input, bool streams,
+                               const AnswerFollower& follower) {
   bool shows_waiting = streams && err_->is_interactive();
   if (shows_waiting) err_->write(err_->paint("…", Tone::faint));
   const auto clear_line = [&] {
@@ -60,17 +61,17 @@ Result<Json> ChatConsole::call(std::string_view operation, const Json& input, bo
   };
   ChatText text(*out_);
   bool has_text = false;
-  Task task{.cancel = &chat_must_stop};
+  Task task{.cancel = follower.stop != nullptr ? follower.stop : &chat_must_stop};
   task.on_progress = [&](const Progress& progress) {
     if (!has_text) bar_.update(progress);
   };
-  if (streams) {
-    task.on_text = [&](std::string_view piece) {
-      has_text = true;
-      clear_line();
-      text.write(piece);
-    };
-  }
+  const auto pass_on = [&](std::string_view piece) {
+    has_text = true;
+    clear_line();
+    if (streams) text.write(piece);
+    if (follower.on_text) follower.on_text(piece);
+  };
+  if (streams || follower.on_text) task.on_text = pass_on;
   if (is_attended_) {
     task.ask_secret = [&](std::string_view question) {
       clear_line();
@@ -81,7 +82,7 @@ Result<Json> ChatConsole::call(std::string_view operation, const Json& input, bo
   invariant(named != nullptr);
   Result<Json> reply = invoke(*named, input, caller_, *home_, task);
   clear_line();
-  if (streams && reply && !has_text) text.write(text_at(*reply, "text"));
+  if (task.on_text && reply && !has_text) pass_on(text_at(*reply, "text"));
   text.finish();
   notices_.append_range(task.notices);
   return reply;

@@ -11,6 +11,13 @@
 
 namespace keepstone {
 
+/// Follows an answer beside the screen.
+struct AnswerFollower {
+  /// Stops the call, in place of Ctrl-C.
+  const std::atomic<bool>* stop = nullptr;
+  std::function<void(std::string_view)> on_text;
+};
+
 /// What a conversation on the command line works through: calls as the owner, notices and errors,
 /// questions, and Ctrl-C, which while this lives stops one call rather than the program.
 class ChatConsole {
@@ -22,7 +29,7 @@ class ChatConsole {
 
   /// With `streams`, the text of an answer is shown as it comes. Its notices wait for `settle`.
   [[nodiscard]] Result<Json> call(std::string_view operation, const Json& input,
-                                  bool streams = false);
+                                  bool streams = false, const AnswerFollower& follower = {});
   /// Shows the notices that have not been shown before, and does the writing that was put off.
   void settle();
   void catch_breath();

@@ -8,6 +8,7 @@
 #include "cli/chat_keyboard.h"
 #include "cli/chat_offer.h"
 #include "cli/chat_text.h"
+#include "cli/chat_voice.h"
 #include "cli/render.h"
 #include "harvest/stream.h"
 
@@ -199,12 +200,17 @@ class ChatLoop {
 }  // namespace
 
 bool is_live_chat(const CommandLine& line) {
-  return line.operation->name == "chat" && !line.batch &&
-         (!line.input.contains("text") || (!line.json && isatty(STDOUT_FILENO) == 1));
+  if (line.operation->name != "chat" || line.batch) return false;
+  if (line.input.contains("voice")) return true;
+  for (const char* option : {"audio", "audio_out", "take_turns"}) {
+    if (line.input.contains(option)) return false;
+  }
+  return !line.input.contains("text") || (!line.json && isatty(STDOUT_FILENO) == 1);
 }
 
 Result<bool> run_live_chat(const CommandLine& line, Home& home, const Terminal& out,
                            const Terminal& err) {
+  if (line.input.contains("voice")) return run_voice_chat(line, home, out, err);
   return ChatLoop(line, home, out, err).run();
 }
 

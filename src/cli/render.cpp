@@ -5,6 +5,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "cli/chat_offer.h"
+#include "cli/chat_voice.h"
 #include "cli/render_access.h"
 #include "cli/render_assistant.h"
 #include "cli/render_audit.h"
@@ -259,6 +260,7 @@ constexpr auto kRenderers = std::to_array<Renderer>({{"import", imported},
                                                      {"assistant", render_assistant},
                                                      {"continuity", render_continuity},
                                                      {"chatmodel", render_chatmodel},
+                                                     {"voice", render_voice},
                                                      {"config", settings},
                                                      {"upload", imported},
                                                      {"record", recorded},

@@ -109,7 +109,9 @@ std::string reflection_lines(const Json& reply, const Terminal& out) {
 }  // namespace
 
 std::string render_chat(const Json& reply, const Terminal& out) {
-  std::string text = indented_under(text_at(reply, "text"), 0, out);
+  const std::string_view heard = text_at(reply, "heard");
+  std::string text = heard.empty() ? "" : paragraph(fmt("You: {}", heard), out, Tone::faint);
+  text += indented_under(text_at(reply, "text"), 0, out);
   if (reply["stopped"] == true) text += paragraph("Stopped.", out, Tone::faint);
   if (!reply["unverified"].empty())
     text += paragraph("[unverified] marks what memory could not be shown to support.", out,

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "harvest/attachments.h"
 #include "harvest/decoding.h"
-#include "harvest/formats.h"
 
 namespace keepstone {
 namespace {
@@ -15,8 +14,8 @@ constexpr std::size_t kMostWarnings = 200;
 /// The second reading, of the files that the survey accepted.
 class Storer {
  public:
-  Storer(Intake& intake, std::int64_t total, Task& task)
-      : intake_(intake), total_(total), task_(task) {}
+  Storer(Intake& intake, const Transcriber& transcriber, std::int64_t total, Task& task)
+      : intake_(intake), transcriber_(transcriber), total_(total), task_(task) {}
 
   Result<void> store(const Source& source, const Survey& survey) {
     report.warnings.append_range(survey.warnings);
@@ -40,11 +39,22 @@ class Storer {
   Result<void> store(const SourceFile& file, Stream& raw, const ReadOptions& options) {
     intake_.begin_file(file);
     Result<void> stored;
+    std::string sound;
+    const auto transcribe = [&] {
+      Result<std::string> text = transcriber_.transcribe(sound);
+      if (text && text->empty()) {
+        ++report.skipped;
+        report.warnings.push_back(about_file(file.name, "skipped, because no words were heard."));
+      }
+      return text;
+    };
     Reading reading(file, options, [&](const Reading& from, Record record) {
       task_.report({"Storing", ++done_, total_});
+      if (!sound.empty())
+        return stored = intake_.add_recording(from.format.name, std::move(record), transcribe);
       return stored = intake_.add(from.format.name, std::move(record));
     });
-    const Result<void> read = read_source_file(raw, reading);
+    const Result<void> read = read_file_or_recording(raw, reading, transcriber_, sound);
     TRY(std::move(stored));
     TRY(task_.keep_going());
     for (const std::string& warning : reading.warnings()) {
@@ -55,6 +65,7 @@ class Storer {
   }
 
   Intake& intake_;
+  const Transcriber& transcriber_;
   std::int64_t done_ = 0;
   std::int64_t total_;
   Task& task_;
@@ -62,12 +73,13 @@ class Storer {
 
 }  // namespace
 
-Result<Import> Import::prepare(std::vector<Source> sources, const ReadOptions& options,
-                               Task& task) {
+Result<Import> Import::prepare(std::vector<Source> sources, const ReadOptions& options, Task& task,
+                               Transcriber transcriber) {
   TRY(check_encoding(options.encoding));
   Import prepared;
+  prepared.transcriber_ = std::move(transcriber);
   for (Source& source : sources) {
-    Survey found = TRY(survey(source, options, task));
+    Survey found = TRY(survey(source, options, prepared.transcriber_, task));
     prepared.parts_.push_back({std::move(source), std::move(found)});
   }
   return prepared;
@@ -82,7 +94,7 @@ Result<ImportReport> Import::store(Mind& mind, const Filing& filing, Task& task)
   std::int64_t total = 0;
   for (const Part& part : parts_) total += part.survey.records;
   Intake intake(mind, filing, task);
-  Storer storer(intake, total, task);
+  Storer storer(intake, transcriber_, total, task);
   const auto store_all = [&]() -> Result<void> {
     for (const Part& part : parts_) TRY(storer.store(part.source, part.survey));
     return intake.flush();

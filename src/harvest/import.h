@@ -24,7 +24,8 @@ class Import {
  public:
   /// Touches no mind. Fails if any of the sources is bad input.
   [[nodiscard]] static Result<Import> prepare(std::vector<Source> sources,
-                                              const ReadOptions& options, Task& task);
+                                              const ReadOptions& options, Task& task,
+                                              Transcriber transcriber = {});
 
   /// Reads them again, into the mind. If it fails or is cancelled, what was committed stays, and
   /// running it again adds the rest.
@@ -40,6 +41,7 @@ class Import {
   };
 
   std::vector<Part> parts_;
+  Transcriber transcriber_;
 };
 
 }  // namespace keepstone

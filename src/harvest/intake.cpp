@@ -31,6 +31,37 @@ Result<void> Intake::add(std::string_view source, Record record) {
   return enqueue(source, std::move(record), {});
 }
 
+Result<void> Intake::add_recording(std::string_view source, Record record,
+                                   const std::function<Result<std::string>()>& transcribe) {
+  if (filing_.belongs && !filing_.belongs(source, record, file_->source_ref)) return {};
+  if (filing_.is_dry_run) return enqueue(source, std::move(record), {});
+  TRY(flush());
+  const DocumentNames names = names_of_document(mind_->store().identity.secret, record);
+  const Arrival arrival = TRY([&]() -> Result<Arrival> {
+    const Transaction snapshot = TRY(mind_->read());
+    return judge_document(ledger_, names, record.is_live);
+  }());
+  const auto& kept = arrival.earlier.kept;
+  if (std::ranges::any_of(filing_.gaps,
+                          [&](const Gap& gap) { return gap.covers(source, record); })) {
+    ++counts_.in_gaps;
+  } else if (arrival.is == Is::known) {
+    ++counts_.unchanged;
+  } else if (arrival.is == Is::novel && TRY(siblings_.know(source, record))) {
+    ++counts_.in_siblings;
+  } else if (arrival.is == Is::forgotten && !filing_.readmit) {
+    // Held back, which also notes where it was seen.
+    TRY(enqueue(source, std::move(record), {}));
+  } else {
+    const bool is_renamed =
+        kept && kept->body && alias_of(kept->envelope, kContentAlias) == names.content;
+    if (is_renamed) record.model = kept->body->field(field::kModel);
+    record.text = is_renamed ? std::string(kept->body->field(field::kText)) : TRY(transcribe());
+    if (!record.text.empty()) TRY(enqueue(source, std::move(record), {}));
+  }
+  return flush();
+}
+
 Result<void> Intake::attach(Record file, const Owner& owner) {
   return enqueue(owner.source, std::move(file), owner);
 }

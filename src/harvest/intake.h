@@ -70,6 +70,10 @@ class Intake {
 
   void begin_file(const SourceFile& file);
   [[nodiscard]] Result<void> add(std::string_view source, Record record);
+  /// Calls `transcribe` only if the recording is to be stored and the mind lacks its text, and
+  /// then commits at once. An empty transcript is left out.
+  [[nodiscard]] Result<void> add_recording(std::string_view source, Record record,
+                                           const std::function<Result<std::string>()>& transcribe);
   /// Adds a file that an item names among its assets.
   [[nodiscard]] Result<void> attach(Record file, const Owner& owner);
   /// Commits what is waiting. Call it at the end.

@@ -55,10 +55,12 @@ DocumentNames names_of_document(const Secret& secret, const Record& document) {
     const auto found = document.details.find(name);
     return found == document.details.end() ? std::string_view() : found->second;
   };
+  const std::string_view text =
+      document.identity.starts_with(kRecordingIdentity) ? std::string_view() : document.text;
   // The same file attached to two messages is evidence for each, and is forgotten with each.
   DocumentNames names{origin_of(
       secret,
-      {kContentAlias, document.text, detail(field::kFrontMatter), detail(field::kData),
+      {kContentAlias, text, detail(field::kFrontMatter), detail(field::kData),
        document.is_attachment ? document.conversation_id + document.id : document.identity})};
   if (!document.locator.empty()) names.place = origin_of(secret, {kPlaceAlias, document.locator});
   names.content_in_place =

@@ -12,6 +12,9 @@ namespace keepstone {
 /// The source of turns that were recorded as they were said, rather than read from a file.
 inline constexpr std::string_view kLiveSource = "chat";
 
+/// Starts the identity of a recording, which is known by the hash that follows and not by its text.
+inline constexpr std::string_view kRecordingIdentity = "recording:";
+
 [[nodiscard]] std::string live_identity(std::string_view conversation, std::string_view role,
                                         std::string_view text);
 

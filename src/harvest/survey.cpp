@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/text.h"
-#include "harvest/formats.h"
 
 namespace keepstone {
 namespace {
@@ -26,6 +25,7 @@ struct Finding {
   std::optional<Error> error;
 
   [[nodiscard]] bool is_unknown() const { return error && error->code == Errc::not_found; }
+  [[nodiscard]] bool is_recording() const { return format.name == kRecording.name; }
 };
 
 /// Where vendors' exports and agents' homes lie. Beside the chats they hold account details and
@@ -115,10 +115,11 @@ std::string why_nothing(const Finding& finding) {
 
 std::unexpected<Error> nothing_usable(const Source& source, const std::vector<Finding>& findings) {
   const auto telling = std::ranges::min_element(findings, {}, [](const Finding& finding) {
-    return std::tuple(!finding.file.was_named, !finding.format.is_export, finding.is_unknown());
+    return std::tuple(!finding.file.was_named, !finding.format.is_export, finding.is_unknown(),
+                      !finding.is_recording());
   });
-  if (telling != findings.end() &&
-      (telling->file.was_named || telling->format.is_export || !telling->is_unknown())) {
+  if (telling != findings.end() && (telling->file.was_named || telling->format.is_export ||
+                                    !telling->is_unknown() || telling->is_recording())) {
     return fail(Errc::invalid_input, "{}", why_nothing(*telling));
   }
   return fail(
@@ -133,15 +134,17 @@ std::string about_file(std::string_view name, std::string_view sentence) {
   return fmt("{}: {}", name, sentence);
 }
 
-Result<Survey> survey(const Source& source, const ReadOptions& options, Task& task) {
+Result<Survey> survey(const Source& source, const ReadOptions& options,
+                      const Transcriber& transcriber, Task& task) {
   Survey result;
   std::vector<Finding> findings;
   const auto look_at = [&](const SourceFile& file, Stream& raw) -> Result<void> {
+    std::string sound;
     Reading reading(file, options, [&](const Reading&, const Record& record) {
       result.assets.insert_range(record.assets);
-      return Result<void>();
+      return sound.empty() ? Result<void>() : transcriber.check(sound);
     });
-    const Result<void> read = read_source_file(raw, reading);
+    const Result<void> read = read_file_or_recording(raw, reading, transcriber, sound);
     TRY(task.keep_going());
     findings.push_back({file, reading.format, reading.options, reading.records(), reading.skipped(),
                         reading.warnings()});
@@ -159,6 +162,7 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
     });
 
   std::vector<std::string> unknown;
+  std::vector<std::string> unheard;
   for (const Finding& finding : findings) {
     const std::string& name = finding.file.name;
     if (finding.error && (finding.file.was_named || finding.error->code == Errc::ambiguous)) {
@@ -170,7 +174,8 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
     } else if (finding.is_unknown()) {
       const bool is_asset = result.assets.contains(Path(name).filename()) ||
                             result.assets.contains(finding.file.location);
-      if (!finding.format.is_export && !is_asset) unknown.push_back(name);
+      if (!finding.format.is_export && !is_asset)
+        (finding.is_recording() ? unheard : unknown).push_back(name);
     } else if (finding.error || !finding.warnings.empty()) {
       result.warnings.push_back(why_nothing(finding));
       if (finding.error) result.failed.insert(finding.file.path);
@@ -180,6 +185,10 @@ Result<Survey> survey(const Source& source, const ReadOptions& options, Task& ta
   result.files_left_out -= std::ssize(result.files);
   if (source.may_be_empty()) return result;
   if (result.records == 0) return nothing_usable(source, findings);
+  if (!unheard.empty()) {
+    task.notice(fmt("Left out {}, such as {}. To transcribe them, name them or add --audio.",
+                    counted(std::ssize(unheard), "audio file"), unheard.front()));
+  }
   if (!unknown.empty()) {
     task.notice(fmt("Left out {} with nothing that Keepstone reads, such as {}.",
                     counted(std::ssize(unknown), "file"), unknown.front()));

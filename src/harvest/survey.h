@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harvest/reading.h"
+#include "harvest/recordings.h"
 #include "harvest/sources.h"
 
 namespace keepstone {
@@ -30,7 +30,8 @@ struct Survey {
 
 /// Reads everything once. Fails, naming the file and the place, if nothing in the source is usable,
 /// if a limit is passed, or if the owner has to settle something first.
-[[nodiscard]] Result<Survey> survey(const Source& source, const ReadOptions& options, Task& task);
+[[nodiscard]] Result<Survey> survey(const Source& source, const ReadOptions& options,
+                                    const Transcriber& transcriber, Task& task);
 
 /// A reader's sentence about a file, after the file's name.
 [[nodiscard]] std::string about_file(std::string_view name, std::string_view sentence);

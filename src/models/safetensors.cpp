@@ -23,11 +23,13 @@ std::optional<Tensor> tensor_in(const JsonValue& entry, std::string_view data) {
   const std::vector<JsonValue> shape = entry["shape"].elements();
   const std::vector<JsonValue> offsets = entry["data_offsets"].elements();
   if ((type != "F32" && tensor.format == Tensor::Format::float32) || shape.empty() ||
-      shape.size() > 2 || offsets.size() != 2) {
+      shape.size() > 3 || offsets.size() != 2) {
     return std::nullopt;
   }
-  const double rows = shape.size() == 2 ? shape.front().number().value_or(0) : 1;
-  const double columns = shape.back().number().value_or(0);
+  const double rows = shape.size() > 1 ? shape.front().number().value_or(0) : 1;
+  // A convolution's inputs and taps make one row.
+  const double columns =
+      shape.back().number().value_or(0) * (shape.size() == 3 ? shape[1].number().value_or(0) : 1);
   const double begin = offsets.front().number().value_or(-1);
   const double length = rows * columns * static_cast<double>(value_size(tensor.format));
   if (rows < 1 || columns < 1 || begin < 0 || begin + length > static_cast<double>(data.size())) {

@@ -106,7 +106,17 @@ Result<Audio> read_audio(const Path& file, std::int64_t most_seconds) {
   });
 }
 
-std::string encode_wav(std::span<const float> audio) {
+Audio decode_samples(std::string_view bytes) {
+  Audio audio(bytes.size() / 2);
+  for (std::size_t i = 0; i < audio.size(); ++i) {
+    const auto low = static_cast<std::uint8_t>(bytes[2 * i]);
+    const auto high = static_cast<std::uint8_t>(bytes[(2 * i) + 1]);
+    audio[i] = static_cast<float>(static_cast<std::int16_t>((high << 8) | low)) / -INT16_MIN;
+  }
+  return audio;
+}
+
+std::string encode_wav(std::span<const float> audio, int rate) {
   std::string wav;
   const auto put = [&](std::size_t number, int width) {
     for (int i = 0; i < width; ++i) wav.push_back(static_cast<char>(number >> (8 * i)));
@@ -117,7 +127,7 @@ std::string encode_wav(std::span<const float> audio) {
   wav += "WAVEfmt ";
   // The format's length, PCM, one channel, the rate, bytes a second and a frame, and bits.
   for (const auto& [number, width] : std::to_array<std::pair<int, int>>(
-           {{16, 4}, {1, 2}, {1, 2}, {kSpeechRate, 4}, {2 * kSpeechRate, 4}, {2, 2}, {16, 2}}))
+           {{16, 4}, {1, 2}, {1, 2}, {rate, 4}, {2 * rate, 4}, {2, 2}, {16, 2}}))
     put(static_cast<std::size_t>(number), width);
   wav += "data";
   put(2 * audio.size(), 4);

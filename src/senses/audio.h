@@ -22,6 +22,9 @@ using Audio = std::vector<float>;
 [[nodiscard]] Result<Audio> read_audio(const Path& file, std::int64_t most_seconds);
 
 /// As 16-bit samples.
-[[nodiscard]] std::string encode_wav(std::span<const float> audio);
+[[nodiscard]] std::string encode_wav(std::span<const float> audio, int rate = kSpeechRate);
+
+/// Reads 16-bit little-endian samples that have no header.
+[[nodiscard]] Audio decode_samples(std::string_view bytes);
 
 }  // namespace keepstone

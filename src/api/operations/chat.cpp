@@ -3,8 +3,10 @@
 #include "api/assistant_json.h"
 #include "api/assisting.h"
 #include "api/item_json.h"
+#include "api/speech.h"
 #include "api/table.h"
 #include "assistant/turn.h"
+#include "senses/utterances.h"
 
 namespace keepstone {
 namespace {
@@ -28,9 +30,8 @@ Result<Json> turn_json(Call& call, Mind& mind, const TurnTaken& taken, const std
               {"reminders", bonds_json(taken.reminders)}};
 }
 
-Result<Json> run_chat(Call& call) {
+Result<Json> answer_text(Call& call, const std::string& text) {
   const auto began = std::chrono::steady_clock::now();
-  const std::string text = well_formed(call.request.text("text"));
   TRY(check_turn(text));
   // With no model this fails and says what to do, before a mind is made.
   if (!call.home.chat_model().is_chosen()) TRY(call.home.chat_model().lease({}, call.task));
@@ -49,6 +50,52 @@ Result<Json> run_chat(Call& call) {
   return reply;
 }
 
+Result<std::string> question_in_audio(Call& call) {
+  constexpr std::int64_t kLongestQuestion = 600;
+  const Whisper whisper = TRY(chosen_whisper(call.home, "en"));
+  const Path file = absolute_path(call.request.text("audio"));
+  const Audio audio = TRY(read_audio(file, kLongestQuestion));
+  call.session.release(call.task);
+  std::string heard = TRY(whisper.transcribe(utterances_in(audio), call.task));
+  if (!heard.empty()) return heard;
+  return fail(Errc::invalid_input, "No speech was heard in {}. Record it again.", file.string());
+}
+
+Result<Path> place_for_audio(const Request& request) {
+  const Path file = absolute_path(request.text("audio_out"));
+  if (file.extension() != ".wav" || !path_exists(file.parent_path()))
+    return fail(Errc::usage, "--audio-out takes a .wav file, in a folder that exists.");
+  if (request.has("audio") && real_path(absolute_path(request.text("audio"))) == real_path(file))
+    return fail(Errc::usage, "--audio-out would replace the question. Name another file.");
+  return file;
+}
+
+Result<Json> run_chat(Call& call) {
+  const Request& request = call.request;
+  if (request.flag("voice") || request.flag("take_turns"))
+    return fail(Errc::usage, "--voice opens a conversation, and --take-turns goes with it.");
+  const bool hears = request.has("audio");
+  const bool speaks = request.has("audio_out");
+  if (!hears && !speaks) return answer_text(call, well_formed(request.text("text")));
+  if (hears == request.has("text"))
+    return fail(Errc::usage, "Give a text or --audio, and not both.");
+  TRY(require_speech_consent(call.session, kAudioFileSensor, call.task));
+  // What would stop the answer from being spoken is found before the turn is stored.
+  const Path out = speaks ? TRY(place_for_audio(request)) : Path();
+  const Piper piper = speaks ? TRY(chosen_piper(call.home)) : Piper();
+  const std::string text = hears ? TRY(question_in_audio(call)) : well_formed(request.text("text"));
+  Json reply = TRY(answer_text(call, text));
+  if (hears) reply["heard"] = text;
+  if (!speaks) return reply;
+  const Result<void> written =
+      piper.record(text_at(reply, "text"), call.task).and_then([&](const std::string& wav) {
+        return replace_file(out, wav);
+      });
+  // The turn has been taken, so its answer is still given.
+  if (!written) reply.update(to_json(written.error()));
+  return reply;
+}
+
 }  // namespace
 
 Operation chat_operation() {
@@ -59,9 +106,26 @@ Operation chat_operation() {
               "about you that "
               "memory does not support is marked, and a command runs only after your yes.",
           .examples = {{"chat \"Where did I leave off with the kitchen?\"", "One turn"},
-                       {"chat \"Remind me tomorrow at 9 to call the vet\"", ""}},
+                       {"chat \"Remind me tomorrow at 9 to call the vet\"", ""},
+                       {"chat --voice", "Talk and listen; `keepstone voice` sets it up"}},
           .parameters = {{"text", Type::text, "TEXT", "What to say", Place::sentence},
-                         {"think", Type::flag, "", "Have it form and check hypotheses first"}},
+                         {"think", Type::flag, "", "Have it form and check hypotheses first"},
+                         {.name = "voice",
+                          .type = Type::flag,
+                          .about = "Talk through the microphone and the loudspeaker",
+                          .is_local_only = true},
+                         {.name = "take_turns",
+                          .type = Type::flag,
+                          .about = "With --voice: do not listen during an answer",
+                          .is_local_only = true},
+                         {.name = "audio",
+                          .placeholder = "FILE",
+                          .about = "A spoken question, in place of the text",
+                          .is_local_only = true},
+                         {.name = "audio_out",
+                          .placeholder = "FILE",
+                          .about = "Also write the answer, spoken, to this .wav",
+                          .is_local_only = true}},
           .outputs = {{"text", kString},
                       {"sources", kArray},
                       {"cited", kArray},

@@ -1,7 +1,9 @@
 #include "api/auto_import.h"
 #include "api/filters.h"
 #include "api/import_request.h"
+#include "api/speech.h"
 #include "api/table.h"
+#include "senses/utterances.h"
 
 namespace keepstone {
 namespace {
@@ -21,6 +23,36 @@ Result<void> confirm_readmission(const Request& request) {
               "count it.");
 }
 
+/// What is missing is reported only once there is a recording, unless --audio asks for them.
+Result<Transcriber> transcriber_for(Call& call) {
+  constexpr std::int64_t kLongestRecording = 7200;
+  if (!call.caller.is_owner()) return Transcriber{};
+  const auto find = [&call]() -> Result<Whisper> {
+    TRY(require_speech_consent(call.session, kAudioFileSensor, call.task));
+    return chosen_whisper(call.home, "auto");
+  };
+  const auto speech_in = [](std::string_view sound) -> Result<std::vector<Audio>> {
+    const Result<Audio> audio = decode_audio(sound, kLongestRecording);
+    // One long file among many must not stop the import, as `too_large` would.
+    if (!audio) return fail(Errc::invalid_input, "{}", audio.error().message);
+    return utterances_in(*audio);
+  };
+  const bool takes_unnamed = call.request.flag("audio");
+  if (takes_unnamed) TRY(find());
+  const Result<Whisper> whisper = chosen_whisper(call.home, "auto");
+  return Transcriber{takes_unnamed, whisper ? whisper->name : "",
+                     [=](std::string_view sound) -> Result<void> {
+                       TRY(find());
+                       if (!TRY(speech_in(sound)).empty()) return {};
+                       return fail(Errc::invalid_input,
+                                   "no speech was heard in it. Check that it is the right file.");
+                     },
+                     [=, &call](std::string_view sound) -> Result<std::string> {
+                       if (!whisper) return std::unexpected(whisper.error());
+                       return whisper->transcribe(TRY(speech_in(sound)), call.task);
+                     }};
+}
+
 Result<Json> import_paths(Call& call, const ImportRequest& wanted) {
   Session& session = call.session;
   // A damaged mind should be refused before a long reading, but bad input must not create one.
@@ -31,7 +63,9 @@ Result<Json> import_paths(Call& call, const ImportRequest& wanted) {
                                                                call.home.effects().now(), call.task)
                                                : Source::open(path, call.task)));
   }
-  const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
+  const Transcriber transcriber = TRY(transcriber_for(call));
+  const Import prepared =
+      TRY(Import::prepare(std::move(sources), wanted.reading, call.task, transcriber));
 
   ImportTotals totals;
   TRY(store_import(call, prepared, session.files().name, wanted.filing, totals));
@@ -81,7 +115,9 @@ Result<Json> upload(Call& call) {
   std::vector<Source> sources = {
       Source::of_upload(request.text("name"), std::move(file), call.caller.grant.name,
                         modified ? std::optional(modified->first) : std::nullopt)};
-  const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
+  const Transcriber transcriber = TRY(transcriber_for(call));
+  const Import prepared =
+      TRY(Import::prepare(std::move(sources), wanted.reading, call.task, transcriber));
   ImportTotals totals;
   TRY(store_import(call, prepared, call.session.files().name, wanted.filing, totals));
   return totals.reply(call);
@@ -129,7 +165,7 @@ Operation import_operation() {
           "Reads the exports of ChatGPT, Claude, Gemini and Perplexity; the logs of Claude Code, "
           "Codex "
           "and Hermes; the MCP memory server's file; Markdown and Obsidian vaults, text, PDF and "
-          "HTML; and "
+          "HTML; speech as WAV, FLAC, Ogg, Opus or MP3; and "
           "messages as JSON, JSON Lines or CSV with a text field. Folders and archives are "
           "searched. "
           "Importing again adds only what is new. Text can be found by keyword at once; embedding "
@@ -152,6 +188,7 @@ Operation import_operation() {
            kPrivacy,
            {"attachments", Type::flag, "",
             "Also keep the images and files that messages and notes hold"},
+           {"audio", Type::flag, "", "Also transcribe the audio in folders and archives"},
            kKeepSecrets,
            kReadmit,
            {"yes", Type::flag, "", "Do not ask; with --auto, new projects go to this mind"},
