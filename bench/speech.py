@@ -45,6 +45,7 @@ def seconds_of(file: Path) -> float:
 def report(data: Path, scratch: Path) -> None:
     os.environ.setdefault("KEEPSTONE_WHISPER", str(TOOLS / "speech/bin/whisper-cli"))
     os.environ.setdefault("KEEPSTONE_SPEECH_LANGUAGE", "en")
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     folder = data / "librispeech"
     lines = (line for file in folder.rglob("*.trans.txt") for line in file.read_text().splitlines())
     known = dict(line.split(" ", 1) for line in lines) | {"passage": PASSAGE}

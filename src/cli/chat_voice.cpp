@@ -80,7 +80,7 @@ class VoiceChat {
       const Result<std::string> words =
           whisper_.transcribe(utterances, Task{.cancel = &ChatConsole::stop()});
       if (!words && !ChatConsole::stop()) return std::unexpected(words.error());
-      heard = words ? collapse_space(heard + " " + *words) : "";
+      heard = words ? collapse_space(fmt("{} {}", heard, *words)) : "";
       // Whoever goes on after a pause has not finished their turn.
       if (listener_->interruption() && !ChatConsole::stop()) continue;
       take_spoken_turn(std::exchange(heard, {}));

@@ -23,7 +23,9 @@ std::string spoken_within_limit(std::string_view sentences, std::size_t used) {
 }
 
 SoundCommand piper_command(const Piper& piper) {
-  return {piper.program, "--model", piper.voice.string(), "--output-raw"};
+  // The ONNX Runtime that Piper installs reports to its makers unless it is told not to.
+  return {"/usr/bin/env", "ORT_DISABLE_TELEMETRY=1", piper.program,
+          "--model",      piper.voice.string(),      "--output-raw"};
 }
 
 Error piper_failure(const Piper& piper) {

@@ -1,6 +1,7 @@
 #include "senses/spoken_text.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <ranges>
 #include <vector>
@@ -48,6 +49,23 @@ std::string without_spoken_brackets(std::string_view text) {
   }
 }
 
+/// Piper would read 2026-03-04 as numbers and dashes.
+std::string with_a_spoken_date(std::string word) {
+  constexpr auto kMonths = std::to_array<std::string_view>(
+      {"January", "February", "March", "April", "May", "June", "July", "August", "September",
+       "October", "November", "December"});
+  constexpr std::string_view kShape = "0000-00-00";
+  const auto date = std::ranges::search(
+      word, kShape, [](char c, char shape) { return shape == '-' ? c == '-' : is_digit(c); });
+  if (date.empty() || std::ranges::count_if(word, is_digit) != 8) return word;
+  const std::string_view digits(date.begin(), date.end());
+  const std::int64_t month = parse_integer(digits.substr(5, 2)).value_or(0);
+  if (month < 1 || month > std::ssize(kMonths)) return word;
+  const std::string said = fmt("{} {}, {}", kMonths[static_cast<std::size_t>(month - 1)],
+                               parse_integer(digits.substr(8)).value_or(0), digits.substr(0, 4));
+  return word.replace(date.begin(), date.end(), said);
+}
+
 std::string spoken_word(std::string word) {
   if (word.contains("http://") || word.contains("https://")) return "a link";
   std::erase_if(word, [](char c) { return std::string_view("*`~[]").contains(c); });
@@ -56,7 +74,7 @@ std::string spoken_word(std::string word) {
       !std::ranges::all_of(bare, is_digit))
     return "the code on the screen" + word.substr(bare.size());
   std::ranges::replace_if(word, [](char c) { return c == '_' || c == '|'; }, ' ');
-  return word;
+  return with_a_spoken_date(std::move(word));
 }
 
 std::string spoken_sentence(std::string_view written) {

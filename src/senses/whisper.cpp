@@ -82,7 +82,10 @@ std::string words_in_transcript(std::string_view transcript) {
   const bool has_a_word = !is_ascii(words) || std::ranges::any_of(words, [](unsigned char c) {
     return std::isalnum(c) != 0;
   });
-  return has_a_word ? collapse_space(words) : "";
+  words = has_a_word ? collapse_space(words) : "";
+  // It may put all of it in quotes, which would make a request read as a quotation.
+  const bool is_quoted = words.starts_with('"') && words.find('"', 1) == words.size() - 1;
+  return is_quoted ? words.substr(1, words.size() - 2) : words;
 }
 
 Result<std::string> Whisper::transcribe(std::span<const Audio> utterances, const Task& task) const {

@@ -29,6 +29,7 @@ Audio room_with_a_hum(double seconds, double begin, double end, unsigned seed = 
 TEST(SpokenText, LeavesOutIdsAndMarkdownButNotDoubt) {
   EXPECT_EQ(aloud("## Dog\n- **Biscuit** saw Dr. Lee. [7Q3M9XKD2B] He is 3.5. [unverified]"),
             "Dog\nBiscuit saw Dr. Lee.\nHe is 3.5.\nThat is unverified.\n");
+  EXPECT_EQ(aloud("On 2026-03-04, not 2026-13-04"), "On March 4, 2026, not 2026-13-04\n");
   EXPECT_EQ(aloud("See [the map](https://example.org/a) or https://example.org"),
             "See the map or a link\n");
   EXPECT_EQ(aloud("```sh\nrm -r x. y\n```\nCall 5551234567 about `7Q3M9XKD2B`."),
@@ -74,6 +75,7 @@ TEST(Utterances, OneEndsAfterAPauseWhereverTheStreamIsCut) {
 TEST(Transcripts, KeepOnlyWords) {
   EXPECT_EQ(words_in_transcript("[00:00.000 --> 00:02.000]  Hello (coughs) there.\n[MUSIC]\n"),
             "Hello there.");
+  EXPECT_EQ(words_in_transcript(" \"Remember this.\""), "Remember this.");
   EXPECT_EQ(words_in_transcript(" [BLANK_AUDIO]\n ♪ la la ♪ ...\n"), "");
 }
 

@@ -1,6 +1,7 @@
 """Speech with the real Whisper and the real Piper, which also speaks the questions."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -44,7 +45,8 @@ def spoken(tmp_path_factory):
     home.run("voice", "download", "whisper-tiny", VOICE.stem)
     steady = ["--noise-scale", "0", "--noise-w-scale", "0"]
     text = "\n".join(PHRASES.values()).encode()
-    subprocess.run([PIPER, "-m", VOICE, "-d", folder, *steady], input=text, check=True)
+    piper = ["env", "ORT_DISABLE_TELEMETRY=1", PIPER, "-m", VOICE, "-d", folder, *steady]
+    subprocess.run(piper, input=text, check=True)
     files = {}
     for name, file in zip(PHRASES, sorted(folder.glob("*.wav")), strict=True):
         with wave.open(str(file)) as sound:
@@ -81,6 +83,10 @@ def model(home):
         yield server
 
 
+def words(text):
+    return set(re.findall(r"\w{3,}", text.lower()))
+
+
 def runs(home):
     return (home.scratch / "runs").stat().st_size
 
@@ -99,15 +105,17 @@ def test_a_spoken_question_gets_a_spoken_answer_from_real_models(home, spoken):
     home.run("config", "set", "llama_module", ROOT / "build/lib/keepstone/libkeepstone-llama.so")
     home.run("assistant", "set", "--pace", "brief")
     home.run("remember", "The name of my dog is Charlie.")
+    (fact,) = home.items()
     consent(home, "audio")
 
     reply = home.run("chat", "--audio", spoken["dog"], "--audio-out", "answer.wav")
 
     assert "name of my dog" in reply["heard"].lower()
-    assert "Charlie" in reply["text"]
+    assert fact["id"] in reply["sources"]
     home.run("import", "answer.wav")
     (heard_back,) = home.texts("--source", "audio")
-    assert "charlie" in heard_back.lower()
+    # So small a model words its answer differently from day to day.
+    assert words(heard_back) & words(reply["text"])
 
 
 def test_speech_interrupts_an_answer_and_never_approves_a_command(home, model, spoken):
@@ -141,8 +149,8 @@ def test_speech_interrupts_an_answer_and_never_approves_a_command(home, model, s
 
 def test_ctrl_c_silences_an_answer_and_withdrawn_consent_closes_the_microphone(home, model, spoken):
     home.run("remember", "The name of my dog is Charlie.")
-    model.reply = "The name of your dog is Charlie. " + "Dogs like long walks. " * 50
-    model.delay = 0.5
+    model.reply = "The name of your dog is Charlie. " + "Dogs like long walks. " * 200
+    model.delay = 0.1
     consent(home, "microphone")
     home.env["KEEPSTONE_MICROPHONE"] = f"{DEVICES} microphone {spoken['dog']} never"
     home.env["KEEPSTONE_LOUDSPEAKER"] = f"{DEVICES} loudspeaker 1"

@@ -62,7 +62,7 @@ Result<std::string> question_in_audio(Call& call) {
 }
 
 Result<Path> place_for_audio(const Request& request) {
-  const Path file = absolute_path(request.text("audio_out"));
+  Path file = absolute_path(request.text("audio_out"));
   if (file.extension() != ".wav" || !path_exists(file.parent_path()))
     return fail(Errc::usage, "--audio-out takes a .wav file, in a folder that exists.");
   if (request.has("audio") && real_path(absolute_path(request.text("audio"))) == real_path(file))
