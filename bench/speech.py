@@ -39,7 +39,7 @@ def seconds_of(file: Path) -> float:
             return sound.getnframes() / sound.getframerate()
     # FLAC's first block has the rate in 20 bits, then 8 others, then the samples in 36.
     fields = int.from_bytes(file.read_bytes()[18:26])
-    return (fields & (2**36 - 1)) / (fields >> 44)
+    return (fields % (1 << 36)) / (fields >> 44)
 
 
 def report(data: Path, scratch: Path) -> None:
