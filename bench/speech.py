@@ -36,7 +36,7 @@ def word_errors(said: list[str], heard: list[str]) -> int:
 def seconds_of(file: Path) -> float:
     if file.suffix == ".wav":
         with wave.open(str(file)) as sound:
-            return sound.getnframes() / sound.getframerate()
+            return float(sound.getnframes() / sound.getframerate())
     # FLAC's first block has the rate in 20 bits, then 8 others, then the samples in 36.
     fields = int.from_bytes(file.read_bytes()[18:26])
     return (fields % (1 << 36)) / (fields >> 44)
