@@ -15,6 +15,7 @@ import fusion
 import generation
 import labelled
 import quality
+import speech
 import speed
 import voices
 from driver import Home
@@ -107,12 +108,15 @@ class Bench:
     def generation(self) -> None:
         generation.report(Path(chosen_model()), self.scratch)
 
+    def speech(self) -> None:
+        speech.report(self.data, self.scratch)
+
     def parts(self) -> dict[str, Callable[[], None]]:
         intake = Intake(self.data, self.scratch)
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
-        rest = self.faithfulness, self.web, self.sync, self.voices, self.identity
+        rest = self.faithfulness, self.web, self.sync, self.voices, self.identity, self.speech
         return {part.__name__: part for part in (*own, *more, *chat, *rest)}
 
 

@@ -67,6 +67,8 @@ std::string_view effect_of(const Access& access) {
                          "plan show",
                          "chatmodel",
                          "chatmodel show",
+                         "voice",
+                         "voice show",
                          "device",
                          "body",
                          "body check",
@@ -77,7 +79,7 @@ std::string_view effect_of(const Access& access) {
   if (is_among(command, {"assistant allow", "assistant disallow"})) return "manage";
   return is_among(access.operation, {"token", "consent", "connect", "mind", "config", "models",
                                      "service", "pause", "resume", "backup", "anchor", "signin",
-                                     "chatmodel", "device", "body", "observe", "identity"})
+                                     "chatmodel", "voice", "device", "body", "observe", "identity"})
              ? "manage"
              : "write";
 }

@@ -17,7 +17,7 @@ std::span<const Operation> operations() {
       chatmodel_operation(),   config_operation(),    mind_operation(),    connect_operation(),
       token_operation(),       signin_operation(),    consent_operation(), audit_operation(),
       pause_operation(),       resume_operation(),    service_operation(), observe_operation(),
-      identity_operation()};
+      identity_operation(),    voice_operation()};
   return table;
 }
 
