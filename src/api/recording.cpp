@@ -4,6 +4,7 @@
 #include "access/jobs.h"
 #include "access/pauses.h"
 #include "api/choices.h"
+#include "api/identity/admission.h"
 #include "api/routing.h"
 #include "harvest/agent_histories.h"
 #include "harvest/capture.h"
@@ -31,6 +32,7 @@ Result<std::string> Recording::choose_mind() {
 }
 
 Result<void> Recording::capture() {
+  TRY(check_trust_or_grant(*home_, *caller_, TrustLevel::high));
   if (mind_.empty()) mind_ = TRY(choose_mind());
   if (mind_.empty()) return {};
   Session session(*home_, mind_, Lane::writing);

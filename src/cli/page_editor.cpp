@@ -69,7 +69,9 @@ Result<Json> edit_by_hand(Json input, const WikiCall& call, const Terminal& term
       return fail(Errc::invalid_input, "The text is empty, so nothing was changed.");
     input["text"] = text;
     Result<Json> reply = call(input);
-    if (reply || reply.error().code != Errc::invalid_input) return reply;
+    if (reply ||
+        (reply.error().code != Errc::invalid_input && reply.error().code != Errc::forbidden))
+      return reply;
     terminal.write(wrap(terminal.paint(reply.error().message), 0, terminal.width()));
     const std::string answer = fold_case(TRY(ask(terminal, "Edit it again? [y/N] ")));
     if (answer != "y" && answer != "yes") return reply;

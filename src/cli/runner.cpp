@@ -75,6 +75,7 @@ class Runner {
     Result<Json> reply = invoke(*line_.operation, input, Caller::owner(line_.mind), home, task);
     bar_.clear();
     notices_ = std::move(task.notices);
+    if (!reply && reply.error().code == Errc::forbidden) secrets_.clear();
     return reply;
   }
 

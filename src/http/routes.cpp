@@ -1,5 +1,6 @@
 // The router's table: what answers each path.
 
+#include "api/identity/admission.h"
 #include "api/sync/wire.h"
 #include "http/app.h"
 #include "http/changes.h"
@@ -96,7 +97,10 @@ void Router::add_routes_of_the_owner() {
     return reply_for(answer_sign_out(home_, asked.caller));
   };
   const auto work = [this](Asked, Sent) { return json_reply({{"work", board_.list()}}); };
-  const auto stop = [this](Asked, Sent body) { return reply_for(stop_one_call(board_, body)); };
+  const auto stop = [this](Asked asked, Sent body) {
+    const Result<void> trusted = check_trust_or_grant(home_, asked.caller, TrustLevel::low);
+    return reply_for(trusted.and_then([&] { return stop_one_call(board_, body); }));
+  };
   const auto changes = [this](Asked, Sent body) {
     const Result<Json> input = input_in(body);
     return reply_for(input ? answer_changes(home_, *input) : input);

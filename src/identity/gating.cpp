@@ -33,8 +33,14 @@ Result<void> Gating::turn_on(std::string_view passphrase, const Effects& effects
   const WrappedKey gate{.slots = {TRY(KeySlot::seal(effects.random<sizeof(Secret)>(),
                                                     Way::passphrase, passphrase, "", effects))}};
   TRY(create_private_folder(folder_));
-  TRY(remove_all("trust"));
+  if (!is_on()) TRY(remove_all("revoked"));
+  TRY(drop_all_trust());
   return gate.save(folder_ / "gate");
+}
+
+Result<void> Gating::drop_all_trust() const {
+  const FileLock turn = TRY(FileLock::acquire(folder_ / "trust.lock"));
+  return remove_all("trust");
 }
 
 Result<void> Gating::turn_off() const {
@@ -80,7 +86,11 @@ Result<void> Gating::change_trust(std::string_view place,
     put_number(content, static_cast<std::uint64_t>(reading.at));
     put_number(content, reading.was_against ? 1 : 0);
   }
-  return replace_file(file_for("trust", place), content);
+  return replace_file(file_for("trust", place), content).transform_error([&](Error cause) {
+    cause.message += fmt(" If that cannot be mended, deleting {} turns gating off.",
+                         (folder_ / "gate").string());
+    return cause;
+  });
 }
 
 bool Gating::is_granted(std::string_view job) const {

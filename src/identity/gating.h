@@ -35,6 +35,8 @@ class Gating {
   [[nodiscard]] Trust trust_at(std::string_view place) const;
   [[nodiscard]] Result<void> change_trust(std::string_view place,
                                           const std::function<void(Trust&)>& change) const;
+  /// Makes every place a stranger's.
+  [[nodiscard]] Result<void> drop_all_trust() const;
 
   /// `job` is one of `kStandingJobs`.
   [[nodiscard]] bool is_granted(std::string_view job) const;

@@ -77,7 +77,8 @@ Result<Audio> decode_audio(std::string_view bytes, std::int64_t most_seconds) {
   Audio audio;
   const auto channels = static_cast<std::size_t>(info.channels);
   std::vector<float> frames(kFramesAtOnce * channels);
-  for (sf_count_t count = 1, total = 0; count > 0;) {
+  sf_count_t total = 0;
+  for (sf_count_t count = 1; count > 0;) {
     count = sf_readf_float(file.get(), frames.data(), kFramesAtOnce);
     total += count;
     if (total > most_seconds * info.samplerate) {
@@ -95,6 +96,13 @@ Result<Audio> decode_audio(std::string_view bytes, std::int64_t most_seconds) {
     } else {
       TRY(resample_into(audio, resampler.get(), mono));
     }
+  }
+  // Other formats only estimate their length, or take it from the file's.
+  if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && total < info.frames &&
+      info.frames != SF_COUNT_MAX) {
+    return fail(Errc::invalid_input,
+                "The recording is cut short or damaged. Copy it again, or keep what is left with "
+                "`ffmpeg -i FILE rest.flac`.");
   }
   return audio;
 }

@@ -1,6 +1,7 @@
 """Enrolment, gating by trust, and the work that goes on with nobody present."""
 
 import json
+import os
 import random
 import sqlite3
 import time
@@ -10,12 +11,20 @@ from datetime import UTC, datetime
 import pytest
 from devices import host_of, new_home
 from program import as_lines
+from screen import Screen
 from scripted_chat import scripted_chat
 from serving import serving, token_for
 from speaker_model import speech, use_speaker_model
 from typists import OWNER, STRANGER
 
 PASSPHRASE = "a kiln in the orchard"
+UNSEEN_TURN = {
+    "type": "user",
+    "uuid": "7d1c2f0e-5b7a-4c55-9a51-0e6f3c2b1a90",
+    "sessionId": "s",
+    "timestamp": "2026-03-04T10:00:00Z",
+    "message": {"role": "user", "content": "I fire raku."},
+}
 
 
 def typing(typist, keys=40):
@@ -287,3 +296,44 @@ def test_the_server_reflects_only_under_its_grant(home, is_granted):
         else:
             assert any("standing grant" in line for line in server.process.stderr)
             assert server.call("list", agent, kind="fact")[1]["items"] == []
+
+
+def test_a_terminal_asks_for_the_passphrase_and_goes_on(gated):
+    gated.run("identity", "lock")
+    screen = Screen(gated, "remember", "The glaze is celadon.")
+    for question, answer in ("needs high trust", "a wrong guess"), ("try 2 of 3", PASSPHRASE):
+        screen.read_until(question)
+        os.write(screen.fd, f"{answer}\n".encode())
+    screen.read_until()
+    assert gated.texts("--kind", "fact")[-1] == "The glaze is celadon."
+
+
+def test_locking_reaches_a_browser_and_a_hook_with_no_grant(gated):
+    log = gated.write("s.jsonl", as_lines([UNSEEN_TURN]))
+    stop = json.dumps({"hook_event_name": "Stop", "session_id": "s", "transcript_path": str(log)})
+    with serving(gated) as server:
+        token = server.sign_in()
+        assert server.call("identity", token, action="unlock", passphrase=PASSPHRASE)[0] == 200
+        gated.run("identity", "lock")
+        assert server.call("recall", token, query="kiln")[0] == 403
+        assert server.request("/work/stop", {"id": 1}, token)[0] == 403
+        gated.call("hook", stdin=stop)
+        eventually(lambda: "needs high trust" in " ".join(gated.run("status")["notices"]))
+    assert b"raku" not in gated.stored_bytes()
+
+
+def test_a_faulty_setting_does_not_stand_before_the_passphrase(gated):
+    gated.run("identity", "lock")
+    with open(gated.path / "config.toml", "a") as settings:
+        settings.write('sync_seconds = "x"\n')
+    assert with_passphrase(gated, "unlock")["trust"]["level"] == "high"
+    gated.run("config", "unset", "sync_seconds")
+
+
+def test_encrypting_the_mind_locks_templates_that_came_before_it(home):
+    home.run("identity", "enrol", *typing(OWNER, 200), "--yes")
+    home.run("remember", "The glaze is celadon.")
+    home.run("mind", "encrypt", "personal", "--key-file", home.scratch / "key", "--yes")
+    assert home.run("identity", "check", *typing(OWNER))["log_likelihood_ratio"] > 0
+    (home.scratch / "key").unlink()
+    assert home.error("identity", "check", *typing(OWNER))["code"] == "locked"

@@ -151,7 +151,8 @@ Result<Json> unlock_trust(Call& call) {
 }
 
 Result<Json> lock_trust(Call& call) {
-  return change_trust_here(call, [](Trust& trust, Time /*now*/) { trust = {}; });
+  TRY(TRY(gating_in_force(call.home)).drop_all_trust());
+  return describe_identity(call);
 }
 
 Result<Json> turn_gating_on(Call& call) {
@@ -162,10 +163,7 @@ Result<Json> turn_gating_on(Call& call) {
                 "changed.",
                 kShortestGatePassphrase);
   }
-  // Templates from before there was a mind come under its secret.
-  const TemplateFile file = template_file_of(call.home, call.task);
-  if (const auto templates = file.load(); templates && file.exists())
-    TRY(file.save(*templates, call.home.effects()));
+  TRY(reseal_templates(call.home, call.task));
   TRY(Gating(call.home.path()).turn_on(passphrase, call.home.effects()));
   return change_trust_here(call, &Trust::unlock);
 }
@@ -221,6 +219,12 @@ constexpr auto kIdentityActions = std::to_array<OperationAction>({
 constexpr auto kIdentityActionNames = names_of_actions(kIdentityActions);
 
 }  // namespace
+
+Result<void> reseal_templates(Home& home, Task& task) {
+  const TemplateFile file = template_file_of(home, task);
+  const Result<IdentityTemplates> templates = file.load();
+  return templates && file.exists() ? file.save(*templates, home.effects()) : Result<void>();
+}
 
 std::span<const std::string_view> identity_actions() { return kIdentityActionNames; }
 

@@ -28,6 +28,24 @@ std::unexpected<Error> refusal_by_trust(TrustLevel needed, const TrustVerdict& v
               kTrustLevelNames[std::to_underlying(verdict.level)], join(verdict.reasons, " "));
 }
 
+/// So that a chat or an edit that outlasts the trust loses nothing. False if the owner gives up.
+Result<bool> unlock_in_place(const Gating& gating, const Home& home, TrustLevel needed,
+                             Task& task) {
+  constexpr int kMostTries = 3;
+  for (int tries = 1; tries <= kMostTries; ++tries) {
+    const std::string typed(trim(TRY(task.ask_secret(
+        tries == 1
+            ? fmt("That needs {} trust. Passphrase: ", kTrustLevelNames[std::to_underlying(needed)])
+            : fmt("That is not it. Passphrase (try {} of {}): ", tries, kMostTries)))));
+    if (typed.empty()) return false;
+    if (!TRY(gating.is_the_passphrase(typed))) continue;
+    TRY(gating.change_trust(kAtTheTerminal,
+                            [&](Trust& trust) { trust.unlock(home.effects().now()); }));
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 StandingWork::StandingWork() { ++standing_work_here(); }
@@ -45,6 +63,11 @@ Result<void> check_trust(const Home& home, std::string_view place, TrustLevel ne
   return {};
 }
 
+Result<void> check_trust_or_grant(const Home& home, const Caller& caller, TrustLevel needed) {
+  return has_a_standing_grant(caller) ? Result<void>()
+                                      : check_trust(home, place_of_trust(caller), needed);
+}
+
 Result<std::optional<RecentOnly>> admit_by_trust(const Operation& operation, const Request& request,
                                                  const Caller& caller, const Home& home,
                                                  Task& task) {
@@ -56,7 +79,11 @@ Result<std::optional<RecentOnly>> admit_by_trust(const Operation& operation, con
   const Time now = home.effects().now();
   const TrustLevel needed = trust_needed(operation.name, request);
   const TrustVerdict verdict = gating.trust_at(place_of_trust(caller)).verdict(now);
-  if (verdict.level < needed) return refusal_by_trust(needed, verdict);
+  if (verdict.level < needed) {
+    if (!caller.is_owner() || !task.ask_secret || !TRY(unlock_in_place(gating, home, needed, task)))
+      return refusal_by_trust(needed, verdict);
+    return std::nullopt;
+  }
   if (needed != TrustLevel::low || verdict.level > needed) return std::nullopt;
   task.notice(fmt("Trust is low, so only messages of the last {} days are given. {}", kRecentDays,
                   join(verdict.reasons, " ")));

@@ -20,6 +20,10 @@ inline constexpr const char* kPassOfTheWork = "KEEPSTONE_WORK_PASS";
 /// Fails with `forbidden`, and the reasons, if gating is on and trust at `place` is below `needed`.
 [[nodiscard]] Result<void> check_trust(const Home& home, std::string_view place, TrustLevel needed);
 
+/// The same for work that is no operation, unless the caller has a standing grant.
+[[nodiscard]] Result<void> check_trust_or_grant(const Home& home, const Caller& caller,
+                                                TrustLevel needed);
+
 /// What low trust may read: the messages from `since` on.
 struct RecentOnly {
   Time since = 0;
@@ -30,7 +34,8 @@ struct RecentOnly {
   [[nodiscard]] Result<void> prune(Json& reply) const;
 };
 
-/// Fails as `check_trust` does. Gives a value, and a notice, if the call must be narrowed.
+/// Fails as `check_trust` does, unless it can ask for the passphrase and gets it. Gives a value,
+/// and a notice, if the call must be narrowed.
 [[nodiscard]] Result<std::optional<RecentOnly>> admit_by_trust(const Operation& operation,
                                                                const Request& request,
                                                                const Caller& caller,

@@ -16,6 +16,8 @@ constexpr auto kStatedLevels = std::to_array<StatedLevel>({
     {TrustLevel::none, "mind", " - list "},
     // An emergency stop must never wait for a passphrase.
     {TrustLevel::none, "body", " stop check "},
+    // Nor must closing a sensor.
+    {TrustLevel::none, "observe", " pause off "},
     // A job needs its standing grant instead.
     {TrustLevel::none, "service", " - status run "},
 
@@ -44,6 +46,8 @@ constexpr auto kStatedLevels = std::to_array<StatedLevel>({
     {TrustLevel::medium, "signin", " list "},
     {TrustLevel::medium, "device", " - list "},
     {TrustLevel::medium, "body", " - list "},
+    {TrustLevel::medium, "observe", " - status "},
+    {TrustLevel::medium, "voice", " - show "},
     {TrustLevel::medium, "anchor", " - status "},
 });
 

@@ -49,6 +49,7 @@ Operation identity_operation() {
       .permission = Permission::owner,
       .target = Target::none,
       .takes_batches = true,
+      .runs_with_faulty_settings = true,
       .handler = run_identity};
 }
 

@@ -3,6 +3,7 @@
 #include "api/backups.h"
 #include "api/choices.h"
 #include "api/filters.h"
+#include "api/identity/actions.h"
 #include "api/mind_keys.h"
 #include "api/routing.h"
 #include "api/sync/peer_book.h"
@@ -199,6 +200,11 @@ Result<Json> run_mind(Call& call) {
   if (action == "rekey") reply["recovery_key"] = TRY(rekey_by_request(call, files));
   if (action == "passphrase") TRY(change_passphrase(call, files));
   if (action == "decrypt") TRY(decrypt_by_request(call, files));
+  if (files.name == kPersonalMind && reply.contains("recovery_key")) {
+    if (const Result<void> sealed = reseal_templates(call.home, call.task); !sealed)
+      call.task.notice(
+          sealed.error().during("Your identity's templates are not locked with it").message);
+  }
   Result<Json> described = describe_mind(call, files.name);
   // A recovery key is shown only once.
   if (!described && reply.contains("recovery_key")) {

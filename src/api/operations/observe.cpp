@@ -50,10 +50,13 @@ Result<Json> observe_on(Call& call) {
   TRY(record_window_consent(call, mind, true));
   if (const Result<Desktop> desktop = Desktop::connect(); !desktop)
     call.task.notice(desktop.error().message);
-  return change_observing(call, [&](ObserveChoices& choices) {
-    choices.mind = mind;
+  std::string former;
+  Json reply = TRY(change_observing(call, [&](ObserveChoices& choices) {
+    former = std::exchange(choices.mind, mind);
     choices.is_paused = false;
-  });
+  }));
+  if (!former.empty() && former != mind) TRY(record_window_consent(call, former, false));
+  return reply;
 }
 
 /// It stops first, so that a mind which cannot be written does not keep it going.

@@ -88,9 +88,13 @@ Result<void> follow_up(Home& home, const std::string& mind, const std::atomic<bo
   const bool is_asked = TRY(do_aftermath(call));
   session.release(task);
   if (!is_asked) return {};
-  TRY(Gating(home.path()).check_granted(kConsolidationJob));
-  TRY(run_apart(home, {"--mind", mind, "consolidate"}, task));
-  return {};
+  const Result<Json> done = Gating(home.path()).check_granted(kConsolidationJob).and_then([&] {
+    return run_apart(home, {"--mind", mind, "consolidate"}, task);
+  });
+  if (done) return {};
+  // The request is still open, so it is tried again in a while.
+  TRY(owe_aftermath(session.files(), false));
+  return std::unexpected(done.error());
 }
 
 /// Work in threads, each under a name. All of it is waited for when this goes.
