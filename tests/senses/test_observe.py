@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 import time
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 
 import pytest
 from desktop import running_desktop
@@ -34,7 +34,9 @@ def look(home):
 def until(home, holds):
     deadline = time.monotonic() + 60
     while True:
-        report = look(home) if (home.path / "observe.sock").exists() else None
+        report = None
+        with suppress(FileNotFoundError, ConnectionRefusedError):
+            report = look(home)
         if report and holds(report):
             return report
         assert time.monotonic() < deadline, report
@@ -65,11 +67,16 @@ def test_ten_thousand_observations_leak_no_descriptor_in_either_process(home, de
     editor = desktop.open("editor", "zq 0")
     with observing(home) as observer:
 
+        def fewest_open(process):
+            """The observer opens a line or a file now and then, for a moment."""
+            counts = []
+            for _ in range(20):
+                counts.append(len(os.listdir(f"/proc/{process.pid}/fd")))
+                time.sleep(0.02)
+            return min(counts)
+
         def descriptors():
-            # The observer closes a line just after it has answered.
-            look(home)
-            time.sleep(0.1)
-            return [len(os.listdir(f"/proc/{p.pid}/fd")) for p in (observer, editor.process)]
+            return [fewest_open(process) for process in (observer, editor.process)]
 
         editor.show("zq 1", 1)
         first = sees(home, "zq 1")["observations"]

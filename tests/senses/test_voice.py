@@ -112,10 +112,18 @@ def test_a_spoken_question_gets_a_spoken_answer_from_real_models(home, spoken):
 
     assert "name of my dog" in reply["heard"].lower()
     assert fact["id"] in reply["sources"]
+    with wave.open(str(home.scratch / "answer.wav")) as sound:
+        assert sound.getnframes() > sound.getframerate() / 4
+        assert max(array("h", sound.readframes(sound.getnframes()))) > 3000
+
+
+def test_an_answer_is_spoken_so_that_it_can_be_understood(home, model):
+    """With set words, since so small a model's own change from day to day."""
+    model.reply = lambda request: None if request.schema else "Good morning, how can I help?"
+    consent(home, "audio")
+    home.run("chat", "Hello!", "--audio-out", "answer.wav")
     home.run("import", "answer.wav")
-    (heard_back,) = home.texts("--source", "audio")
-    # So small a model words its answer differently from day to day.
-    assert words(heard_back) & words(reply["text"])
+    assert {"morning", "help"} <= words(*home.texts("--source", "audio"))
 
 
 def test_speech_interrupts_an_answer_and_never_approves_a_command(home, model, spoken):
