@@ -1,8 +1,8 @@
 #include "memory/classification.h"
 
-#include <ranges>
 #include <set>
 
+#include "base/chunks.h"
 #include "memory/remnants.h"
 #include "memory/succession.h"
 
@@ -114,7 +114,7 @@ Result<Reclassified> classify(Mind& mind, const Selection& selection, Privacy pr
   }
   TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
     TRY(classifier.plan(chosen));
-    for (const auto part : classifier.changed | std::views::chunk(kMostRefsPerEvent)) {
+    for (const auto part : chunks_of(classifier.changed, kMostRefsPerEvent)) {
       Draft draft{
           .type = kClassificationEvent, .body = {.privacy = privacy}, .flags = kMustUnderstand};
       for (const Id& id : part) draft.refs.push_back({RefType::links, id});

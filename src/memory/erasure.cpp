@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <set>
 
+#include "base/chunks.h"
 #include "memory/remnants.h"
 #include "memory/scrub.h"
 #include "memory/spare.h"
@@ -206,7 +206,7 @@ Result<void> prepare_to_lose_text(Mind& mind) {
 }
 
 Result<void> record_erasure(Recorder& recorder, std::span<const Ref> erased, Loss loss) {
-  for (const auto part : std::views::chunk(erased, kMostRefsPerEvent)) {
+  for (const auto part : chunks_of(erased, kMostRefsPerEvent)) {
     Draft draft{
         .type = kErasureEvent, .refs = {part.begin(), part.end()}, .flags = kMustUnderstand};
     if (loss == Loss::moved) draft.extensions.emplace(kKeepsCopies, "1");

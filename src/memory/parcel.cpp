@@ -1,8 +1,8 @@
 #include "memory/parcel.h"
 
-#include <ranges>
 #include <set>
 
+#include "base/chunks.h"
 #include "memory/absence.h"
 #include "memory/backlog.h"
 #include "memory/erasure.h"
@@ -169,7 +169,7 @@ Result<void> mark_as_read(Mind& mind, const Parcel& parcel, const std::map<Id, I
                           Task& task) {
   if (parcel.read.empty()) return {};
   return mind.write(task, [&](Recorder& recorder) -> Result<void> {
-    for (const auto part : std::views::chunk(parcel.read, kMostRefsPerEvent)) {
+    for (const auto part : chunks_of(parcel.read, kMostRefsPerEvent)) {
       Draft draft{.type = kRunEvent};
       for (const Id& id : part) draft.refs.push_back({RefType::read, copies.at(id)});
       TRY(recorder.record(std::move(draft)));
@@ -189,7 +189,7 @@ std::vector<Id> sources_left_by(const Parcel& parcel) {
 Result<void> note_copy(Mind& mind, const std::vector<Id>& items, const std::string& to,
                        Task& task) {
   return mind.write(task, [&](Recorder& recorder) -> Result<void> {
-    for (const auto part : std::views::chunk(items, kMostRefsPerEvent)) {
+    for (const auto part : chunks_of(items, kMostRefsPerEvent)) {
       Draft draft{.type = kCopyEvent};
       draft.body.set(field::kMind, to);
       for (const Id& id : part) draft.refs.push_back({RefType::links, id});
