@@ -20,6 +20,21 @@ Json scalar_of(const JsonValue& value) {
   return static_cast<std::int64_t>(*number);
 }
 
+/// The parser's callback could tell, but with one a list of objects takes quadratic time.
+std::int64_t depth_of_json(std::string_view text) {
+  std::int64_t depth = 0;
+  std::int64_t deepest = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') in_string = !in_string;
+    if (in_string && c == '\\') ++at;
+    if (!in_string && (c == '[' || c == '{')) deepest = std::max(deepest, ++depth);
+    if (!in_string && (c == ']' || c == '}')) --depth;
+  }
+  return deepest;
+}
+
 }  // namespace
 
 std::string to_line(const Json& value) {
@@ -41,13 +56,9 @@ Result<Json> parse_json(std::string_view text) {
       mended.replace(escape.begin, kReplacement.size(), kReplacement);
   }
   // Printing and copying recurse, so depth is what could overflow a stack.
-  bool is_too_deep = false;
-  const auto within_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    is_too_deep = is_too_deep || depth > kDeepest;
-    return !is_too_deep;
-  };
-  Json parsed = Json::parse(mended, within_depth, /*allow_exceptions=*/false);
-  if (is_too_deep) return fail(Errc::usage, "JSON may nest up to {} deep.", kDeepest);
+  if (depth_of_json(mended) > kDeepest)
+    return fail(Errc::usage, "JSON may nest up to {} deep.", kDeepest);
+  Json parsed = Json::parse(mended, nullptr, /*allow_exceptions=*/false);
   if (parsed.is_discarded()) return fail(Errc::usage, "That is not valid JSON.");
   return parsed;
 }
@@ -65,8 +76,13 @@ Result<Json> parse_request(std::string_view text) {
   if (!parsed.is_object()) {
     return fail(Errc::usage, "A request must be one JSON object; in a batch, on one line.");
   }
+  // Each key that is added is compared with all before it.
+  constexpr std::size_t kMostKeys = 1000;
+  const auto members = parsed.members();
+  if (members.size() > kMostKeys)
+    return fail(Errc::usage, "A request may have up to {} keys.", kMostKeys);
   Json request = Json::object();
-  for (const auto& [name, value] : parsed.members()) {
+  for (const auto& [name, value] : members) {
     std::string key(name);
     std::ranges::replace(key, '-', '_');
     Json& slot = request[key] = value.is_array() ? Json::array() : scalar_of(value);

@@ -156,7 +156,11 @@ struct JsonReader::State {
   dom::parser parser;
 };
 
-JsonReader::JsonReader() : state_(std::make_unique<State>()) {}
+JsonReader::JsonReader() : state_(std::make_unique<State>()) {
+  // Otherwise one integer beyond 64 bits spoils its whole document. One of exactly 20 digits still
+  // does.
+  state_->parser.number_as_string(true);
+}
 JsonReader::~JsonReader() = default;
 
 std::optional<JsonValue> JsonReader::parse(std::string_view text) {

@@ -29,6 +29,7 @@ class JsonValue {
   [[nodiscard]] std::vector<JsonValue> elements() const;
   [[nodiscard]] std::vector<std::pair<std::string_view, JsonValue>> members() const;
   [[nodiscard]] std::string_view string() const;
+  /// Nothing for an integer beyond 64 bits, which `scalar_text` still gives.
   [[nodiscard]] std::optional<double> number() const;
   /// A string as it is, or a number written out.
   [[nodiscard]] std::string scalar_text() const;

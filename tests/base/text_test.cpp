@@ -1,6 +1,10 @@
 #include "base/text.h"
 
+#include <set>
+
+#include "base/chunks.h"
 #include "base/id.h"
+#include "base/json.h"
 #include "base/json_reader.h"
 #include "support/properties.h"
 
@@ -76,6 +80,44 @@ TEST(JsonReader, MendsWhatRealExportsHold) {
   EXPECT_TRUE(value["b"].is_missing());
   EXPECT_EQ(value["a"]["no"]["such"].string(), "");
   EXPECT_FALSE(reader.parse(std::string(5000, '[') + std::string(5000, ']')));
+}
+
+TEST(JsonReader, AnIntegerBeyond64BitsDoesNotSpoilItsDocument) {
+  JsonReader reader;
+  for (const char* digits : {"123456789012345678901234567890", "-9223372036854775809"}) {
+    const JsonValue value = must(reader.parse(fmt(R"({{"id": {}, "text": "hi"}})", digits)));
+    EXPECT_EQ(value["id"].scalar_text(), digits);
+    EXPECT_EQ(value["text"].string(), "hi");
+  }
+}
+
+TEST(Json, DepthIsLimitedAndBracketsInStringsDoNotCount) {
+  const auto nested = [](std::size_t depth) {
+    return std::string(depth, '[') + std::string(depth, ']');
+  };
+  EXPECT_EQ(outcome(parse_json(nested(200))), "ok");
+  EXPECT_THAT(outcome(parse_json(nested(201))), HasSubstr("200 deep"));
+  EXPECT_EQ(outcome(parse_json(fmt(R"(["\"{}"])", nested(300)))), "ok");
+  EXPECT_THAT(outcome(parse_json(fmt(R"(["\\", {}])", nested(300)))), HasSubstr("200 deep"));
+}
+
+TEST(Json, WideInputDoesNotTakeQuadraticTime) {
+  std::string objects = "[{}";
+  std::string keys = R"({"0": 0)";
+  for (int i = 1; i < 300'000; ++i) {
+    objects += ",{}";
+    keys += fmt(R"(,"{}": 0)", i);
+  }
+  EXPECT_EQ(must(parse_json(objects + "]")).size(), 300'000);
+  EXPECT_THAT(outcome(parse_request(keys + "}")), HasSubstr("up to 1000 keys"));
+}
+
+TEST(Chunks, CoverEverythingInOrder) {
+  const std::set numbers = {1, 2, 3, 4, 5};
+  std::vector<std::vector<int>> runs;
+  for (const auto run : chunks_of(numbers, 2)) runs.emplace_back(run.begin(), run.end());
+  EXPECT_THAT(runs, ElementsAre(ElementsAre(1, 2), ElementsAre(3, 4), ElementsAre(5)));
+  EXPECT_TRUE(chunks_of(std::span<const int>(), 2).empty());
 }
 
 }  // namespace
