@@ -125,7 +125,8 @@ Result<std::optional<std::uint64_t>> digest_of_keywords(Database& db, std::strin
       fits = fits && was_read && left == 0;
     }
   }
-  return fits && passages == 0 ? std::optional(digest) : std::nullopt;
+  // What is left over are the passages that hold no term, such as "...".
+  return fits ? std::optional(digest + scrambled({passages})) : std::nullopt;
 }
 
 /// "Last week" is read from the day on which it was said, in the time zone in which it was stored.

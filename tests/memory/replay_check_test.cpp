@@ -25,6 +25,16 @@ TEST(ReplayCheck, FindsViewsThatAddUpButDoNotFollowFromTheLog) {
   }
 }
 
+TEST(ReplayCheck, ChecksKeywordsBesideAPassageThatHasNone) {
+  TestMind home;
+  home.say({"I bought a kiln.", "..."});
+  ASSERT_EQ(must(home.store().db.integer("SELECT sum(passages) FROM segments")), 1);
+  ASSERT_THAT(home.problems(), IsEmpty());
+
+  home.tamper("UPDATE postings SET term = term + 1");
+  EXPECT_THAT(home.problems(), ElementsAre(HasSubstr("(keywords)")));
+}
+
 TEST(ReplayCheck, AllowsForAMindThatWasWrittenInAnotherTimeZone) {
   const auto travel_to = [](const char* zone) {
     setenv("TZ", zone, 1);
