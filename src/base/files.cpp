@@ -30,6 +30,16 @@ bool is_refused(const FileStep& step) {
   return cause != 0;
 }
 
+/// Sets `errno` if it is not.
+bool is_synced(int descriptor, const Path& path) {
+  if (is_refused({FileStep::Kind::sync, &path, descriptor})) return false;
+#ifdef __APPLE__
+  // Plain fsync stops at the drive's cache there.
+  if (fcntl(descriptor, F_FULLFSYNC) == 0) return true;
+#endif
+  return fsync(descriptor) == 0;
+}
+
 std::string temporary_name() {
   std::error_code unset;
   const Path folder = std::filesystem::temp_directory_path(unset);
@@ -147,13 +157,7 @@ Result<void> File::truncate() const {
 }
 
 Result<void> File::sync() const {
-  if (is_refused({FileStep::Kind::sync, &path_, descriptor_}))
-    return system_failure("write", path_);
-#ifdef __APPLE__
-  // Plain fsync stops at the drive's cache there.
-  if (fcntl(descriptor_, F_FULLFSYNC) == 0) return {};
-#endif
-  if (fsync(descriptor_) != 0) return system_failure("write", path_);
+  if (!is_synced(descriptor_, path_)) return system_failure("write", path_);
   return {};
 }
 
@@ -236,7 +240,10 @@ Result<void> remove_file(const Path& path) {
 
 Result<void> sync_folder(const Path& folder) {
   const File opened = TRY(File::open(folder, O_RDONLY | O_DIRECTORY));
-  return opened.sync();
+  if (is_synced(opened.descriptor(), folder)) return {};
+  // Some network and FUSE file systems cannot sync a folder, and a backup may go to one.
+  if (errno == EINVAL || errno == ENOTSUP) return {};
+  return system_failure("write", folder);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each missing parent.

@@ -99,6 +99,7 @@ class MappedFile {
 [[nodiscard]] Result<void> rename_durably(const Path& from, const Path& to);
 /// Succeeds when there is no such file.
 [[nodiscard]] Result<void> remove_file(const Path& path);
+/// Succeeds on a file system that has no such thing.
 [[nodiscard]] Result<void> sync_folder(const Path& folder);
 /// Creates a folder and its missing parents, readable by the owner only.
 [[nodiscard]] Result<void> create_private_folder(const Path& folder);
