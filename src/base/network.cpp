@@ -36,7 +36,8 @@ std::string part_of(const std::string& url, CURLUPart which) {
       curl_url_get(parts.get(), which, &part, 0) != CURLUE_OK) {
     return {};
   }
-  std::string folded = fold_case(part);
+  // Folded, a name in wide letters would pass for localhost, while libcurl looked it up as written.
+  std::string folded = is_ascii(part) ? fold_case(part) : part;
   curl_free(part);
   return folded;
 }
@@ -72,6 +73,7 @@ class Request {
       curl_easy_setopt(curl, CURLOPT_RANGE, fmt("{}-", download_.from).c_str());
     if (const auto bundle = certificate_bundle(); bundle && !download_.is_to_a_device) {
       curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
+      curl_easy_setopt(curl, CURLOPT_PROXY_CAINFO, bundle->c_str());
     }
     if (download_.body) {
       curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t{std::ssize(*download_.body)});

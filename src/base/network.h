@@ -39,7 +39,7 @@ struct Download {
 };
 
 [[nodiscard]] bool is_web_address(std::string_view text);
-/// In lower case, with an IPv6 address in brackets. Empty if `url` is not one.
+/// In lower case if it is ASCII, with an IPv6 address in brackets. Empty if `url` is not one.
 [[nodiscard]] std::string host_of(const std::string& url);
 /// Empty unless `url` names one.
 [[nodiscard]] std::string port_of(const std::string& url);
