@@ -145,7 +145,11 @@ Path program_path() {
   _NSGetExecutablePath(path.data(), &size);
   return std::filesystem::canonical(path.data(), ignored);
 #else
-  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+  // The kernel adds this once an upgrade has replaced the file.
+  constexpr std::string_view kReplaced = " (deleted)";
+  std::string path = std::filesystem::read_symlink("/proc/self/exe", ignored).string();
+  if (path.ends_with(kReplaced)) path.resize(path.size() - kReplaced.size());
+  return path;
 #endif
 }
 

@@ -40,7 +40,7 @@ struct Supervision {
 /// Whether a `FileLock` is held on this file. It neither makes the file nor waits.
 [[nodiscard]] bool is_held_by_a_process(const Path& path);
 
-/// The running program's own file.
+/// The running program's own file, or the one that has taken its place.
 [[nodiscard]] Path program_path();
 
 }  // namespace keepstone
