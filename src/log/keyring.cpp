@@ -81,6 +81,11 @@ Result<void> remove_from_keyring(const std::string& entry) {
                         kSecondsUnattended)
           : ask_keyring({"secret-tool", "clear", "service", "keepstone", "account", entry}, "",
                         kSecondsUnattended));
+  if (kIsKeychain) return {};
+  // `clear` passes over a locked entry without a word, and `search` still lists it.
+  const std::string left = TRY(ask_keyring(
+      {"secret-tool", "search", "service", "keepstone", "account", entry}, "", kSecondsUnattended));
+  if (!left.empty()) return fail(Errc::locked, "The keyring is locked.");
   return {};
 }
 

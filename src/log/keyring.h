@@ -13,9 +13,11 @@ namespace keepstone {
 [[nodiscard]] Result<void> store_in_keyring(const std::string& entry, const std::string& mind,
                                             const std::string& secret);
 
-/// Unless `may_ask`, a locked keyring is left locked, and this fails.
+/// Unless `may_ask`, a locked keyring is left locked, and this fails. macOS may show its dialog all
+/// the same, for a few seconds.
 [[nodiscard]] Result<std::string> find_in_keyring(const std::string& entry, bool may_ask);
 
+/// Fails if the entry stays.
 [[nodiscard]] Result<void> remove_from_keyring(const std::string& entry);
 
 }  // namespace keepstone
