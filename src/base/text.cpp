@@ -142,7 +142,11 @@ std::string fold_accents(std::string_view text) {
       append_character(bare, c);
     }
   }
-  return normalised(icu::Normalizer2::getNFCInstance, bare);
+  return compose_accents(bare);
+}
+
+std::string compose_accents(std::string_view text) {
+  return normalised(icu::Normalizer2::getNFCInstance, text);
 }
 
 std::string straighten_punctuation(std::string text) {

@@ -41,6 +41,8 @@ void append_character(std::string& text, char32_t character);
 
 /// `fold_case`, less the accents that people leave out when they type: é to e, ø to o.
 [[nodiscard]] std::string fold_accents(std::string_view text);
+/// Unicode NFC: a letter and its accent become one character.
+[[nodiscard]] std::string compose_accents(std::string_view text);
 
 /// With typographic apostrophes, quotes and dashes as a keyboard types them.
 [[nodiscard]] std::string straighten_punctuation(std::string text);

@@ -1,8 +1,6 @@
 #include "log/wrapped_key.h"
 
 #include <sodium.h>
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
 
 #include <map>
 #include <mutex>
@@ -23,18 +21,6 @@ constexpr std::int64_t kLongestKeyFile = 1'000'000;
 /// Each wrapping key comes from a fresh salt, and encrypts one message.
 constexpr Bytes<crypto_secretbox_NONCEBYTES> kOnlyNonce{};
 
-/// Keyboards differ in how they spell an accented letter.
-std::string composed(std::string_view text) {
-  std::string result;
-  icu::StringByteSink<std::string> sink(&result);
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
-  invariant(nfc != nullptr);
-  nfc->normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr,
-                     status);
-  return result;
-}
-
 Result<Secret> stretch(const KeySlot& slot, const std::string& passphrase) {
   static std::mutex mutex;
   static std::map<Hash, Secret> stretched;
@@ -52,7 +38,8 @@ Result<Secret> stretch(const KeySlot& slot, const std::string& passphrase) {
 }
 
 Result<Secret> wrapping_key(const KeySlot& slot, std::string_view secret) {
-  if (slot.way == Way::passphrase) return stretch(slot, composed(secret));
+  // Keyboards differ in how they spell an accented letter.
+  if (slot.way == Way::passphrase) return stretch(slot, compose_accents(secret));
   return sha256({"keepstone wrapping key\n", bytes_of(slot.salt), secret});
 }
 
