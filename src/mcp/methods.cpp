@@ -164,21 +164,26 @@ std::string uri_of(std::string_view page) {
 /// Empty if it names none.
 std::string page_of(std::string_view uri) {
   if (!uri.starts_with(kWikiUri)) return {};
-  std::string page;
-  for (std::size_t at = kWikiUri.size(); at < uri.size(); ++at) {
-    auto byte = static_cast<unsigned char>(uri[at]);
-    if (byte == '%') {
-      if (at + 2 >= uri.size()) return {};
-      const char* end = &uri[at + 2] + 1;
-      if (std::from_chars(&uri[at + 1], end, byte, 16).ptr != end) return {};
-      at += 2;
-    }
-    page += static_cast<char>(byte);
-  }
+  const std::string page = percent_decoded(uri.substr(kWikiUri.size())).value_or("");
   return page == well_formed(page) ? page : "";
 }
 
 }  // namespace
+
+std::optional<std::string> percent_decoded(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    auto byte = static_cast<unsigned char>(text[at]);
+    if (byte == '%') {
+      if (at + 2 >= text.size()) return std::nullopt;
+      const char* end = &text[at + 2] + 1;
+      if (std::from_chars(&text[at + 1], end, byte, 16).ptr != end) return std::nullopt;
+      at += 2;
+    }
+    plain += static_cast<char>(byte);
+  }
+  return plain;
+}
 
 Json list_tools() {
   Json list = Json::array();

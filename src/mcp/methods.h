@@ -18,4 +18,7 @@ namespace keepstone {
 /// Fails with `not_found` unless it names a wiki page that the client may read.
 [[nodiscard]] Result<Json> read_resource(std::string_view uri, const McpClient& client);
 
+/// Nothing if a percent sign lacks its two digits.
+[[nodiscard]] std::optional<std::string> percent_decoded(std::string_view text);
+
 }  // namespace keepstone

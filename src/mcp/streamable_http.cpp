@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "mcp/methods.h"
 #include "mcp/protocol.h"
 
 namespace keepstone {
@@ -10,15 +11,16 @@ namespace {
 /// The oldest revision had another HTTP transport.
 constexpr auto kRevisions = std::span(kMcpRevisions).first(kMcpRevisions.size() - 1);
 
-/// A value that a header cannot hold comes as `=?base64?...?=`.
-std::optional<std::string> decoded(std::string_view value) {
+/// A name that a header cannot hold comes as `=?base64?...?=`. Any other has lost its
+/// percent-encoding on the way here.
+bool spells_name(std::string_view value, std::string_view name) {
   constexpr std::string_view kOpening = "=?base64?";
   constexpr std::string_view kClosing = "?=";
   if (!value.starts_with(kOpening) || !value.substr(kOpening.size()).ends_with(kClosing))
-    return std::string(value);
+    return value == percent_decoded(name).value_or(std::string(name));
   value.remove_prefix(kOpening.size());
   value.remove_suffix(kClosing.size());
-  return from_base64(value);
+  return from_base64(value) == name;
 }
 
 /// A gateway may route or refuse by the headers alone, so they must tell the truth about the body.
@@ -34,7 +36,7 @@ std::string_view false_header(const Json& message, std::string_view revision,
   if (method != "tools/call" && method != "resources/read" && method != "prompts/get") return {};
   const std::string_view name =
       text_at(member(message, "params"), method == "resources/read" ? "uri" : "name");
-  if (decoded(trim(header("Mcp-Name").value_or(""))) != name) return "Mcp-Name";
+  if (!spells_name(trim(header("Mcp-Name").value_or("")), name)) return "Mcp-Name";
   return {};
 }
 

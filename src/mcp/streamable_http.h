@@ -16,7 +16,7 @@ struct McpHttpReply {
   std::string body;
 };
 
-/// A request's header, whatever its case.
+/// A request's header, whatever its case, with any percent-encoding undone.
 using HeaderLookup = std::function<std::optional<std::string>(std::string_view name)>;
 
 /// Answers one POST to the MCP endpoint, from a caller who has been authenticated. It keeps no

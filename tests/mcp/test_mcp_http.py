@@ -101,6 +101,14 @@ def test_stateless_headers_must_tell_the_truth(post):
     assert codes(post(request("ping", _meta=META), STATELESS, Method="ping")) == (404, -32601)
 
 
+def test_a_percent_encoded_address_matches_its_header(post):
+    uri = "keepstone://wiki/Caf%C3%A9%20plans"
+    read = request("resources/read", uri=uri, _meta=META)
+    for name in (uri, f"=?base64?{base64.b64encode(uri.encode()).decode()}?="):
+        assert codes(post(read, STATELESS, Method="resources/read", Name=name)) == (200, -32602)
+    assert codes(post(read, STATELESS, Method="resources/read", Name=uri + "s")) == (400, -32020)
+
+
 @contextmanager
 def adding_the_token(server, token):
     """The suite cannot send a token. Only its own address is rewritten, in Host and Origin."""
