@@ -22,13 +22,22 @@ constexpr std::size_t kThreads = 256;
 constexpr std::size_t kMostSocketBytes = std::size_t{16} << 20;
 constexpr const char* kAdmission = "admission";
 
+/// For the connection's own thread. The library takes TLS's farewell for data that is waiting.
+bool has_hung_up(const httplib::Request& request) {
+  if (request.is_connection_closed()) return true;
+  if (request.ssl == nullptr) return false;
+  auto* session = static_cast<SSL*>(const_cast<void*>(request.ssl));
+  ERR_clear_error();
+  return httplib::tls::is_peer_closed(session, SSL_get_fd(session));
+}
+
 HttpRequest head_of(const httplib::Request& from) {
   HttpRequest request{.method = from.method, .path = from.path, .peer = from.remote_addr};
   for (const auto& [name, value] : from.headers) {
     const auto [slot, is_new] = request.headers.try_emplace(fold_case(name), value);
     if (!is_new) slot->second += ", " + value;
   }
-  request.client_is_gone = [&from] { return from.is_connection_closed(); };
+  request.client_is_gone = [&from] { return has_hung_up(from); };
   return request;
 }
 
@@ -138,12 +147,46 @@ Outcome explain(const httplib::Request& /*request*/, httplib::Response& response
   return Outcome::Handled;
 }
 
+/// Reads and writes all that is asked for. The library's code for frames counts on that, though its
+/// streams stop at the end of a buffer, a packet or a TLS record.
+class WholeStream final : public httplib::Stream {
+ public:
+  explicit WholeStream(httplib::Stream& stream) : stream_(stream) {}
+
+  ssize_t read(char* bytes, std::size_t size) override {
+    for (std::size_t done = 0; done < size;) {
+      const ssize_t count = stream_.read(bytes + done, size - done);
+      if (count <= 0) return -1;
+      done += static_cast<std::size_t>(count);
+    }
+    return static_cast<ssize_t>(size);
+  }
+  ssize_t write(const char* bytes, std::size_t size) override {
+    return httplib::detail::write_data(stream_, bytes, size) ? static_cast<ssize_t>(size) : -1;
+  }
+
+  [[nodiscard]] bool is_readable() const override { return stream_.is_readable(); }
+  [[nodiscard]] bool wait_readable() const override { return stream_.wait_readable(); }
+  [[nodiscard]] bool wait_writable() const override { return stream_.wait_writable(); }
+  [[nodiscard]] socket_t socket() const override { return stream_.socket(); }
+  [[nodiscard]] time_t duration() const override { return stream_.duration(); }
+  void get_remote_ip_and_port(std::string& ip, int& port) const override {
+    stream_.get_remote_ip_and_port(ip, port);
+  }
+  void get_local_ip_and_port(std::string& ip, int& port) const override {
+    stream_.get_local_ip_and_port(ip, port);
+  }
+
+ private:
+  httplib::Stream& stream_;
+};
+
 /// The library's own `read` cannot time out and go on, and a second thread could not share TLS
 /// with it. So this reads the frames, from a stream that the library keeps private.
 class LibrarySocket final : public WebSocket {
  public:
   explicit LibrarySocket(httplib::ws::WebSocket& socket) : socket_(socket), stream_(socket.strm_) {
-    stream_.set_read_timeout(10, 0);
+    socket.strm_.set_read_timeout(10, 0);
   }
 
   Heard receive(std::string& message, std::chrono::milliseconds patience) override {
@@ -172,7 +215,9 @@ class LibrarySocket final : public WebSocket {
   }
 
   bool send(std::string_view message) override {
-    return socket_.send(message.data(), message.size());
+    return httplib::detail::write_websocket_frame(stream_, httplib::ws::Opcode::Binary,
+                                                  message.data(), message.size(), /*fin=*/true,
+                                                  /*mask=*/false);
   }
 
   void close(std::uint16_t code, const std::string& reason) override {
@@ -181,7 +226,7 @@ class LibrarySocket final : public WebSocket {
 
  private:
   httplib::ws::WebSocket& socket_;
-  httplib::Stream& stream_;
+  WholeStream stream_;
   std::string begun_;
 };
 

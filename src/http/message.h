@@ -19,8 +19,10 @@ struct HttpRequest {
   std::string path;
   /// The client's IP address.
   std::string peer;
-  /// By name in lower case. The values of a repeated header are joined by commas.
+  /// By name in lower case. The values of a repeated header are joined by commas, and the listener
+  /// has undone any percent-encoding.
   std::map<std::string, std::string, std::less<>> headers;
+  /// Only for the thread that got the request.
   std::function<bool()> client_is_gone;
 
   [[nodiscard]] std::optional<std::string> header(std::string_view name) const;

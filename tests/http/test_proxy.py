@@ -1,9 +1,11 @@
 """A chat client gains memory by changing its base URL."""
 
+import http.client
 import json
 import socket
+import ssl
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import openai
 import pytest
@@ -319,6 +321,24 @@ def test_the_upstream_is_stopped_when_the_client_goes(home, upstream, chat):
         next(stream)
     assert hung_up.wait(50)
     assert recorded(home) == []
+
+
+def test_the_upstream_is_stopped_when_the_client_closes_tls(home, upstream):
+    asked, hung_up = threading.Event(), threading.Event()
+    upstream.will(lambda handler: asked.set() or handler.rfile.read(1) or hung_up.set())
+    home.run("remember", FACT)
+    headers = {"Authorization": f"Bearer {token_for(home, 'chat')}"}
+    body = json.dumps({"messages": [user(QUESTION)]})
+    with serving(home, "--tls", "--upstream", upstream.url) as server:
+        context = ssl.create_default_context(cafile=home.path / "keys/tls.pem")
+        address = server.address.removeprefix("https://")
+        with closing(http.client.HTTPSConnection(address, context=context)) as client:
+            client.request("POST", "/v1/chat/completions", body, headers)
+            assert asked.wait(50)
+            client.sock.setblocking(False)
+            with suppress(ssl.SSLError):
+                client.sock.unwrap()
+        assert hung_up.wait(30)
 
 
 def test_stopping_lets_a_chat_finish_and_cancels_one_that_never_would(home, upstream, chat):

@@ -1,6 +1,7 @@
 """The WebSocket of a page's room, with the stock y-websocket client."""
 
 import http.client
+import socket
 import time
 
 import pytest
@@ -86,3 +87,25 @@ def test_only_the_owners_browser_on_the_servers_own_origin_gets_a_socket(home):
         assert status(owner, Host="example.org") == 403
         assert status(owner, page="ff") == 400
         assert status(owner, Upgrade="nothing") == 400
+
+
+def test_a_burst_of_frames_is_read_wherever_a_buffer_ends(home):
+    home.run("config", "set", "embedding_model", "none")
+    home.run("wiki", "edit", "A", "--text", "Pack first.")
+    with serving(home) as server:
+        host, port = server.address.removeprefix("http://").split(":")
+        with socket.create_connection((host, int(port)), timeout=30) as line:
+            line.sendall(
+                f"GET /live HTTP/1.1\r\nHost: {host}\r\nUpgrade: websocket\r\n"
+                "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                f"Sec-WebSocket-Key: {'A' * 22}==\r\n"
+                f"Sec-WebSocket-Protocol: keepstone, bearer.{server.sign_in()}, page.41\r\n"
+                "\r\n".encode()
+            )
+            with line.makefile("rb") as replies:
+                assert b" 101 " in replies.readline()
+                while replies.readline().strip():
+                    pass
+                ping, pong = b"\x89\x81\0\0\0\0x", b"\x8a\x01x"
+                line.sendall(ping * 3000)
+                assert replies.read(len(pong) * 3000) == pong * 3000
