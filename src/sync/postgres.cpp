@@ -17,10 +17,18 @@ using PgOptions = std::map<std::string, std::string, std::less<>>;
 
 constexpr std::uint32_t kByteaType = 17;
 
+/// libpq ends a password at its first "@" or "/", and takes the rest for names that messages show.
+bool spills_its_password(std::string_view url) {
+  const std::size_t end = url.find_first_of("@/", url.find("://") + 3);
+  if (end == std::string_view::npos) return false;
+  const std::string_view rest = url.substr(end + 1);
+  return rest.substr(0, rest.find('?')).contains('@');
+}
+
 std::optional<PgOptions> options_in(const std::string& url) {
   const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed(
       PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
-  if (!parsed) return std::nullopt;
+  if (!parsed || spills_its_password(url)) return std::nullopt;
   PgOptions options;
   for (const PQconninfoOption* option = parsed.get(); option->keyword != nullptr; ++option) {
     if (option->val != nullptr) options[option->keyword] = option->val;

@@ -141,7 +141,7 @@ Result<void> TeamLog::pull(Mind& mind, TeamProgress& progress, Arrivals& arrival
 }
 
 Result<std::int64_t> TeamLog::append(const Id& mind, const Batch& batch, TeamProgress& progress,
-                                     bool& has_erased) {
+                                     Task& task) {
   std::array<std::vector<std::string>, 6> columns;
   std::vector<std::string> erased;
   for (const Entry& entry : batch.entries) {
@@ -170,35 +170,41 @@ Result<std::int64_t> TeamLog::append(const Id& mind, const Batch& batch, TeamPro
       " AS sent (id, follows, envelope, salt, body, checkpoint, place) WHERE NOT EXISTS"
       " (SELECT 1 FROM keepstone_events e WHERE e.id = encode(sent.id, 'escape') OFFSET 0)",
       {name, std::to_string(before)}, columns));
-  if (!erased.empty() &&
+  const bool has_erased =
+      !erased.empty() &&
       !TRY(database_.query("UPDATE keepstone_events SET salt = NULL, body = NULL WHERE mind = $1"
                            " AND body IS NOT NULL AND id = ANY (ARRAY(SELECT encode(each, 'escape')"
                            " FROM unnest($2::bytea[]) AS each)) RETURNING 1",
                            {name}, {&erased, 1}))
-           .empty())
-    has_erased = true;
+           .empty();
   const Postgres::Table newest = TRY(database_.query(kNewest, {name}));
   TRY(database_.script("COMMIT"));
+  // At once: if a later batch failed, no other sync would find these bodies to drop.
+  if (const Result<void> done = has_erased ? rewrite_table() : Result<void>(); !done) {
+    task.notice(
+        fmt("Forgotten text is out of the database's rows, but may still be in its files. Run "
+            "`VACUUM FULL keepstone_events` there. {}",
+            done.error().message));
+  }
   if (before == progress.pulled.number && !newest.empty())
     progress.pulled = {number_in(newest), Id::parse(newest.front()[1]).value_or(Id{})};
   return number_in(newest) - before;
 }
 
 /// An update leaves the old row in the table's file until then.
-void TeamLog::rewrite_table(Task& task) {
-  if (const Result<void> done = database_.script("VACUUM FULL keepstone_events"); !done) {
-    task.notice(
-        fmt("Forgotten text is out of the database's rows, but may still be in its files. Run "
-            "`VACUUM FULL keepstone_events` there. {}",
-            done.error().message));
-  }
+Result<void> TeamLog::rewrite_table() {
+  constexpr std::string_view kFile = "SELECT pg_relation_filenode('keepstone_events')::text";
+  const Postgres::Table before = TRY(database_.query(kFile));
+  TRY(database_.script("VACUUM FULL keepstone_events"));
+  // It succeeds, and does nothing, for a role that lacks the right.
+  if (TRY(database_.query(kFile)) != before) return {};
+  return fail(Errc::forbidden, "This node's role may not. Do it as the table's owner.");
 }
 
 Result<std::int64_t> TeamLog::push(Mind& mind, TeamProgress& progress, Task& task) {
   Store& store = mind.store();
   TRY(sign_for_everything(mind, task));
   std::int64_t sent = 0;
-  bool has_erased = false;
   for (std::int64_t left = 1; left > 0;) {
     TRY(task.keep_going());
     Batch batch;
@@ -212,12 +218,11 @@ Result<std::int64_t> TeamLog::push(Mind& mind, TeamProgress& progress, Task& tas
       batch = TRY(next_batch(store, {}, progress.pushed.number, {}));
     }
     if (batch.entries.empty()) break;
-    sent += TRY(append(store.identity.id, batch, progress, has_erased));
+    sent += TRY(append(store.identity.id, batch, progress, task));
     progress.pushed = {batch.last, id_of(batch.entries.back())};
     left = batch.left;
     task.report({"Sending", sent, sent + left});
   }
-  if (has_erased) rewrite_table(task);
   return sent;
 }
 

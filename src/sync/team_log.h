@@ -56,8 +56,8 @@ class TeamLog {
   [[nodiscard]] Result<void> check_progress(Mind& mind, TeamProgress& progress);
   [[nodiscard]] Result<Batch> read_after(const Id& mind, std::int64_t number);
   [[nodiscard]] Result<std::int64_t> append(const Id& mind, const Batch& batch,
-                                            TeamProgress& progress, bool& has_erased);
-  void rewrite_table(Task& task);
+                                            TeamProgress& progress, Task& task);
+  [[nodiscard]] Result<void> rewrite_table();
 
   Postgres database_;
 };

@@ -121,6 +121,18 @@ def test_an_erasure_reaches_the_database_and_a_stale_node(database, tmp_path):
     assert node(tmp_path, "fresh", database).run("verify")["ok"]
 
 
+def test_a_role_that_may_not_rewrite_the_table_is_told_what_stays(database, tmp_path):
+    node(tmp_path, "one", database, first=True).load(["The key is under the Ferncliff mat."])
+    database.sql(f"CREATE ROLE member LOGIN PASSWORD '{PASSWORD}'")
+    database.sql("GRANT SELECT, INSERT, UPDATE ON keepstone_minds, keepstone_events TO member")
+    two = new_home(tmp_path, "two")
+    two.env["KEEPSTONE_MIND"] = "platform"
+    two.run("sync", database.url.replace("//team:", "//member:"))
+
+    receipt = two.run("forget", "--matching", "Ferncliff", "--yes")
+    assert any("VACUUM FULL" in notice for notice in receipt["notices"])
+
+
 def test_a_row_that_was_changed_in_the_database_is_refused(database, tmp_path):
     one, two = node(tmp_path, "one", database, first=True), node(tmp_path, "two", database)
     id = one.run("remember", "We ship on Fridays.")["id"]
@@ -136,8 +148,10 @@ def test_slips_are_explained_and_never_show_the_password(database, tmp_path):
         other.error("sync", wrong)["message"],
         other.error("sync", "postgresql://team:not-it@db.invalid/x")["message"],
         other.error("sync", "postgresql://team:not-it%zz@[", status=2)["message"],
+        other.error("sync", "postgresql://team:x@not-it@db.invalid/x", status=2)["message"],
+        other.error("sync", "postgresql://team:x/not-it@db.invalid/x", status=2)["message"],
     ]
-    wanted = "has: platform", "authentication failed", "Offline mode", "cannot be read"
+    wanted = "has: platform", "authentication failed", "Offline mode", *["cannot be read"] * 3
     assert all(words in message for words, message in zip(wanted, messages, strict=True)), messages
     shown = " ".join([*messages, one.call("device").stdout, one.call("audit").stdout])
     assert PASSWORD not in shown and "not-it" not in shown
