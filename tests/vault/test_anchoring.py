@@ -275,6 +275,21 @@ def test_where_gas_has_a_price_the_error_names_the_account_to_fund(home):
         assert home.run("verify", "--chain")["ok"]
 
 
+def test_a_node_that_is_still_indexing_is_waited_for(home, chain):
+    home.run("remember", "I keep bees.")
+    refusals = [
+        b'{"error": {"code": -32000, "message": "transaction indexing is in progress"}}'
+    ] * 2
+
+    def answer(request):
+        is_refused = refusals and request["method"] == "eth_getTransactionReceipt"
+        return refusals.pop() if is_refused else chain.forward(request)
+
+    chain.answer = answer
+    assert home.run("anchor", "setup", chain.url)["sent"] == 1
+    assert chain.transactions_sent() == 2
+
+
 def test_another_chain_or_another_contract_is_refused(home, chain, anchored):
     home.run("remember", "I like figs.")
     chain.requests.clear()

@@ -145,7 +145,10 @@ Result<MinedTransaction> ChainNode::transact(const ChainAccount& account, std::i
   const Hash hash = keccak(raw);
   Json receipt;
   TRY(await([&]() -> Result<bool> {
-    receipt = TRY(ask("eth_getTransactionReceipt", Json::array({to_0x(bytes_of(hash))})));
+    Result<Json> answer = ask("eth_getTransactionReceipt", Json::array({to_0x(bytes_of(hash))}));
+    // Geth says this in place of null while it is new or catching up.
+    if (!answer && answer.error().message.contains("indexing is in progress")) return false;
+    receipt = TRY(std::move(answer));
     return !receipt.is_null();
   }));
   const auto block = quantity_in(text_at(receipt, "blockNumber"));
