@@ -99,7 +99,7 @@ pub unsafe extern "C" fn ks_age_unwrap(passphrase: Bytes, sealed: Bytes) -> *mut
 }
 
 /// # Safety
-/// `buffer` must come from a `ks_age_` function.
+/// `buffer` must come from a `ks_` function.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ks_buffer_bytes(buffer: *const Vec<u8>) -> Bytes {
     let buffer = unsafe { &*buffer };
@@ -110,7 +110,7 @@ pub unsafe extern "C" fn ks_buffer_bytes(buffer: *const Vec<u8>) -> Bytes {
 }
 
 /// # Safety
-/// `buffer` must come from a `ks_age_` function and not be used again.
+/// `buffer` must come from a `ks_` function and not be used again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ks_buffer_free(buffer: *mut Vec<u8>) {
     drop(unsafe { Box::from_raw(buffer) });

@@ -25,8 +25,7 @@ Result<std::optional<MergerRole>> MergerRole::take_or_submit(Mind& mind, Task& t
     task.notice(
         fmt("Only the merger, '{}', consolidates. It is asked to at the next sync, and its facts "
             "and pages come back by sync. If it is gone or was restored, or to give this device "
-            "that role, run `keepstone device "
-            "merger`.",
+            "that role, run `keepstone device merger`.",
             roster.name_of(roster.lease()->holder)));
   }
   if (has_asked) return std::nullopt;

@@ -26,8 +26,7 @@ namespace keepstone {
                                                const PublicKey& own);
 
 /// The three steps in which bodies follow their envelopes, each taking what the one before gives.
-/// The first lists those past a position, and is empty when
-/// there are none.
+/// The first lists those past a position, and is empty when there are none.
 [[nodiscard]] Result<std::string> list_wanted(Store& store, Position after);
 [[nodiscard]] Result<std::string> lend_bodies(Store& store, std::string_view wanted,
                                               const Device& receiver);

@@ -104,9 +104,8 @@ Result<void> notice_if_unpaired(Mind& mind, Task& task) {
   if (lease == nullptr) return {};
   task.notice(
       fmt("The restored mind '{}' is a new device to the others, so pair it again. If it takes the "
-          "place "
-          "of one, revoke that one here after a sync. The merger is still '{}'; `keepstone device "
-          "merger` moves that here.",
+          "place of one, revoke that one here after a sync. The merger is still '{}'; `keepstone "
+          "device merger` moves that here.",
           mind.files().name, roster.name_of(lease->holder)));
   return {};
 }
