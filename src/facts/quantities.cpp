@@ -104,8 +104,9 @@ Quantity quantity_of(const FactClause& clause) {
     const bool adds_time = quantity.is_time() && (measures & (kAmount | kAddress)) == 0 &&
                            (measures == kClock || (clause.verb == "be" && !is_habit));
     if (measures != 0 && (quantity.measures == 0 || adds_time || part.preposition == "to")) {
-      if (measures == kClock && quantity.measures == kWeekday &&
-          (clause.verb != "be" || quantity.values[0].is_plural)) {
+      // The day of "on early Friday" is in the frame, and no value.
+      const bool recurs = !quantity.values.empty() && quantity.values[0].is_plural;
+      if (measures == kClock && quantity.measures == kWeekday && (clause.verb != "be" || recurs)) {
         quantity.frame = joined(quantity.frame, std::exchange(quantity.values, {}));
         quantity.measures = 0;
       }
@@ -177,7 +178,8 @@ bool may_be_another(const FactClause& clause, const Quantity& old, const Quantit
   if (clause.verb != "be" || !is_one_of_many(clause.subject) || old.measures != kAmount ||
       clause.states_change || !is_person_word(clause.subject.back().text))
     return false;
-  return parse_integer(now.values[0].text) != parse_integer(old.values[0].text).value_or(0) + 1;
+  const std::int64_t age = parse_integer(old.values[0].text).value_or(0);
+  return age == INT64_MAX || parse_integer(now.values[0].text) != age + 1;
 }
 
 }  // namespace

@@ -80,6 +80,12 @@ TEST(Relation, AnEventWithNoSubjectEndsNothing) {
   EXPECT_EQ(relation_of({"Lives in Graz."}, {"Died in March."}), Relation::coexists);
 }
 
+TEST(Relation, AWeekdayThatFollowsAnotherWordMayHaveATime) {
+  EXPECT_EQ(relation_of({"The flight is on Good Friday at 9:30."},
+                        {"The flight is on early Monday at 10:30."}),
+            Relation::coexists);
+}
+
 PROPERTY(Relation, AnyTextRepeatsItself) {
   const Claim claim{*rc::gen::oneOf(awkward_text(), jumbled_sentence())};
   RC_ASSERT(relation_of(claim, claim) == Relation::duplicate);
