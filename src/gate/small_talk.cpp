@@ -104,7 +104,8 @@ void put_in_subject(Line& line, const Line* before) {
 
   const std::size_t start = greeting.find(line.text).value_or(ByteRange{}).end;
   const std::vector<Word> words = words_of(std::string_view(line.text).substr(start));
-  if (words.empty() || words.front().range.begin != 0) return;
+  if (words.empty() || words.front().range.begin != 0 || !is_ascii(line.text.substr(start, 1)))
+    return;
   std::string subject(missing_subject(words, before));
   if (!subject.empty() && before != nullptr && is_about_third_person(*before))
     subject = subject == "I " && before->turn == line.turn ? sole_subject(*before) : "";
@@ -120,7 +121,7 @@ void spell_out(Line& line, const Line* before) {
   line.text = straighten_punctuation(line.text);
   drop_address(line);
   drop_courtesies(line);
-  if (!line.text.empty() && is_ascii(line.text.substr(0, 1))) put_in_subject(line, before);
+  put_in_subject(line, before);
 }
 
 }  // namespace keepstone

@@ -4,6 +4,7 @@
 
 #include "base/json_reader.h"
 #include "gate/assertions.h"
+#include "gate/small_talk.h"
 #include "gate/words.h"
 #include "support/properties.h"
 
@@ -95,6 +96,16 @@ TEST(Sentences, AnnouncedStoriesDreamsAndLettersAreNotTheSpeakersLife) {
   EXPECT_THAT(stances("Übersetze ins Englische: Ich bin Pilotin."), testing::EndsWith("pasted"));
   EXPECT_EQ(stances("I have always dreamed of Japan. I live in Leeds."), "statement statement");
   EXPECT_THAT(stances("Hi Claude,\n\nI live in Leeds."), testing::EndsWith("statement"));
+}
+
+TEST(Sentences, AMissingSubjectIsNeverPutInsideACharacter) {
+  const auto spelled_out = [](const char* text) {
+    Line line{.text = text};
+    spell_out(line, nullptr);
+    return line.text;
+  };
+  EXPECT_EQ(spelled_out("Oh, emailed the bank."), "Oh, I emailed the bank.");
+  EXPECT_EQ(spelled_out("Oh, émailed the bank."), "Oh, émailed the bank.");
 }
 
 PROPERTY(Sentences, AreInOrderAndLoseNothingButSpace) {
