@@ -150,7 +150,7 @@ bool is_hollow(const TaggedText& words) {
   // What somebody has long done is worth knowing, even if no noun names it.
   if (words.has("have been") && words.has("for/since") && words.has("year/decade")) return false;
   const bool has_figure = std::ranges::any_of(words, [](const Tagged& word) {
-    return word.is(Speech::number) && word.text.front() <= '9';
+    return word.is(Speech::number) && !starts_with_ascii_letter(word.text);
   });
   return !has_name && !has_figure && !tells_strong_feeling(words) && !words.has(Lexical::health) &&
          !words.has(Lexical::milestone);

@@ -112,7 +112,8 @@ bool are_alike(std::string_view a, std::string_view b) {
   if (a == b) return true;
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   const auto [shorter, longer] = std::minmax({a.size(), b.size()});
-  return shared >= 5 && shared + 1 >= shorter && shared + 3 >= longer && a.front() > '9';
+  return shared >= 5 && shared + 1 >= shorter && shared + 3 >= longer &&
+         starts_with_ascii_letter(a);
 }
 
 bool are_rivals(std::string_view a, std::string_view b) {

@@ -14,7 +14,7 @@ std::string agreeing(const std::string& verb) {
   if (verb == "have") return "has";
   if (verb == "do") return "does";
   if (is_past_form(verb) || is_among(verb, "put cut hit hurt set let") || verb.ends_with("thing") ||
-      (is_function_word(verb) && verb != "own") || verb.front() < 'a' ||
+      (is_function_word(verb) && verb != "own") || !starts_with_ascii_letter(verb) ||
       (verb.size() > 5 && verb.ends_with("ing")))
     return verb;
   if (verb.ends_with('s') || verb.ends_with("sh") || verb.ends_with("ch") || verb.ends_with('x') ||

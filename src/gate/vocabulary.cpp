@@ -179,7 +179,7 @@ bool may_be_english(std::string_view text) {
       english += is_among(word.text, "a in an am was so no me on as will also die do") ? 0 : 1;
     } else if (word.text.ends_with("ed") || word.text.ends_with("ing")) {
       ++english;
-    } else if (word.text.front() > '9') {
+    } else if (starts_with_ascii_letter(word.text)) {
       unknown += is_ascii(word.range.of(text)) ? 1 : 3;
     }
   }

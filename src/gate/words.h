@@ -37,6 +37,11 @@ struct Word {
 /// Whether `word` is in `list`, which has a space between words.
 [[nodiscard]] bool is_among(std::string_view word, std::string_view list);
 
+/// Whether it starts with a to z.
+[[nodiscard]] inline bool starts_with_ascii_letter(std::string_view word) {
+  return !word.empty() && word.front() >= 'a' && word.front() <= 'z';
+}
+
 /// Articles, pronouns, auxiliaries, prepositions, conjunctions, negations and fillers.
 [[nodiscard]] bool is_function_word(std::string_view word);
 /// "Not", "never", "no", "nobody", "without" and the like.
