@@ -45,7 +45,6 @@ class Checker {
   }
 
   Result<Checked> check_episodes(const Inquiry& inquiry) {
-    Checked best{{Verdict::unsupported, 0, "Nothing in the mind says so."}};
     for (const Hit& hit :
          TRY(recall(mind_, scope_, inquiry,
                     {.count = kMostEpisodes, .filter = {.without_superseded = true}}, task_))
@@ -66,7 +65,7 @@ class Checker {
       if (judgement.verdict == Verdict::supported)
         return Checked{std::move(judgement), std::move(evidence)};
     }
-    return best;
+    return Checked{{Verdict::unsupported, 0, "Nothing in the mind says so."}};
   }
 
   /// Empty if the episode is out of date.

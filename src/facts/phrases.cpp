@@ -110,9 +110,7 @@ Phrase terms_of(const Claim& claim, std::string_view owner) {
   const std::string speaker = claim.speaker.empty() || claim.speaker == owner
                                   ? std::string(kOwner)
                                   : fold_accents(claim.speaker);
-  std::vector<Word> words = words_of(claim.text);
-  // A stray accent folds to nothing.
-  std::erase_if(words, [](const Word& word) { return word.text.empty(); });
+  const std::vector<Word> words = words_of(claim.text);
   const std::vector<Value> values = values_in(words);
   auto value = values.begin();
   Phrase terms;

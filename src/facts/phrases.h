@@ -55,7 +55,7 @@ using TermKind = FactTerm::Kind;
 using Phrase = std::vector<FactTerm>;
 using Terms = std::span<const FactTerm>;
 
-/// What `Term::text` is for the person whose facts are compared.
+/// What `FactTerm::text` is for the person whose facts are compared.
 inline constexpr std::string_view kOwner = "@";
 
 /// "The user", the speaker of a claim that names none, and anybody called `owner` are `kOwner`.

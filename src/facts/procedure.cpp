@@ -171,7 +171,8 @@ std::string filled(std::string_view text, const Fields& values) {
 }
 
 std::int64_t version_of(const Body& procedure) {
-  return std::max<std::int64_t>(parse_integer(procedure.field("version")).value_or(1), 1);
+  return std::clamp<std::int64_t>(parse_integer(procedure.field(kProcedureVersion)).value_or(1), 1,
+                                  INT64_MAX - 1);
 }
 
 }  // namespace keepstone

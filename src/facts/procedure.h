@@ -22,7 +22,10 @@ namespace keepstone {
 /// slots.
 [[nodiscard]] std::string filled(std::string_view text, const Fields& values);
 
-/// From 1.
+/// The field that numbers a procedure's versions.
+inline constexpr std::string_view kProcedureVersion = "version";
+
+/// From 1, and low enough to have a next.
 [[nodiscard]] std::int64_t version_of(const Body& procedure);
 
 }  // namespace keepstone

@@ -5,6 +5,7 @@
 #include "facts/annotate.h"
 #include "facts/history.h"
 #include "facts/placement.h"
+#include "facts/procedure.h"
 #include "memory/items.h"
 #include "memory/succession.h"
 
@@ -17,7 +18,6 @@ constexpr auto kTrust = std::to_array<std::pair<Interpretation, std::uint16_t>>(
      {Interpretation::observed, 900},
      {Interpretation::inferred, 600}});
 constexpr std::size_t kLongestTrigger = 500;
-constexpr std::string_view kVersion = "version";
 
 Body body_of(const Statement& statement, Time now) {
   // Times are printed to the second, and a printed time must work as --as-of.
@@ -66,8 +66,7 @@ Result<void> replace(const Item& old, Draft& draft, Task& task) {
   add_ref(draft, RefType::supersedes, old.id());
   inherit_privacy(old.body.privacy, draft, task);
   if (old.row.kind == Kind::procedure)
-    draft.body.set(kVersion,
-                   std::to_string(parse_integer(old.body.field(kVersion)).value_or(1) + 1));
+    draft.body.set(kProcedureVersion, std::to_string(version_of(old.body) + 1));
   if (draft.body.occurred_at < old.body.occurred_at) {
     task.notice(fmt("This starts before {} did, so --as-of will treat that one as never true.",
                     old.id().brief()));

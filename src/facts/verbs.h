@@ -7,7 +7,7 @@
 
 namespace keepstone {
 
-/// As `Clause::verb`.
+/// As `FactClause::verb`.
 [[nodiscard]] std::string lemma_of(const FactTerm& term);
 
 /// Where the verbs of a clause start. The size of `terms` if there are none.

@@ -14,7 +14,7 @@ namespace {
 using namespace mood;
 
 /// Words that give moods to the rest of their clause: if `before` is not empty, only before one of
-/// those words. "-ing" stands for any word that ends so.
+/// those words.
 struct Marker {
   Moods moods = 0;
   std::string_view words;

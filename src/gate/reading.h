@@ -102,7 +102,7 @@ struct Scene {
   std::string listener;
   /// The meanings of the names of all who speak.
   std::span<const std::string> cast;
-  /// Whom "he" or "she" would mean. Parse a sentence moves it on.
+  /// Whom "he" or "she" would mean. Reading a sentence moves it on.
   Subject last_mentioned;
 };
 

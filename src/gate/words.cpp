@@ -213,20 +213,6 @@ bool is_negation(std::string_view word) {
   return is_among(word, "not never no nobody nothing none nowhere neither without hardly barely");
 }
 
-bool is_negated(std::span<const Word> words) {
-  bool negated = false;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (!is_negation(words[i].text)) continue;
-    const Word* next = i + 1 < words.size() ? &words[i + 1] : nullptr;
-    if (words[i].text == "no" && (next == nullptr || (next->after != 0 && next->after != '-') ||
-                                  is_among(next->text, "i we he she it they my wait sorry")))
-      continue;
-    if (next != nullptr && words[i].text == "not" && is_among(next->text, "only wait")) continue;
-    negated = !negated;
-  }
-  return negated;
-}
-
 std::vector<std::string> names_in(std::span<const Word> words) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < words.size(); ++i) {

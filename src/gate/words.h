@@ -49,9 +49,6 @@ struct Word {
 /// "Walked", "bought", "was". Participles too.
 [[nodiscard]] bool is_past_form(std::string_view word);
 
-/// Whether there is an odd number of negations. "No, ..." and "not only" are none.
-[[nodiscard]] bool is_negated(std::span<const Word> words);
-
 /// Each run of names as one, folded: "ana kovac".
 [[nodiscard]] std::vector<std::string> names_in(std::span<const Word> words);
 

@@ -51,8 +51,8 @@ struct Reach {
 };
 
 /// What bears on the query, what that cites or is cited by, and what has replaced or contests any
-/// of it. When nothing does it is empty, and
-/// so is the profile unless that is always wanted. Never gives a replaced or deprecated fact.
+/// of it. When nothing does it is empty, and so is the profile unless that is always wanted. Never
+/// gives a replaced or deprecated fact.
 [[nodiscard]] Result<Material> gather_material(Mind& mind, Scope scope, const Inquiry& inquiry,
                                                Wish wish, const Reach& reach, Task& task);
 

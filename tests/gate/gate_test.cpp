@@ -54,8 +54,6 @@ TEST(Words, ContractionsAreSpelledOutAndNamesFound) {
   EXPECT_EQ(join(words | std::views::transform(&Word::text), " "),
             "yesterday i did not see dr ana kovac 's dog");
   EXPECT_THAT(names_in(words), ElementsAre("dr ana kovac"));
-  EXPECT_TRUE(is_negated(words));
-  EXPECT_FALSE(is_negated(words_of("No, I left.")));
 }
 
 TEST(Words, AValueIsTheSameHoweverItIsWritten) {
