@@ -41,17 +41,20 @@ Result<std::int64_t> infer_aliases(Mind& mind, Task& task) {
     const Transaction snapshot = TRY(mind.read());
     merges = TRY(find_aliases(mind.store(), task));
   }
-  if (merges.empty()) return 0;
+  std::int64_t merged = 0;
+  if (merges.empty()) return merged;
   TRY(mind.write(task, [&](Recorder& recorder) -> Result<void> {
     for (const EntityChange& merge : merges) {
       // Either name may have been forgotten since.
-      if (TRY(is_borne(mind.store(), Scope::automatic(), merge.name)) &&
-          TRY(is_borne(mind.store(), Scope::automatic(), merge.other)))
-        TRY(record_entity_change(recorder, merge));
+      if (!TRY(is_borne(mind.store(), Scope::automatic(), merge.name)) ||
+          !TRY(is_borne(mind.store(), Scope::automatic(), merge.other)))
+        continue;
+      TRY(record_entity_change(recorder, merge));
+      ++merged;
     }
     return {};
   }));
-  return std::ssize(merges);
+  return merged;
 }
 
 }  // namespace keepstone

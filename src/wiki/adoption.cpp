@@ -97,7 +97,9 @@ class Adopter {
   [[nodiscard]] Result<bool> is_known(const Body& body, const Origin& origin) const {
     const std::vector<Position> versions = TRY(store_.log.with_origin(origin));
     for (const Position position : std::views::reverse(versions)) {
-      const Body version = store_.log.read(position).value_or(Event{}).body.value_or(Body{});
+      Result<Event> read = store_.log.read(position);
+      if (!read && read.error().code == Errc::corrupt) continue;
+      const Body version = TRY(std::move(read)).body.value_or(Body{});
       if (says_the_same(version, body)) return true;
       if (!version.field(field::kImport).empty() &&
           version.field(field::kLocator) == body.field(field::kLocator)) {
