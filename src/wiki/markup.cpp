@@ -74,6 +74,7 @@ std::string unescape_markdown(std::string_view line) {
 
 std::string safe_page_name(std::string_view name) {
   static const Regex kDeviceOfWindows(R"((?i)\A(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\z))");
+  static const Regex kMarkdownEnding(R"((?i)\.md\z)");
   std::string safe = one_line(name);
   std::ranges::replace_if(
       safe, [](char c) { return std::string_view(R"(\/:*?"<>|#^[]`)").contains(c); }, ' ');
@@ -82,7 +83,7 @@ std::string safe_page_name(std::string_view name) {
   if (safe.size() > kLongestName) safe.resize(character_start(safe, kLongestName));
   safe.erase(0, safe.find_first_not_of(". "));
   safe.erase(safe.find_last_not_of(". ") + 1);
-  if (fold_case(safe).ends_with(".md")) safe[safe.size() - 3] = ' ';
+  if (const auto ending = kMarkdownEnding.find(safe)) safe[ending->begin] = ' ';
   if (safe.empty()) return "Untitled";
   return kDeviceOfWindows.find(safe) ? "The " + safe : safe;
 }

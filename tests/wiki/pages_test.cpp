@@ -308,6 +308,11 @@ TEST(Calendar, AWeekBelongsToTheYearOfItsThursday) {
   EXPECT_EQ(calendar_page(PageSort::week, noon_on("2024-12-31")).subject.name, "2025-W01");
 }
 
+TEST(Markup, ANameLosesOnlyAnEndingThatAFileWouldRepeat) {
+  EXPECT_EQ(safe_page_name("Notes.MD"), "Notes MD");
+  EXPECT_EQ(safe_page_name("Notes.ｍｄ"), "Notes.ｍｄ");
+}
+
 std::string hostile_text() {
   const std::vector<std::string> pieces = {
       "[[",           "]]",     "\n# ",     "\n- ", "<b>", "`",       "\\",         "|",
