@@ -96,9 +96,12 @@ std::string wiki_link(std::string_view name, std::string_view label) {
 }
 
 std::vector<std::string> links_in(std::string_view markdown) {
-  static const Regex kLinkOrCode(R"((?s)\\.|```.*?(?:```|\z)|`[^`\n]*`|\[\[[^\[\]\n]+\]\])");
+  static const Regex kLinkOrCode(
+      R"((?sm)\\.|````.*?(?:````|\z)|```.*?(?:```|\z)|^ {0,3}~~~.*?(?:^ {0,3}~~~|\z)|)"
+      R"(``[^\n]+?``|`[^`\n]*`|\[\[[^\[\]\n]+\]\])");
   static const Regex kAttachment(
-      R"((?i)\.(?:png|jpe?g|gif|svg|webp|bmp|avif|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas)\z)");
+      R"((?i)\.(?:png|jpe?g|gif|svg|webp|bmp|avif|pdf|mp[34]|m4a|wav|og[gv]|flac|3gp|webm|mov|mkv|)"
+      R"(canvas|base)\z)");
   std::set<std::string> names;
   for (const ByteRange& range : kLinkOrCode.find_all(markdown)) {
     std::string_view name = range.of(markdown);

@@ -25,7 +25,7 @@ namespace keepstone {
 [[nodiscard]] std::string wiki_link(std::string_view name, std::string_view label);
 
 /// The pages that a text links to, outside code: without labels, headings or ".md", and without
-/// embedded pictures.
+/// the other kinds of file that Obsidian opens.
 [[nodiscard]] std::vector<std::string> links_in(std::string_view markdown);
 
 [[nodiscard]] std::vector<std::string_view> lines_of(std::string_view text);

@@ -313,6 +313,13 @@ TEST(Markup, ANameLosesOnlyAnEndingThatAFileWouldRepeat) {
   EXPECT_EQ(safe_page_name("Notes.ｍｄ"), "Notes.ｍｄ");
 }
 
+TEST(Markup, CodeAndAttachmentsAreNoLinks) {
+  EXPECT_THAT(
+      links_in("~~~sh\n[[ -f a ]]\n~~~\n[[Roses]] ``[[b]]`` ![[song.flac]] ![[Books.base]]\n"
+               "````\n```\n[[c]]\n```\n````\n[[Tulips]]"),
+      ElementsAre("Roses", "Tulips"));
+}
+
 std::string hostile_text() {
   const std::vector<std::string> pieces = {
       "[[",           "]]",     "\n# ",     "\n- ", "<b>", "`",       "\\",         "|",
