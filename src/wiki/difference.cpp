@@ -26,13 +26,11 @@ Error at_line(std::size_t index, const Error& cause) {
   return cause.during(fmt("Nothing was changed. Line {}", index + 1));
 }
 
-Result<void> check_is_no_copy(std::string_view line, const Id& id, std::string_view sentence,
-                              Analyzer& analyzer) {
-  const std::vector<Token> written = analyzer.tokens(unescape_markdown(line));
-  const std::vector<Token> known = analyzer.tokens(sentence);
+Result<void> check_is_no_copy(std::span<const Token> written, const Id& id,
+                              std::span<const Token> known) {
   const std::size_t run = std::min(kWordsOfACopy, known.size());
   for (std::size_t at = 0; run > 0 && at + run <= known.size(); ++at) {
-    if (std::ranges::contains_subrange(written, std::span(known).subspan(at, run), {}, &Token::term,
+    if (std::ranges::contains_subrange(written, known.subspan(at, run), {}, &Token::term,
                                        &Token::term)) {
       return fail(Errc::invalid_input,
                   "it repeats the words of {}, and `forget` could not reach them in your own text. "
@@ -77,6 +75,10 @@ class Comparer {
   Comparer(const RenderedPage& page, Analyzer& analyzer) : page_(page), analyzer_(analyzer) {
     if (page.own) old_notes_ = page.own->text();
     for (const std::string_view line : lines_of(old_notes_)) old_lines_.insert(trim(line));
+    for (const auto* sentences : {&page.sentences, &page.struck}) {
+      for (const PageSentence& sentence : *sentences)
+        known_.emplace_back(sentence.id, analyzer.tokens(sentence.text));
+    }
   }
 
   Result<PageDifference> compare(std::string_view edited) && {
@@ -178,16 +180,16 @@ class Comparer {
   }
 
   Result<void> add_note(std::string_view line) {
-    for (const auto* sentences : {&page_.sentences, &page_.struck}) {
-      for (const PageSentence& sentence : *sentences)
-        TRY(check_is_no_copy(line, sentence.id, sentence.text, analyzer_));
-    }
+    const std::vector<Token> written = analyzer_.tokens(unescape_markdown(line));
+    for (const auto& [id, words] : known_) TRY(check_is_no_copy(written, id, words));
     notes_.push_back(line);
     return {};
   }
 
   const RenderedPage& page_;
   Analyzer& analyzer_;
+  /// The words of each of the page's sentences, struck ones too.
+  std::vector<std::pair<Id, std::vector<Token>>> known_;
   std::string_view old_notes_;
   std::set<std::string_view> old_lines_;
   bool has_begun_ = false;
@@ -211,7 +213,9 @@ Result<void> check_own_text(const Wiki& wiki, std::string_view text) {
     if (!citation) continue;
     const Result<Item> fact = wiki.items().get(id_in(citation->of(lines[i])));
     if (!fact || fact->row.kind != Kind::fact) continue;
-    TRY(check_is_no_copy(lines[i], fact->id(), fact->text(), wiki.store().analyzer)
+    Analyzer& analyzer = wiki.store().analyzer;
+    TRY(check_is_no_copy(analyzer.tokens(unescape_markdown(lines[i])), fact->id(),
+                         analyzer.tokens(fact->text()))
             .transform_error([&](const Error& cause) { return at_line(i, cause); }));
   }
   return {};

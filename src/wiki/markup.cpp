@@ -21,7 +21,8 @@ bool is_invisible(char32_t c) {
 }
 
 /// Obsidian's %% and ==, an entity, an address that would become a link, or the start of a block.
-bool would_be_markup(std::string_view line, std::size_t at) {
+/// `digits` is how many open the line.
+bool would_be_markup(std::string_view line, std::size_t at, std::size_t digits) {
   const char c = line[at];
   const std::string_view before = line.substr(0, at);
   const std::string_view after = line.substr(at + 1);
@@ -30,8 +31,7 @@ bool would_be_markup(std::string_view line, std::size_t at) {
   if (c == '&') return !after.empty() && !after.starts_with(' ');
   if (c == ':') return after.starts_with("//");
   if (c == '.' && before.ends_with("www")) return true;
-  if (c == '.' || c == ')')
-    return at > 0 && before.find_first_not_of("0123456789") == std::string_view::npos;
+  if (c == '.' || c == ')') return at > 0 && at == digits;
   return at == 0 && (c == '-' || c == '+' || c == '>');
 }
 
@@ -47,20 +47,22 @@ std::string one_line(std::string_view text) {
 }
 
 std::string escape_markdown(std::string_view line) {
+  const std::size_t digits = line.find_first_not_of("0123456789");
   std::string escaped;
   for (std::size_t at = 0; at < line.size(); ++at) {
-    if (would_be_markup(line, at)) escaped += '\\';
+    if (would_be_markup(line, at, digits)) escaped += '\\';
     escaped += line[at];
   }
   return escaped;
 }
 
 std::string unescape_markdown(std::string_view line) {
+  const std::size_t last_close = line.rfind("]]");
   std::string plain;
   for (std::size_t at = 0; at < line.size(); ++at) {
     const std::string_view rest = line.substr(at);
-    const std::size_t end = rest.starts_with("[[") ? rest.find("]]") : std::string_view::npos;
-    if (end != std::string_view::npos) {
+    if (rest.starts_with("[[") && last_close != std::string_view::npos && at < last_close) {
+      const std::size_t end = rest.find("]]");
       const std::string_view link = rest.substr(2, end - 2);
       plain += link.substr(link.contains('|') ? link.find('|') + 1 : 0);
       at += end + 1;

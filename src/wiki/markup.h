@@ -11,7 +11,8 @@ namespace keepstone {
 /// On one line, without control characters or those that change the direction of writing.
 [[nodiscard]] std::string one_line(std::string_view text);
 
-/// One line that reads as `text`, and can be no link, heading, citation, tag or HTML.
+/// Reads as `line`, and can be no link, heading, citation, tag or HTML. A reader may still make a
+/// link of an e-mail address.
 [[nodiscard]] std::string escape_markdown(std::string_view line);
 
 /// A line as it reads: its links as their labels, and without escapes.

@@ -320,6 +320,14 @@ TEST(Markup, CodeAndAttachmentsAreNoLinks) {
       ElementsAre("Roses", "Tulips"));
 }
 
+TEST(Markup, ALongLineOfOddTextIsReadInOnePass) {
+  constexpr std::size_t kLong = 300'000;
+  EXPECT_EQ(escape_markdown(std::string(kLong, '1') + std::string(kLong, '.')).size(),
+            (2 * kLong) + 1);
+  const std::string unclosed = join(std::vector<std::string_view>(kLong, "[[]"), " ");
+  EXPECT_TRUE(unescape_markdown(unclosed) == unclosed);
+}
+
 std::string hostile_text() {
   const std::vector<std::string> pieces = {
       "[[",           "]]",     "\n# ",     "\n- ", "<b>", "`",       "\\",         "|",
