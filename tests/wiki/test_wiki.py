@@ -144,3 +144,14 @@ def test_adoption_keeps_namesakes_masks_secrets_and_holds_back_the_forgotten(hom
     assert b"The top one" not in home.stored_bytes()
     assert home.run("wiki", "import", "notes", "--readmit")["added"] == 1
     assert home.error("wiki", "import", "nowhere")["code"] == "not_found"
+
+
+@pytest.mark.parametrize("properties", ['{"tags": ["garden"]}', "  tags: [garden]", "tags: [a]"])
+def test_an_exported_page_comes_back_unchanged_whatever_its_front_matter(home, properties):
+    home.write("notes/Roses.md", f"---\n{properties}\n---\nPrune in March.")
+    home.run("wiki", "import", "notes")
+    home.run("wiki", "export", "vault")
+    assert home.run("wiki", "export", "vault")["left_alone"] == 0
+
+    again = home.run("wiki", "import", "vault")
+    assert (again["added"], again["unchanged"]) == (0, 1)
