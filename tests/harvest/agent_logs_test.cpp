@@ -135,6 +135,19 @@ TEST(Codex, InjectedContextRolledBackTurnsAndSubagentsAreLeftOut) {
       IsEmpty());
 }
 
+TEST(Codex, WhatItsHooksGoalsAndOwnSessionsSayIsNotThePersons) {
+  EXPECT_THAT(
+      said({session(), turn(0, "user", "<recommended_plugins>x</recommended_plugins>"),
+            turn(0, "user", "# Files mentioned by the user:\n## a: /a\n## My request:\nSort it"),
+            turn(0, "user", R"(<hook_prompt hook_run_id="1">Run the tests</hook_prompt>)"),
+            turn(0, "user", R"(<codex_internal_context source="goal">Go on)"),
+            turn(0, "user", "Plan\n## My request:\nTea")}),
+      ElementsAre("user: Sort it", "user: Plan\n## My request:\nTea"));
+  EXPECT_THAT(said({session({{"id", "s"}, {"source", {{"internal", "memory_consolidation"}}}}),
+                    turn(1, "user", "Merge the notes")}),
+              IsEmpty());
+}
+
 TEST(Codex, TheEarliestLogsAndBothKindsOfToolOutputAreRead) {
   const auto call = [](const char* id, const Json& command) {
     return Json{{"type", "function_call"},

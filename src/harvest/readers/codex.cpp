@@ -12,23 +12,44 @@ namespace keepstone {
 namespace {
 
 /// What the program sends under the user's role.
-constexpr auto kInjected = std::to_array<std::string_view>(
-    {"# AGENTS.md instructions", "# AGENTS.md\n", "<environment_context>", "<INSTRUCTIONS>",
-     "<user_instructions>", "<skill>", "<turn_aborted>", "<subagent_notification>",
-     "<user_shell_command>", "<user_action>", "<image name="});
-constexpr std::string_view kRequestHeading = "## My request for Codex:";
+constexpr auto kInjected =
+    std::to_array<std::string_view>({"# AGENTS.md instructions",
+                                     "# AGENTS.md\n",
+                                     "<environment_context>",
+                                     "<INSTRUCTIONS>",
+                                     "<user_instructions>",
+                                     "<skill>",
+                                     "<turn_aborted>",
+                                     "<subagent_notification>",
+                                     "<user_shell_command>",
+                                     "<user_action>",
+                                     "<image name=",
+                                     "<audio name=",
+                                     "<external_",
+                                     "<codex_internal_context",
+                                     "<goal_context>",
+                                     "<hook_prompt ",
+                                     "<recommended_plugins>",
+                                     "<agent_message_board_notification>",
+                                     "Warning: apply_patch was requested via",
+                                     "Warning: The maximum number of unified exec",
+                                     "Warning: Your account was flagged for"});
+constexpr auto kMediaFrames =
+    std::to_array<std::string_view>({"<image>", "</image>", "<audio>", "</audio>"});
 
 enum LogStream : std::uint8_t { kResponses, kEvents, kItems };
 
 std::string typed_words(std::string_view text) {
-  if (text == "<image>" || text == "</image>") return {};
-  if (std::ranges::any_of(kInjected,
-                          [&](std::string_view start) { return trim(text).starts_with(start); }))
+  const auto opens_with = [&](std::string_view start) { return trim(text).starts_with(start); };
+  if (std::ranges::contains(kMediaFrames, text) || std::ranges::any_of(kInjected, opens_with))
     return {};
-  const std::size_t heading = text.find(kRequestHeading);
-  return std::string(heading == std::string_view::npos
-                         ? text
-                         : trim(text.substr(heading + kRequestHeading.size())));
+  // The desktop app's heading is one that a person might write too.
+  const bool is_from_the_app =
+      opens_with("# Files mentioned by the user:") || opens_with("<in-app-browser-context");
+  std::string_view heading = "## My request for Codex:";
+  if (is_from_the_app && !text.contains(heading)) heading = "## My request:";
+  const std::size_t at = text.find(heading);
+  return std::string(at == std::string_view::npos ? text : trim(text.substr(at + heading.size())));
 }
 
 /// A string, or words such as ["bash", "-lc", "make"].
@@ -127,7 +148,8 @@ class CodexReader : public RecordReader {
     context_.project =
         project_of(session["cwd"].string(), session["git"]["repository_url"].string());
     is_subagent_ = session["thread_source"].string() == "subagent" ||
-                   !session["source"]["subagent"].is_missing();
+                   !session["source"]["subagent"].is_missing() ||
+                   !session["source"]["internal"].is_missing();
   }
 
   void read_event(const JsonValue& event) {
