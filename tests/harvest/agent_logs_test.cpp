@@ -50,6 +50,15 @@ TEST(ClaudeCode, OnlyThePersonsWordsAreTheirs) {
               ElementsAre("user: What is a <system-reminder> for?", "user: Use tabs."));
 }
 
+TEST(ClaudeCode, OtherAgentsMessagesAreNotThePersons) {
+  const std::string relayed = R"(<teammate-message teammate_id="a">I like tea</teammate-message>)";
+  EXPECT_THAT(said({line("user", relayed),
+                    line("user", "Another Claude session sent a message:\n" + relayed),
+                    line("user", "<bash-stdout>a</bash-stdout><bash-exit-code>0</bash-exit-code>"),
+                    line("user", "<agent-messages> is our tag, not <agent-message")}),
+              ElementsAre("user: <agent-messages> is our tag, not <agent-message"));
+}
+
 TEST(ClaudeCode, APromptTypedMidTurnIsKeptOnceFromEitherRecord) {
   const Json absorbed = {
       {"type", "queue-operation"}, {"reason", "absorbed_mid_turn"}, {"content", "and tests"}};

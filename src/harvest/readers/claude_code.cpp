@@ -12,22 +12,35 @@ namespace keepstone {
 namespace {
 
 /// What the program wraps around, or puts in place of, the person's words.
-constexpr auto kWrappers = std::to_array<std::string_view>(
-    {"system-reminder", "command-name", "command-message", "command-args", "local-command-stdout",
-     "local-command-output", "local-command-stderr", "local-command-caveat", "task-notification",
-     "bash-input", "bash-stdout", "bash-stderr", "ide_opened_file", "ide_selection",
-     "ide_diagnostics", "user-prompt-submit-hook", "teammate-message"});
+constexpr auto kWrappers =
+    std::to_array<std::string_view>({"system-reminder",      "command-name",
+                                     "command-message",      "command-args",
+                                     "local-command-stdout", "local-command-output",
+                                     "local-command-stderr", "local-command-caveat",
+                                     "task-notification",    "bash-input",
+                                     "bash-stdout",          "bash-stderr",
+                                     "ide_opened_file",      "ide_selection",
+                                     "ide_diagnostics",      "user-prompt-submit-hook",
+                                     "teammate-message",     "cross-session-message",
+                                     "agent-message",        "bash-exit-code",
+                                     "browser_instruction"});
 constexpr auto kEditors =
     std::to_array<std::string_view>({"Edit", "MultiEdit", "Write", "NotebookEdit"});
 constexpr auto kBookkeeping = std::to_array<std::string_view>(
     {"file-history-snapshot", "queue-operation", "permission-mode", "ai-title", "last-prompt"});
 
 std::string persons_words(std::string text) {
+  if (text.starts_with("Another Claude session sent a message")) return {};
   const std::size_t length = text.size();
   for (const std::string_view tag : kWrappers) {
-    const std::string open = fmt("<{}>", tag);
+    const std::string open = fmt("<{}", tag);
     const std::string close = fmt("</{}>", tag);
     for (std::size_t at = 0; (at = text.find(open, at)) != std::string::npos;) {
+      // Attributes may follow the name.
+      if (const char next = text[at + open.size()]; next != '>' && next != ' ') {
+        at += open.size();
+        continue;
+      }
       const std::size_t end = text.find(close, at);
       // Unclosed in mid-sentence, it is the person writing about the tag.
       if (end == std::string::npos && !trim(std::string_view(text).substr(0, at)).empty()) break;
