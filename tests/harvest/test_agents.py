@@ -119,3 +119,31 @@ def test_hermes_is_read_with_its_wal_and_its_other_files_are_not(home):
     ]
     assert home.run("import", "--auto", "--yes")["added"] == 0
     db.close()
+
+
+def test_what_hermes_or_a_group_wrote_in_the_users_role_is_left_out(home):
+    skill = '[IMPORTANT: The user has invoked the "plan" skill'
+    rows = [
+        f"{skill}.]\n\nI always plan.",
+        f"{skill}.]\n\nBody.\n\n... alongside the skill invocation: A trip.\n\n[Runtime note: x]",
+        f"{skill} bundle, so]\n\nUser instruction: A party.\n\n[Loaded as part of the x]\nBody.",
+        "A picnic.",
+        "[PRIOR CONTEXT]\nA picnic.\n\n[END OF PRIOR CONTEXT]\n\n[CONTEXT COMPACTION] Summary.",
+        "[System note: A new message has arrived.]\n\nA walk.",
+        "[System: Your previous response was truncated]",
+        "[IMPORTANT: Background process 7 completed]",
+    ]
+    db = sqlite3.connect(home.scratch / "state.db", isolation_level=None)
+    db.executescript(
+        """CREATE TABLE sessions (id);
+        CREATE TABLE messages (session_id, role, content, timestamp, observed);
+        INSERT INTO messages VALUES ('s', 'user', '[Bo|7] I am vegan.', 1772618400, 1);"""
+    )
+    db.executemany(
+        "INSERT INTO messages VALUES ('s', 'user', ?, 1772618400, 0)", [(row,) for row in rows]
+    )
+    db.close()
+
+    home.run("import", "state.db")
+
+    assert sorted(home.texts()) == ["A party.", "A picnic.", "A trip.", "A walk."]

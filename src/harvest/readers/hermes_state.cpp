@@ -1,5 +1,7 @@
 #include <fcntl.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/crypto.h"
@@ -15,6 +17,40 @@ namespace {
 using namespace std::string_view_literals;
 using Columns = std::set<std::string, std::less<>>;
 
+/// How the messages start that Hermes writes itself, in the user's role or the assistant's.
+constexpr auto kScaffolding = std::to_array<std::string_view>(
+    {"[CONTEXT COMPACTION", "[CONTEXT SUMMARY]:", "[System: ", "[IMPORTANT: Background process ",
+     "[IMPORTANT: MCP servers ", "[ASYNC DELEGATION ", "[Your active task list was preserved",
+     "You've reached the maximum number of tool-calling iterations"});
+
+/// What follows the `opening` that was found `at`, up to any `closing`. Empty if none was found.
+std::string_view enclosed(std::string_view text, std::size_t at, std::string_view opening,
+                          std::string_view closing) {
+  if (at == std::string_view::npos) return {};
+  text.remove_prefix(at + opening.size());
+  return trim(text.substr(0, text.find(closing)));
+}
+
+/// A slash command is stored as the whole of its skills, with the person's words somewhere inside.
+std::string_view words_beside_skills(std::string_view text) {
+  constexpr std::string_view kBeforeSkills = "\nUser instruction: ";
+  constexpr std::string_view kAfterSkill = "alongside the skill invocation: ";
+  return text.substr(0, text.find('\n')).contains(" skill bundle,")
+             ? enclosed(text, text.find(kBeforeSkills), kBeforeSkills, "\n\n[Loaded as part of ")
+             : enclosed(text, text.rfind(kAfterSkill), kAfterSkill, "\n\n[Runtime note:");
+}
+
+std::string_view without_scaffolding(std::string_view text) {
+  // Compaction may wrap its summary around a copy of a real message.
+  if (text.starts_with("[PRIOR CONTEXT"))
+    text = enclosed(text, text.find(']'), "]", "[END OF PRIOR CONTEXT");
+  while (text.starts_with("[System note: ") && text.contains(']'))
+    text = trim(text.substr(text.find(']') + 1));
+  if (text.starts_with("[IMPORTANT: The user has invoked the ")) return words_beside_skills(text);
+  const auto opens_with = [&](std::string_view start) { return trim(text).starts_with(start); };
+  return std::ranges::any_of(kScaffolding, opens_with) ? std::string_view() : text;
+}
+
 Result<Columns> columns_of(Database& db, std::string_view table) {
   Rows rows =
       TRY(db.query("SELECT c.name FROM sqlite_schema s, pragma_table_info(s.name) c WHERE s.type = "
@@ -25,7 +61,8 @@ Result<Columns> columns_of(Database& db, std::string_view table) {
   return names;
 }
 
-/// Columns come and go between versions, so a missing one reads as `otherwise`.
+/// Columns come and go between versions, so a missing one reads as `otherwise`. An observed row is
+/// what somebody else said in a group.
 Result<std::string> query_for(Database& db) {
   const Columns messages = TRY(columns_of(db, "messages"));
   const Columns sessions = TRY(columns_of(db, "sessions"));
@@ -43,9 +80,10 @@ Result<std::string> query_for(Database& db) {
   return fmt(
       "SELECT m.rowid, m.session_id, m.role, m.content, {}, {}, {}, {}, {}, {} FROM messages m"
       " LEFT JOIN sessions s ON s.id = m.session_id WHERE (coalesce({}, 1) OR {})"
+      " AND NOT coalesce({}, 0)"
       " AND coalesce({}, '') NOT IN ('subagent', 'cron', 'tool') ORDER BY m.rowid",
       m("timestamp"), s("title"), s("started_at"), m("codex_message_items"), m("tool_calls"),
-      m("tool_call_id"), m("active"), m("compacted", "0"), s("source"));
+      m("tool_call_id"), m("active"), m("compacted", "0"), m("observed"), s("source"));
 }
 
 class StateReader {
@@ -85,9 +123,9 @@ class StateReader {
     TRY(release_calls());
     note_calls(row, record);
 
-    record.text = text_of(row);
+    const std::string stored = text_of(row);
+    record.text = without_scaffolding(stored);
     record.id = std::to_string(row.integer(kRow));
-    if (trim(record.text).starts_with("[CONTEXT COMPACTION")) return {};
     record.live_identity = live_identity(record.conversation_id, record.role, record.text);
     if (record.time) {
       // Compaction copies rows, even into a child session, with their text and time.
