@@ -56,7 +56,8 @@ class ArchiveReader {
     for (archive_entry* header = nullptr;;) {
       const int code = archive_read_next_header(archive_.get(), &header);
       if (code == ARCHIVE_EOF) return {};
-      if (code < ARCHIVE_WARN) return failure();
+      // After a damaged tar header libarchive offers to look for the next, which loses a file.
+      if (code == ARCHIVE_RETRY || code < ARCHIVE_WARN) return failure();
       if (archive_entry_filetype(header) != AE_IFREG) continue;
       const bool is_locked = archive_entry_is_encrypted(header) != 0;
       TRY(visit(describe(header), [&](std::span<char> into) -> Result<std::size_t> {

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import random
+import tarfile
 import zipfile
 
 import pytest
@@ -82,6 +83,18 @@ def test_nothing_is_taken_from_a_zip_that_is_cut_short_or_fails_its_checksum(hom
     for broken in whole[: len(whole) * 3 // 4], whole.replace(b"bees", b"beer", 2):
         assert "Download it again" in home.error("import", home.write("a.zip", broken))["message"]
     assert not home.path.exists()
+
+
+def test_a_file_lost_to_a_damaged_tar_header_is_reported(home):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", format=tarfile.USTAR_FORMAT) as archive:
+        for name in "first.md", "second.md":
+            entry = tarfile.TarInfo(name)
+            entry.size = len(name)
+            archive.addfile(entry, io.BytesIO(name.encode()))
+    broken = home.write("notes.tar", buffer.getvalue().replace(b"second", b"sekond", 1))
+
+    assert "damaged" in home.error("import", broken)["message"]
 
 
 def nested(depth):
