@@ -9,12 +9,12 @@ import pytest
 FILLER = "Nothing much happens in this paragraph. " * 5
 
 
-def pdf(*pages):
+def pdf(*pages, font="/Subtype/Type1/BaseFont/Times-Roman"):
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 600 800]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>",
+        f"<</Type/Font{font}>>",
     ]
     for text in pages:
         stream = f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
@@ -53,6 +53,14 @@ def test_a_pdf_keeps_its_pages_and_loses_its_ligatures(home):
     assert home.run("recall", "goldfinch")["results"][0]["location"]["page"] == 3
     assert "OCR" in home.error("import", home.write("scan.pdf", pdf("")))["message"]
     assert "damaged" in home.error("import", home.write("cut.pdf", b"%PDF-1.4\nxx"))["message"]
+
+
+def test_a_pdf_whose_font_needs_missing_data_is_not_called_a_scan(home):
+    # No poppler-data has this collection, so the system's pdftotext cannot read it either.
+    glyphs = "/Subtype/CIDFontType0/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan2)>>"
+    font = f"/Subtype/Type0/BaseFont/M/Encoding/Identity-H/DescendantFonts[<<{glyphs}>>]"
+    letter = home.write("letter.pdf", pdf("ab", font=font))
+    assert "poppler-data" in home.error("import", letter)["message"]
 
 
 def test_a_changed_or_renamed_file_is_a_new_version_and_forgetting_takes_them_all(home):

@@ -19,6 +19,25 @@ Path pdftotext() {
   return "pdftotext";
 }
 
+/// Some Chinese, Japanese and Korean fonts need Poppler's data files, and their text is dropped
+/// without them.
+bool lacks_language_data(const Finished& done) {
+  return done.errors.contains("Missing language pack");
+}
+
+Result<Finished> extract_pdf_text(const File& pdf) {
+  const auto run = [&](const Path& program) {
+    return run_program({program.string(), "-enc", "UTF-8", "-eol", "unix", "-", "-"}, pdf,
+                       kLargestText, kMostSeconds);
+  };
+  Result<Finished> ours = run(pdftotext());
+  if (!ours || !lacks_language_data(*ours)) return ours;
+  // Our copy looks for those files only where it was built.
+  Result<Finished> theirs = run("pdftotext");
+  if (theirs && theirs->status == 0) return theirs;
+  return ours;
+}
+
 /// Search would miss a word that holds a ligature, or that was split after one.
 std::string without_ligatures(std::string_view text) {
   std::string plain;
@@ -41,9 +60,7 @@ Result<void> read_pdf(Stream& raw, Reading& reading) {
   reading.format = {"pdf"};
   const File pdf = TRY(File::temporary());
   TRY(raw.copy_to(pdf));
-  Result<Finished> run =
-      run_program({pdftotext().string(), "-enc", "UTF-8", "-eol", "unix", "-", "-"}, pdf,
-                  kLargestText, kMostSeconds);
+  Result<Finished> run = extract_pdf_text(pdf);
   if (!run && run.error().code == Errc::not_found) {
     return fail(Errc::io,
                 "reading a PDF needs the program pdftotext. Install Poppler, which has it.");
@@ -56,6 +73,13 @@ Result<void> read_pdf(Stream& raw, Reading& reading) {
   }
   if (done.status != 0)
     return fail(Errc::invalid_input, "the PDF is damaged. Save or download it again.");
+  if (lacks_language_data(done)) {
+    constexpr std::string_view kAdvice =
+        "its Chinese, Japanese or Korean text cannot be read; install your system's Poppler and "
+        "poppler-data, and import it again";
+    if (trim(done.output).empty()) return fail(Errc::invalid_input, "{}.", kAdvice);
+    reading.warn("its fonts", kAdvice);
+  }
   if (trim(done.output).empty()) {
     return fail(Errc::invalid_input,
                 "it has no text layer, like a scan. Run it through OCR first.");
