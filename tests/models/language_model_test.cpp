@@ -188,6 +188,14 @@ TEST_F(Served, NoErrorQuotesTheServer) {
   }
 }
 
+TEST_F(Served, AnAccountWithNoCreditIsNamedAndNotAskedAgain) {
+  LanguageModel& model = open("anthropic:m@https://a.test");
+  script = {{400, R"({"error":{"message":"Your credit balance is too low to access it."}})"}};
+  for (int i = 0; i < 2; ++i)
+    EXPECT_THAT(outcome(model.complete(prompt, task)), HasSubstr("Add credit"));
+  EXPECT_EQ(seen.size(), 1);
+}
+
 TEST_F(Served, AFieldThatAModelRefusesIsLeftOutFromThenOn) {
   LanguageModel& model = open("openai:m@https://a.test");
   script = {{400, R"({"error":{"param":"temperature"}})"}};

@@ -19,9 +19,11 @@ constexpr long kMostSeconds = 600;
 constexpr long kMostLookUpSeconds = 5;
 constexpr std::size_t kMostAnswerBytes = 32'000'000;
 
+/// OpenAI says so with a 429, and Anthropic with a 400.
 bool is_out_of_credit(const ServerAnswer& answer) {
   return answer.status == 402 ||
-         (answer.status == 429 && answer.body.contains("insufficient_quota"));
+         (answer.status == 429 && answer.body.contains("insufficient_quota")) ||
+         (answer.status == 400 && answer.body.contains("credit balance is too low"));
 }
 
 bool refuses_key(const ServerAnswer& answer) {
