@@ -15,11 +15,6 @@ namespace {
 
 constexpr std::size_t kLabels = 3;
 
-struct Dense {
-  std::vector<std::vector<float>> weights;
-  std::vector<float> biases;
-};
-
 /// Which output is which, in the order of `Entailment`. Publishers differ.
 Result<std::array<std::size_t, kLabels>> read_label_order(const ModelFolder& model) {
   constexpr auto kStarts = std::to_array<std::string_view>({"entail", "neutral", "contradict"});
@@ -45,8 +40,8 @@ Result<std::array<std::size_t, kLabels>> read_label_order(const ModelFolder& mod
 struct Entailer::Parts {
   Tokenizer tokenizer;
   Encoder encoder;
-  Dense pooler;
-  Dense classifier;
+  DenseLayer pooler;
+  DenseLayer classifier;
   std::array<std::size_t, kLabels> order{};
   bool is_roberta = false;
   std::size_t most_tokens = 0;
@@ -66,9 +61,9 @@ struct Entailer::Parts {
     ids.append_range(hypothesis);
     ids.append_range(closing);
 
-    std::vector<float> pooled = apply_dense(pooler, TRY(encoder(ids, ids.size(), second_text)));
+    std::vector<float> pooled = pooler.apply(TRY(encoder(ids, ids.size(), second_text)));
     for (float& value : pooled) value = std::tanh(value);
-    std::vector<float> odds = apply_dense(classifier, pooled);
+    std::vector<float> odds = classifier.apply(pooled);
     const float largest = std::ranges::max(odds);
     for (float& value : odds) value = std::exp(value - largest);
     const float sum = std::accumulate(odds.begin(), odds.end(), 0.F);
@@ -95,9 +90,9 @@ Result<Entailer> Entailer::load(const ModelFolder& model, std::size_t threads) {
   const Safetensors file = TRY(Safetensors::open(model.weights));
   const std::size_t width = model.shape.width;
   auto tokenizer = std::async(std::launch::async, Tokenizer::load, model.tokenizer);
-  parts.pooler = TRY(read_dense<Dense>(file, parts.is_roberta ? "classifier.dense" : "pooler.dense",
-                                       width, width));
-  parts.classifier = TRY(read_dense<Dense>(
+  parts.pooler = TRY(
+      DenseLayer::read(file, parts.is_roberta ? "classifier.dense" : "pooler.dense", width, width));
+  parts.classifier = TRY(DenseLayer::read(
       file, parts.is_roberta ? "classifier.out_proj" : "classifier", kLabels, width));
   parts.encoder = TRY(load_bert_encoder(model));
   parts.tokenizer = TRY(tokenizer.get());

@@ -4,13 +4,8 @@
 #include <ranges>
 
 #include "base/parallel.h"
-#include "models/dense_layer.h"
 
 namespace keepstone {
-
-std::vector<float> Reranker::Dense::apply(std::span<const float> input) const {
-  return apply_dense(*this, input);
-}
 
 Result<Reranker> Reranker::load(const ModelFolder& model, std::size_t threads) {
   constexpr std::size_t kFewestTokens = 64;
@@ -24,8 +19,8 @@ Result<Reranker> Reranker::load(const ModelFolder& model, std::size_t threads) {
   const std::size_t width = model.shape.width;
   auto tokenizer = std::async(std::launch::async, Tokenizer::load, model.tokenizer);
   Reranker reranker;
-  reranker.classifier_ = TRY(read_dense<Dense>(file, "classifier", 1, width));
-  reranker.pooler_ = TRY(read_dense<Dense>(file, "pooler.dense", width, width));
+  reranker.classifier_ = TRY(DenseLayer::read(file, "classifier", 1, width));
+  reranker.pooler_ = TRY(DenseLayer::read(file, "pooler.dense", width, width));
   reranker.encoder_ = TRY(load_bert_encoder(model));
   reranker.tokenizer_ = TRY(tokenizer.get());
   reranker.most_tokens_ = model.most_tokens;

@@ -7,6 +7,7 @@
 
 #include "base/task.h"
 #include "models/catalog.h"
+#include "models/dense_layer.h"
 #include "models/encoder.h"
 
 namespace keepstone {
@@ -27,18 +28,10 @@ class Reranker {
                                                  const Task& task) const;
 
  private:
-  /// A dense layer, with a row of weights for each output.
-  struct Dense {
-    std::vector<std::vector<float>> weights;
-    std::vector<float> biases;
-
-    [[nodiscard]] std::vector<float> apply(std::span<const float> input) const;
-  };
-
   Tokenizer tokenizer_;
   Encoder encoder_;
-  Dense pooler_;
-  Dense classifier_;
+  DenseLayer pooler_;
+  DenseLayer classifier_;
   std::size_t most_tokens_ = 0;
   std::size_t threads_ = 0;
 };
