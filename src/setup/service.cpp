@@ -72,6 +72,12 @@ Result<std::vector<FileChange>> changes_to_install(ServiceManager manager, const
       plan.variables.emplace_back(name, absolute_path(*value).string());
     }
   }
+  // A service manager starts with a bare environment, whose PATH lacks pipx's and Homebrew's
+  // folders.
+  for (const char* name : {"PATH", "KEEPSTONE_OFFLINE", "KEEPSTONE_WHISPER", "KEEPSTONE_PIPER",
+                           "KEEPSTONE_SPEECH_LANGUAGE", "KEEPSTONE_SPEAKER_MODEL"}) {
+    if (const auto value = environment(name)) plan.variables.emplace_back(name, *value);
+  }
   for (const std::string& word : plan.serve_command()) TRY(check_is_one_line(word));
   for (const auto& [name, value] : plan.variables) TRY(check_is_one_line(value));
 

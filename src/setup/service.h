@@ -24,7 +24,8 @@ struct ScheduledJob {
 [[nodiscard]] ServiceManager native_service_manager();
 
 /// The user's own units for the server and each job. Lists only the files that would change.
-/// They pass on the variables that now say where the agents keep their files.
+/// They pass on the variables that now say where agents and programs are, and offline mode, but no
+/// key or passphrase.
 [[nodiscard]] Result<std::vector<FileChange>> changes_to_install(
     ServiceManager manager, const Launch& launch, const std::vector<std::string>& serve_options,
     std::span<const ScheduledJob> jobs);

@@ -31,13 +31,25 @@ TEST(Service, SystemdExpandsNothingInAPath) {
               HasSubstr(R"(ExecStart="/a b/k" serve --home "/%%h$$x\"\\" --port 1
 Environment="KEEPSTONE_MODELS=/$m%%"
 Environment=CODEX_HOME=/c
-Restart=on-failure)"));
+)"));
   EXPECT_THAT(home.read(".config/systemd/user/keepstone-harvest.timer"),
               HasSubstr("OnUnitActiveSec=900s"));
 
   apply_all(changes_to_install(systemd, {"/o'b/k", "/d"}, {}, kJobs));
   EXPECT_THAT(home.read(".config/systemd/user/keepstone-harvest.service"),
               HasSubstr(R"(/bin/sh -c "exec \"$$@\"" sh "/o'b/k" service run harvest --home /d)"));
+}
+
+TEST(Service, ItFindsTheOwnersProgramsAndHoldsNoKey) {
+  const ScratchHome home;
+  setenv("KEEPSTONE_PIPER", "/opt/piper", 1);
+  setenv("KEEPSTONE_UPSTREAM_KEY", "hunter2", 1);
+  apply_all(changes_to_install(systemd, {"/k", "/d"}, {}, kJobs));
+  unsetenv("KEEPSTONE_PIPER");
+  unsetenv("KEEPSTONE_UPSTREAM_KEY");
+  EXPECT_THAT(home.read(".config/systemd/user/keepstone.service"),
+              testing::AllOf(HasSubstr("PATH="), HasSubstr("KEEPSTONE_PIPER=/opt/piper\n"),
+                             testing::Not(HasSubstr("hunter2"))));
 }
 
 TEST(Service, APlistEscapesItsPaths) {
