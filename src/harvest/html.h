@@ -8,8 +8,8 @@ namespace keepstone {
 /// What a reader sees of some HTML, as plain text with Markdown's headings, lists and code fences.
 struct HtmlText {
   std::string title;
-  /// Without scripts, styles, navigation, forms or hidden elements. Only the `main` element's, if
-  /// that has any.
+  /// Without scripts, styles, navigation, controls or hidden elements. Only the `main` element's,
+  /// if that has any.
   std::string text;
   bool asks_for_password = false;
 };
