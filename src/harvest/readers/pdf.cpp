@@ -32,7 +32,7 @@ Result<Finished> extract_pdf_text(const File& pdf) {
   };
   Result<Finished> ours = run(pdftotext());
   if (!ours || !lacks_language_data(*ours)) return ours;
-  // Our copy looks for those files only where it was built.
+  // The toolchain's build cannot find those files, and the system's can.
   Result<Finished> theirs = run("pdftotext");
   if (theirs && theirs->status == 0) return theirs;
   return ours;
