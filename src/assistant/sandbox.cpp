@@ -1,6 +1,7 @@
 #include "assistant/sandbox.h"
 
 #include <fcntl.h>
+#include <sys/wait.h>
 
 #include "base/places.h"
 #include "base/text.h"
@@ -9,6 +10,8 @@ namespace keepstone {
 namespace {
 
 constexpr int kSecondsToProbe = 10;
+/// How `env` ends when there is no such program.
+constexpr int kNoSuchProgram = 127;
 constexpr std::string_view kMostScratchBytes = "268435456";
 
 /// Of /etc, only what programs need in order to run.
@@ -18,7 +21,12 @@ constexpr auto kSystemPaths = std::to_array<const char*>(
      "/etc/pki/tls/certs", "/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf"});
 
 std::vector<std::string> sandbox_arguments(const Confinement& confinement) {
-  std::vector<std::string> words = {"bwrap",
+  // bubblewrap stays in the sandbox as its first process, where /proc shows the environment that it
+  // was started with, whatever --clearenv has done since.
+  std::vector<std::string> words = {"env",
+                                    "-i",
+                                    "PATH=" + environment("PATH").value_or("/usr/bin:/bin"),
+                                    "bwrap",
                                     "--unshare-all",
                                     "--die-with-parent",
                                     "--new-session",
@@ -61,7 +69,7 @@ std::vector<std::string> sandbox_arguments(const Confinement& confinement) {
 Result<void> check_sandbox() {
   const Result<Finished> probe = run_confined("true", {.most_seconds = kSecondsToProbe}, Task{});
   if (probe && probe->status == 0) return {};
-  if (!probe && probe.error().code == Errc::not_found)
+  if (probe ? WEXITSTATUS(probe->status) == kNoSuchProgram : probe.error().code == Errc::not_found)
     return fail(Errc::not_found, "There is no sandbox to run it in. On Linux, install bubblewrap.");
   return fail(Errc::io,
               "The sandbox does not start. It needs bubblewrap 0.7 or later, and user namespaces.");

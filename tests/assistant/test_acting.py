@@ -72,7 +72,7 @@ def test_a_yes_does_not_cover_a_folder_granted_since(home, work):
 def test_a_command_sees_no_secrets_no_mind_and_nothing_outside_its_folders(home, work):
     outside = home.write("diary.txt", "zqdiary")
     home.env["SOME_KEY"] = "zqkey"
-    goal = run(home, f"env; cat {outside} notes.txt; touch /usr/made")
+    goal = run(home, f"env; cat /proc/1/environ {outside} notes.txt; touch /usr/made")
     assert goal["state"] == "failed"
     assert "Buy toner." in goal["evidence"]["output"]
     assert "zq" not in goal["evidence"]["output"]
