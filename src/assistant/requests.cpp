@@ -27,8 +27,9 @@ std::optional<ToolCall> command_in(std::string_view request) {
       R"((?is)^(?:run|execute|exec)(?: (?:this|the)(?: command)?)?:\s+(.+)$)");
   static const Regex network(
       R"((?i)\b(?:with (?:the )?(?:network|internet)(?: access)?|online)\W*$)");
-  if (std::string command = captured(quoted, request); !command.empty())
-    return ToolCall{ToolName::command, std::move(command), has_match(network, request)};
+  if (const auto command = quoted.find(request); command && !trim(command->of(request)).empty())
+    return ToolCall{ToolName::command, std::string(trim(command->of(request))),
+                    has_match(network, request.substr(command->end))};
   if (std::string command = captured(after_colon, request); !command.empty())
     return ToolCall{ToolName::command, std::move(command)};
   return std::nullopt;

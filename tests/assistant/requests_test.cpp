@@ -96,6 +96,11 @@ TEST(Errands, AreReadFromEverydayWords) {
   for (const auto& [text, wanted] : cases) EXPECT_EQ(read_as(text), wanted) << text;
 }
 
+TEST(Errands, OnlyWordsAfterACommandAskForTheNetwork) {
+  EXPECT_TRUE(errands_in("Run `git pull` with the network").at(0).calls.at(0).wants_network);
+  EXPECT_FALSE(errands_in("Run `git checkout online`").at(0).calls.at(0).wants_network);
+}
+
 PROPERTY(Due, IsNeverInThePast) {
   const Time now = asked_at() + (*rc::gen::inRange(0, 400 * 24) * kHour);
   const Due due = due_in(*words_about_times(), now);
