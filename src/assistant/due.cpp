@@ -151,9 +151,8 @@ std::optional<Day> take_day(std::string& text, Day today, bool is_still_ahead) {
   static const Regex weekday(
       R"((?i)\b(?:(?:on|this|next) )?(?:mon|tues|wednes|thurs|fri|satur|sun)day\b)");
   static const Regex day_after(R"((?i)\bday after tomorrow\b)");
-  // 1970 began on a Thursday.
   static constexpr std::array<std::string_view, 7> kWeekdays = {
-      "thursday", "friday", "saturday", "sunday", "monday", "tuesday", "wednesday"};
+      "sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"};
   const std::string name = take_match(weekday, text);
   if (!take_match(day_after, text).empty()) return today + 2;
   if (const auto day = take_day_by_months(text, today)) return day;
@@ -166,7 +165,8 @@ std::optional<Day> take_day(std::string& text, Day today, bool is_still_ahead) {
   }
   const Day first = is_still_ahead && !name.starts_with("next") ? today : today + 1;
   for (Day day = first; day < first + kDaysOfAWeek; ++day) {
-    if (name.ends_with(kWeekdays[static_cast<std::size_t>(day % kDaysOfAWeek)])) return day;
+    const std::chrono::weekday its{std::chrono::sys_days(std::chrono::days(day))};
+    if (name.ends_with(kWeekdays[its.c_encoding()])) return day;
   }
   return std::nullopt;
 }

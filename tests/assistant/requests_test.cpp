@@ -3,6 +3,7 @@
 #include "assistant/due.h"
 #include "assistant/perception.h"
 #include "assistant/proposals.h"
+#include "base/periods.h"
 #include "support/properties.h"
 
 namespace keepstone {
@@ -51,6 +52,14 @@ TEST(Due, ReadsTimesAsPeopleSayThem) {
   EXPECT_TRUE(due_in("call Mira on 31 April", asked_at()).is_impossible);
   EXPECT_TRUE(due_in("every Monday at 9 to call Mira", asked_at()).repeats);
   EXPECT_EQ(due_in("tomorrow to call Mira at 5", asked_at()).at, asked_at() + (29 * kHour));
+}
+
+// Requests are tried out at time zero, which west of Greenwich is a day of 1969.
+TEST(Due, CountsWeekdaysBefore1970) {
+  const Time wednesday = asked_at() - (kDay * 7 * 2946);
+  EXPECT_EQ(day_of(wednesday), -1);
+  EXPECT_EQ(day_of(must(due_in("on Wednesday at 9pm", wednesday).at)), -1);
+  EXPECT_EQ(day_of(must(due_in("on Friday at 9pm", wednesday).at)), 1);
 }
 
 TEST(Due, LeavesTheWordsOfTheTaskAlone) {
