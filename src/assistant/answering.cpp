@@ -126,9 +126,8 @@ class AnswerCheck {
     if (const std::size_t mark = sentence.find_first_not_of(" \n");
         mark != std::string::npos && sentence.substr(mark).starts_with("> "))
       sentence.erase(mark, 2);
-    if (std::ranges::none_of(sentence, [](char c) {
-          return std::isalnum(static_cast<unsigned char>(c)) != 0 || c < 0;
-        }))
+    if (is_ascii(sentence) &&
+        std::ranges::none_of(sentence, [](unsigned char c) { return std::isalnum(c) != 0; }))
       return sentence == written ? sentence : std::string(start);
     if (percept_.intent == Intent::question && parrots_the_owner(sentence, briefing_))
       sentence = as_said_to_the_owner(sentence);

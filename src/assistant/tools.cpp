@@ -98,9 +98,9 @@ Result<void> notify_desktop(std::string_view text) {
   std::vector<std::string> words = {
       "osascript",
       "-e",
-      "on run words",
+      "on run argv",
       "-e",
-      "display notification (item 1 of words) with title \"Keepstone\"",
+      "display notification (item 1 of argv) with title \"Keepstone\"",
       "-e",
       "end run",
       "--",
