@@ -72,6 +72,8 @@ class Ticker {
     if (world.retry_at == 0 && !stopping_)
       on_fault_(done.error().during(fmt("Reminders of the mind '{}'", name)).message);
     world.retry_at = home_.effects().now() + kMinute;
+    // Otherwise a look that a reminder called for would wait for the next alert.
+    world.next_reminder = world.retry_at;
   }
 
   Result<void> look(const std::string& name, WorldState& world) {
