@@ -19,7 +19,8 @@ class Session {
   [[nodiscard]] Lane lane() const { return lane_; }
 
   /// Runs `work` on the mind; on an empty one if there is none yet; or, with a notice and
-  /// `is_fallback`, on the spare copy if the mind cannot be read.
+  /// `is_fallback`, on the spare copy if the mind cannot be read. That closes the connection, so a
+  /// `Mind*` from before this call must not be used after it.
   using Reader = std::function<Result<void>(Mind&, bool is_fallback)>;
   [[nodiscard]] Result<void> read(Task& task, const Reader& work);
 

@@ -49,8 +49,8 @@ Result<RegisteredBackup*> register_folder(Call& call, BackupRegister& backups, c
 Result<Json> back_up_one(Call& call, BackupRegister& backups, RegisteredBackup& backup,
                          const std::string& name) {
   Session session(call.home, name, Lane::reading);
-  Mind& mind = *TRY(session.existing_mind(call.task));
   if (TRY(has_actuators_here(session, call.task))) return refusal_by_confinement(name);
+  Mind& mind = *TRY(session.existing_mind(call.task));
   const BackedUp done = TRY(back_up_to(backups, backup, mind, call.task));
   const bool is_tried = !call.request.flag("no_verify");
   const std::int64_t questions = is_tried ? TRY(try_restoring(mind, backup.folder, call.task)) : 0;
