@@ -37,7 +37,7 @@ constexpr auto kStatedLevels = std::to_array<StatedLevel>({
     {TrustLevel::medium, "wiki", " - list show history health "},
     {TrustLevel::medium, "fact", " history "},
     {TrustLevel::medium, "assistant", " - show history turns record "},
-    {TrustLevel::medium, "plan", " list show "},
+    {TrustLevel::medium, "plan", " - list show "},
     {TrustLevel::medium, "audit", " - list calls models "},
     {TrustLevel::medium, "chatmodel", " - show "},
     {TrustLevel::medium, "models", " - list "},
