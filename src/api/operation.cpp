@@ -66,9 +66,19 @@ Result<void> admit(Call& call, const std::vector<std::string>& minds, const Oper
   return {};
 }
 
+/// `wiki` and `body` are open to readers, and check themselves who may write. An emergency stop
+/// must not wait for a database.
+bool may_write(const Operation& operation, const Request& request) {
+  const std::string action = request.text("action");
+  if (operation.name == "wiki") return action == "edit" || action == "import";
+  if (operation.name == "body")
+    return !action.empty() && action != "list" && action != "check" && action != "stop";
+  return operation.permission != Permission::read;
+}
+
 std::vector<std::string> minds_written_by(const Operation& operation, const Request& request,
                                           std::vector<std::string> minds) {
-  if (operation.permission == Permission::read || operation.target == Target::none ||
+  if (!may_write(operation, request) || operation.target == Target::none ||
       operation.name == "sync")
     return {};
   if (request.has("to")) minds.push_back(request.text("to"));

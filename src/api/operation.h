@@ -80,8 +80,8 @@ struct Operation {
 [[nodiscard]] const Operation* find_operation(std::string_view name);
 
 /// Checks the caller, the settings and the input, chooses the minds, runs the operation, and adds
-/// its notices. Anybody but the owner is logged, and held to a read budget. Any number of threads
-/// may call it at once. An exception becomes an error.
+/// its notices. Every call is logged, and anybody but the owner is held to a read budget. Any
+/// number of threads may call it at once. An exception becomes an error.
 [[nodiscard]] Result<Json> invoke(const Operation& operation, const Json& input,
                                   const Caller& caller, Home& home, Task& task,
                                   std::shared_ptr<File> sent_file = {});

@@ -96,6 +96,14 @@ def test_a_write_is_not_acknowledged_while_the_database_is_away(database, tmp_pa
     assert node(tmp_path, "two", database).texts() == ["We ship on Fridays."]
 
 
+def test_an_edit_of_a_page_is_in_the_database_before_it_is_acknowledged(database, tmp_path):
+    one = node(tmp_path, "one", database, first=True)
+    one.run("wiki", "import", one.write("notes/Releases.md", "We ship on Fridays.").parent)
+    assert one.run("sync")["sent"] == 0
+    one.run("wiki", "edit", "Releases", "--text", "Never in August.")
+    assert one.run("sync")["sent"] == 0
+
+
 def test_nodes_send_again_what_a_failover_lost(database, tmp_path):
     one, two = node(tmp_path, "one", database, first=True), node(tmp_path, "two", database)
     kept = database.sql("SELECT max(number) FROM keepstone_events")
