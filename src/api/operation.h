@@ -70,7 +70,6 @@ struct Operation {
   bool is_local_only = false;
   bool takes_batches = false;
   bool runs_with_faulty_settings = false;
-  bool may_name_a_missing_mind = false;
   Result<Json> (*handler)(Call&) = nullptr;
 };
 

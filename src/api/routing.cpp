@@ -21,7 +21,7 @@ class Router {
 
   Result<Names> route(const Operation& operation, const std::string& named) {
     for (const std::string& name : request_.texts("across")) TRY(check(name));
-    if (!named.empty() && !operation.may_name_a_missing_mind) TRY(check(named));
+    if (!named.empty()) TRY(check(named));
     if (!caller_.is_owner() && caller_.grant.minds.empty())
       return fail(Errc::forbidden,
                   "The minds that this caller was granted are gone. Ask the owner for another.");

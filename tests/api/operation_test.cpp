@@ -81,6 +81,21 @@ TEST_F(Api, InputIsCheckedAgainstTheDeclaration) {
   EXPECT_EQ(outcome(call("recall", {{"query", "x"}, {"k", "3"}, {"kind", nullptr}})), "ok");
 }
 
+TEST_F(Api, TheNameOfTheCallersMindIsCheckedForEveryOperation) {
+  EXPECT_THAT(outcome(call("restore", {{"path", "nowhere"}}, Caller::owner("no good"))),
+              HasSubstr("letters"));
+}
+
+TEST_F(Api, AFolderIsUnboundOnlyFromItsOwnMind) {
+  const std::string folder = scratch.write("work/a.txt", "").parent_path().string();
+  must(call("mind", {{"action", "create"}, {"name", "acme"}, {"folder", folder}}));
+  must(call("mind", {{"action", "create"}, {"name", "other"}}));
+  EXPECT_THAT(outcome(call("mind", {{"action", "unbind"}, {"name", "other"}, {"folder", folder}})),
+              HasSubstr("not_found"));
+  EXPECT_EQ(outcome(call("mind", {{"action", "unbind"}, {"name", "acme"}, {"folder", folder}})),
+            "ok");
+}
+
 TEST_F(Api, ForgetNeverWidensToEverythingByAccident) {
   must(call("remember", {{"text", "I keep bees."}}));
   for (const char* input :

@@ -92,6 +92,17 @@ Result<void> bind(Call& call, const Binding& binding) {
   return {};
 }
 
+Result<void> unbind(Call& call, const std::string& mind) {
+  const Path folder = real_path(absolute_path(call.request.text("folder")));
+  const Bindings bindings = TRY(Bindings::load(call.home.registry()));
+  const auto bound = std::ranges::find(bindings.all, folder, &Binding::folder);
+  if (bound != bindings.all.end() && bound->mind == mind &&
+      TRY(unbind_folder(call.home.registry(), folder)))
+    return {};
+  return fail(Errc::not_found,
+              "That folder is not bound to that mind. `keepstone mind list` shows those that are.");
+}
+
 std::unexpected<Error> cannot_be_bound() {
   return fail(Errc::invalid_input,
               "A folder is bound to a workspace, team or enterprise mind, not a personal one.");
@@ -192,10 +203,7 @@ Result<Json> run_mind(Call& call) {
     if (TRY(is_personal(call.home, files.name, call.task))) return cannot_be_bound();
     TRY(bind(call, TRY(binding_of(call, files.name))));
   }
-  if (action == "unbind" &&
-      !TRY(unbind_folder(call.home.registry(), real_path(absolute_path(request.text("folder"))))))
-    return fail(Errc::not_found,
-                "That folder is not bound. `keepstone mind list` shows those that are.");
+  if (action == "unbind") TRY(unbind(call, files.name));
   if (action == "encrypt") reply["recovery_key"] = TRY(encrypt_by_request(call, files));
   if (action == "rekey") reply["recovery_key"] = TRY(rekey_by_request(call, files));
   if (action == "passphrase") TRY(change_passphrase(call, files));

@@ -235,7 +235,6 @@ Operation restore_operation() {
           .permission = Permission::owner,
           .target = Target::none,
           .is_local_only = true,
-          .may_name_a_missing_mind = true,
           .handler = run_restore};
 }
 
