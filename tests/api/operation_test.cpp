@@ -96,6 +96,14 @@ TEST_F(Api, AFolderIsUnboundOnlyFromItsOwnMind) {
             "ok");
 }
 
+TEST_F(Api, TheInventoryHasTheModelForChat) {
+  scratch.write("home/config.toml", "embedding_model = 'none'\nchat_model = 'ollama:tiny'");
+  home = must(Home::start({.home = home->path().string(), .offline = true}, seeded_effects()));
+  const Json model = must(call("audit", {{"action", "models"}}))["entries"].back();
+  EXPECT_THAT(model["name"].get<std::string>(), HasSubstr("tiny"));
+  EXPECT_EQ(model["jobs"], Json::array({"chat"}));
+}
+
 TEST_F(Api, ForgetNeverWidensToEverythingByAccident) {
   must(call("remember", {{"text", "I keep bees."}}));
   for (const char* input :

@@ -39,7 +39,8 @@ Result<ModelInventory> ModelInventory::of_settings(Home& home) {
   TRY(list_encoder(inventory, settings.reranking_model, "reranking"));
   TRY(list_encoder(inventory, settings.entailment_model, "checking claims"));
   for (const auto& [setting, job] : {std::pair(&settings.language_model, "writing facts"),
-                                     std::pair(&settings.classifying_model, "choosing turns")}) {
+                                     std::pair(&settings.classifying_model, "choosing turns"),
+                                     std::pair(&settings.chat_model, "chat")}) {
     for (const ModelChoice& choice : TRY(parse_model_choices(*setting)))
       listed(inventory, choice.name(), choice.provider()).jobs.emplace_back(job);
   }

@@ -75,16 +75,17 @@ ArticlePoint point_on_remote_models(const AuditEvidence& evidence) {
   const MindEvidence& minds = evidence.minds;
   if (sent + refused + minds.spent.remote_tokens + minds.cloud_consents == 0) {
     return {kTopic, Showing::no_activity,
-            "Consolidation sent nothing off this machine, and no cloud consent is in force."};
+            "Neither consolidation nor the assistant sent anything off this machine, and no cloud "
+            "consent is in force."};
   }
-  return {
-      kTopic, Showing::evidence,
-      fmt("Consolidation sent {} off this machine{}.{} The minds have {} in force.",
-          counted(minds.spent.remote_tokens, "token"),
-          sent == 0 ? ""
-                    : fmt(", with {} on record to {}", counted(sent, "call"), some_of(providers)),
-          sentence_if_any("A missing consent or a spent budget held back {}.", refused, "call"),
-          counted(minds.cloud_consents, "cloud consent"))};
+  return {kTopic, Showing::evidence,
+          fmt("Consolidation sent {} off this machine.{}{} The minds have {} in force.",
+              counted(minds.spent.remote_tokens, "token"),
+              sent == 0 ? ""
+                        : fmt(" Counting the assistant's, the minds record {} to {}.",
+                              counted(sent, "call"), some_of(providers)),
+              sentence_if_any("A missing consent or a spent budget held back {}.", refused, "call"),
+              counted(minds.cloud_consents, "cloud consent"))};
 }
 
 ArticlePoint point_on_marks(const AuditEvidence& evidence) {

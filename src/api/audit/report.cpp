@@ -156,9 +156,9 @@ void print_callers(Sheet& sheet, const LogEvidence& log) {
 void print_inventory(Sheet& sheet, const ModelInventory& inventory) {
   sheet.heading("Model inventory",
                 "The models that the settings name now, and any other language model that was "
-                "called in this period. Only consolidation's calls to language models are logged "
-                "one by one, and erased calls are not counted here. Cost is in the currency of the "
-                "setting token_prices.");
+                "called in this period. Consolidation's and the assistant's calls to language "
+                "models are logged one by one, and erased calls are not counted here. Cost is in "
+                "the currency of the setting token_prices.");
   std::vector<SheetRow> rows;
   for (const InventoriedModel& model : inventory.models) {
     const SheetCell none{"–", false, kFaintInk};
