@@ -27,6 +27,8 @@ struct LoggedCommit {
 };
 
 Result<std::vector<LoggedCommit>> newest_commits(const Path& repository, const Task& task) {
+  // For a git too old to know GIT_NO_LAZY_FETCH. An empty list would still allow the helper with
+  // the empty name, which a repository can define as an alias; no alias can have an underscore.
   const Finished log =
       TRY(run_program({"env",
                        "-u",
@@ -34,7 +36,7 @@ Result<std::vector<LoggedCommit>> newest_commits(const Path& repository, const T
                        "-u",
                        "GIT_WORK_TREE",
                        "GIT_NO_LAZY_FETCH=1",
-                       "GIT_ALLOW_PROTOCOL=",
+                       "GIT_ALLOW_PROTOCOL=_",
                        "GIT_TERMINAL_PROMPT=0",
                        "GIT_CEILING_DIRECTORIES=" + repository.parent_path().string(),
                        "git",
