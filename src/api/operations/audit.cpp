@@ -1,11 +1,10 @@
-#include <fcntl.h>
-
 #include "access/pseudonyms.h"
 #include "api/audit/entry_json.h"
 #include "api/audit/report.h"
 #include "api/backups.h"
 #include "api/confinement.h"
 #include "api/filters.h"
+#include "api/new_file.h"
 #include "api/routing.h"
 #include "api/table.h"
 
@@ -127,11 +126,7 @@ Result<Json> write_report(Call& call, const AuditFilter& filter) {
   const PrintedReport report = TRY(
       print_report(evidence, articles,
                    request.has("font") ? absolute_path(request.text("font")) : Path(), call.task));
-  const File file = TRY(File::open(path, O_WRONLY | O_CREAT | O_EXCL));
-  if (const Result<void> written = file.write(report.pdf); !written) {
-    std::ignore = remove_file(path);
-    return std::unexpected(written.error());
-  }
+  TRY(write_new_file(path, report.pdf));
   return Json{{"entries", to_json(articles)}, {"path", path.string()}, {"pages", report.pages}};
 }
 

@@ -1,6 +1,5 @@
-#include <fcntl.h>
-
 #include "api/filters.h"
+#include "api/new_file.h"
 #include "api/proof_json.h"
 #include "api/table.h"
 #include "vault/proofs/proving.h"
@@ -79,10 +78,7 @@ Result<void> write_proof(const Path& path, const std::string& text) {
     if (size_on_disk(path) == std::ssize(text) && read_file(path) == text) return {};
     return fail(Errc::invalid_input, "{} exists. Name a new file with --out.", path.string());
   }
-  const File file = TRY(File::open(path, O_WRONLY | O_CREAT | O_EXCL));
-  Result<void> written = file.write(text).and_then([&] { return file.sync(); });
-  if (!written) std::ignore = remove_file(path);
-  return written;
+  return write_new_file(path, text);
 }
 
 Result<Json> run_prove(Call& call) {

@@ -1,6 +1,5 @@
-#include <fcntl.h>
-
 #include "api/filters.h"
+#include "api/new_file.h"
 #include "api/table.h"
 
 namespace keepstone {
@@ -18,7 +17,7 @@ Result<Json> run_save(Call& call) {
     return fail(Errc::invalid_input, "{} exists. Name a new file.", path.string());
   const std::string_view bytes =
       item.body.field(field::kData).empty() ? item.text() : item.body.field(field::kData);
-  TRY(TRY(File::open(path, O_WRONLY | O_CREAT | O_EXCL)).write(bytes));
+  TRY(write_new_file(path, bytes));
   return Json{{"id", item.id().text()}, {"path", path.string()}, {"bytes", std::ssize(bytes)}};
 }
 
