@@ -24,10 +24,7 @@ Result<ChatLease> lease_chat_model(Call& call, Mind& mind) {
 
 Result<Json> change_with_assistant(Call& call, Mind& mind,
                                    const std::function<Result<Json>()>& change) {
-  const PassageNumber first = TRY([&]() -> Result<PassageNumber> {
-    const Transaction snapshot = TRY(mind.read());
-    return TRY(kLastPassage.get(mind.store().db)) + 1;
-  }());
+  const PassageNumber first = TRY(next_passage(mind));
   Result<Json> reply = change();
   if (const Result<void> told = alert_tick(mind.files()); !told)
     call.task.notice(told.error().message);
@@ -36,8 +33,7 @@ Result<Json> change_with_assistant(Call& call, Mind& mind,
       call.task.cancelled() ? std::exchange(call.task.cancel, nullptr) : call.task.cancel;
   // A count of two passages is no news, however long the answer took.
   auto on_progress = std::exchange(call.task.on_progress, {});
-  if (const auto embedded = embed_after_write(call, mind, {first}); !embedded)
-    call.task.notice(embedded.error().message);
+  embed_or_notice(call, mind, {first});
   call.task.cancel = cancel;
   call.task.on_progress = std::move(on_progress);
   return reply;

@@ -1,14 +1,12 @@
 #include "api/backup_json.h"
 
+#include "api/or_null.h"
 #include "vault/shelf.h"
 
 namespace keepstone {
 
 Json describe_backups(const BackupList& list, Time now, std::string_view only_mind,
                       const std::optional<Id>& only_id) {
-  const auto time_or_null = [](std::optional<Time> time) {
-    return time ? Json(format_time(*time)) : Json();
-  };
   Json folders = Json::array();
   for (const RegisteredBackup& backup : list.backups) {
     Json minds = Json::array();
@@ -21,8 +19,8 @@ Json describe_backups(const BackupList& list, Time now, std::string_view only_mi
         held.backed_up_at = held.proven_at = std::nullopt;
       minds.push_back(
           {{"mind", held.name},
-           {"backed_up_at", time_or_null(held.backed_up_at)},
-           {"proven_at", time_or_null(held.proven_at)},
+           {"backed_up_at", or_null(held.backed_up_at)},
+           {"proven_at", or_null(held.proven_at)},
            {"proven_seconds_ago",
             held.proven_at ? Json(std::max<Time>(0, now - *held.proven_at) / kSecond) : Json()}});
     }

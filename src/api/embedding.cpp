@@ -78,6 +78,16 @@ Result<std::int64_t> embed_after_write(Call& call, Mind& mind, PassageRange rang
   return 0;
 }
 
+void embed_or_notice(Call& call, Mind& mind, PassageRange range) {
+  if (const auto embedded = embed_after_write(call, mind, range); !embedded)
+    call.task.notice(embedded.error().message);
+}
+
+Result<PassageNumber> next_passage(Mind& mind) {
+  const Transaction snapshot = TRY(mind.read());
+  return TRY(kLastPassage.get(mind.store().db)) + 1;
+}
+
 Result<void> advise_on_language(Call& call, Mind& mind, PassageNumber first) {
   const CatalogModel* model = call.home.model().known();
   if (model == nullptr || model->name == kMultilingualModel) return {};

@@ -19,6 +19,12 @@ namespace keepstone {
 [[nodiscard]] Result<std::int64_t> embed_after_write(Call& call, Mind& mind,
                                                      PassageRange range = {});
 
+/// The same, for a change that has happened and must be reported as done: any failure is a notice.
+void embed_or_notice(Call& call, Mind& mind, PassageRange range);
+
+/// The number that the next passage will take. Outside a transaction.
+[[nodiscard]] Result<PassageNumber> next_passage(Mind& mind);
+
 /// Suggests the multilingual model, if the chosen one is English and the text from passage `first`
 /// on is often not.
 [[nodiscard]] Result<void> advise_on_language(Call& call, Mind& mind, PassageNumber first);

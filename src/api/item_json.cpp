@@ -2,16 +2,13 @@
 
 #include <ranges>
 
+#include "api/or_null.h"
 #include "api/procedure_json.h"
 #include "memory/annotation.h"
 #include "memory/succession.h"
 
 namespace keepstone {
 namespace {
-
-Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
-
-Json or_null(std::optional<Time> time) { return time ? Json(format_time(*time)) : Json(); }
 
 void add_imported_fields(const Item& item, Json& json) {
   json["role"] = or_null(item.body.field(field::kRole));

@@ -17,13 +17,7 @@ constexpr int kTurnsInABlock = 3;
 std::string as_history(std::string_view answer) {
   static const Regex unwanted(
       R"((?s)\n```.*```|(?:[^.!?\n]|[.!?]\S)*[.!?]?["')]*(?: \[[0-9A-Z]{10}\])* \[unverified\]| ?\[[0-9A-Z]{10}\])");
-  std::string kept;
-  std::size_t copied = 0;
-  for (const ByteRange range : unwanted.find_all(answer)) {
-    kept += answer.substr(copied, range.begin - copied);
-    copied = range.end;
-  }
-  kept += answer.substr(copied);
+  const std::string kept = without_matches(unwanted, answer);
   return trim(kept).empty() ? "I am not sure." : abridged(trim(kept), kLongestPastText);
 }
 

@@ -4,11 +4,10 @@
 
 #include "api/item_json.h"
 #include "api/journal_json.h"
+#include "api/or_null.h"
 
 namespace keepstone {
 namespace {
-
-Json unless_empty(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
 Json words_in(std::string_view text) {
   return std::ranges::to<std::vector<std::string>>(std::views::split(text, ' '));
@@ -37,13 +36,13 @@ Json to_json(const AuditEntry& entry) {
   return {{"number", entry.number},
           {"at", format_time(access.at)},
           {"who", access.who.empty() ? kOwnersLabel : access.who},
-          {"pseudonym", unless_empty(entry.pseudonym)},
+          {"pseudonym", or_null(entry.pseudonym)},
           {"transport", access.transport},
           {"operation", access.operation},
-          {"action", unless_empty(access.action)},
-          {"about", unless_empty(access.about)},
+          {"action", or_null(access.action)},
+          {"about", or_null(access.about)},
           {"effect", effect_of(access)},
-          {"decision", unless_empty(decision_of(access))},
+          {"decision", or_null(decision_of(access))},
           {"minds", words_in(access.minds)},
           {"outcome", access.outcome},
           {"ids", to_json(access.ids)},
@@ -59,7 +58,7 @@ Json to_json(const CallRecord& record, std::string_view mind, Scope scope) {
           {"mind", mind},
           {"run", record.run},
           {"model", call.model},
-          {"provider", unless_empty(call.provider)},
+          {"provider", or_null(call.provider)},
           {"purpose", call.purpose},
           {"template", call.template_hash},
           {"outcome", call.outcome},
@@ -75,8 +74,8 @@ Json to_json(const CallRecord& record, std::string_view mind, Scope scope) {
 Json to_json(const InventoriedModel& model) {
   return {{"name", model.name},
           {"jobs", model.jobs},
-          {"provider", unless_empty(model.provider)},
-          {"revision", unless_empty(model.revision)},
+          {"provider", or_null(model.provider)},
+          {"revision", or_null(model.revision)},
           {"calls", model.calls},
           {"refused", model.refused},
           {"spent", to_json(model.spent)},

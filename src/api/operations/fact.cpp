@@ -37,8 +37,7 @@ Result<Json> run_fact(Call& call) {
   if (action != "history") {
     const Remembered ruled = TRY(rule(call, mind, action));
     notice_door(ruled.door, call.task);
-    if (const auto embedded = embed_after_write(call, mind, ruled.passages); !embedded)
-      call.task.notice(embedded.error().message);
+    embed_or_notice(call, mind, ruled.passages);
     id = ruled.id.text();
     related = to_json(ruled.related);
   }

@@ -29,10 +29,7 @@ Result<Json> run_record(Call& call) {
   notice_door(captured.counts.door, call.task);
   if (captured.counts.held_back > 0)
     call.task.notice("What the owner has forgotten was not stored again.");
-  if (captured.counts.added > 0) {
-    const auto embedded = embed_after_write(call, mind, captured.passages);
-    if (!embedded) call.task.notice(embedded.error().message);
-  }
+  if (captured.counts.added > 0) embed_or_notice(call, mind, captured.passages);
   return Json{{"added", captured.counts.added},
               {"unchanged", captured.counts.unchanged},
               {"items", to_json(captured.items)},

@@ -47,11 +47,8 @@ Result<Json> run_remember(Call& call) {
   Mind& mind = *TRY(call.session.mind_or_new(call.task));
   const Remembered remembered = TRY(remember(mind, statement, call.task));
   notice_door(remembered.door, call.task);
-  // The fact is stored, so nothing that happens now may make the reply a failure.
-  if (!std::ranges::contains(remembered.related, remembered.id)) {
-    const auto embedded = embed_after_write(call, mind, remembered.passages);
-    if (!embedded) call.task.notice(embedded.error().message);
-  }
+  if (!std::ranges::contains(remembered.related, remembered.id))
+    embed_or_notice(call, mind, remembered.passages);
   return Json{{"id", remembered.id.text()},
               {"outcome", kOutcomeNames[std::to_underlying(remembered.outcome)]},
               {"related", to_json(remembered.related)},

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "api/filters.h"
+#include "api/or_null.h"
 #include "api/table.h"
 
 namespace keepstone {
@@ -39,18 +40,14 @@ Result<Json> days_reply(Call& call, Store& store, const Filter& filter) {
 }
 
 Json conversation_entry(const ConversationPart& part, const Item& first) {
-  const auto known = [](std::string_view text) { return text.empty() ? Json() : Json(text); };
-  const auto when = [](std::optional<Time> time) {
-    return time ? Json(format_time(*time)) : Json();
-  };
   const std::string_view text = first.text();
-  return {{"conversation", known(first.body.field(field::kConversation))},
-          {"title", known(first.title)},
-          {"source", known(first.body.field(field::kSource))},
-          {"project", known(first.body.project)},
+  return {{"conversation", or_null(first.body.field(field::kConversation))},
+          {"title", or_null(first.title)},
+          {"source", or_null(first.body.field(field::kSource))},
+          {"project", or_null(first.body.project)},
           {"items", part.items},
-          {"first_at", when(part.first_at)},
-          {"last_at", when(part.last_at)},
+          {"first_at", or_null(part.first_at)},
+          {"last_at", or_null(part.last_at)},
           {"first",
            {{"id", first.id().text()},
             {"kind", name_of(first.row.kind)},

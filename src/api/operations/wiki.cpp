@@ -88,14 +88,9 @@ Result<Json> change_pages(Call& call, const std::function<Result<Json>(Mind&)>& 
   call.session.release(call.task);
   call.session = Session(call.home, name, Lane::writing);
   Mind& mind = *TRY(call.session.mind_or_new(call.task));
-  const PassageNumber first = TRY([&]() -> Result<PassageNumber> {
-    const Transaction snapshot = TRY(mind.read());
-    return TRY(kLastPassage.get(mind.store().db)) + 1;
-  }());
+  const PassageNumber first = TRY(next_passage(mind));
   Json reply = TRY(work(mind));
-  // The text is stored, so nothing that happens now may make the reply a failure.
-  if (const auto embedded = embed_after_write(call, mind, {first}); !embedded)
-    call.task.notice(embedded.error().message);
+  embed_or_notice(call, mind, {first});
   return reply;
 }
 
