@@ -162,6 +162,8 @@ def test_bad_settings_are_refused_without_quoting_a_secret(tmp_path):
         failure(Client, "http://me:secret@localhost"),
         failure(Client, "localhost:7437"),
         failure(Client, "http://localhost:port"),
+        failure(Client, "http://desk..localhost"),
+        failure(Client, "http://localhost/mémoire"),
         failure(Client, "https://localhost", ca_file=tmp_path / "missing.pem"),
         failure(Client, "http://localhost", ca_file=tmp_path / "ca.pem"),
     ]

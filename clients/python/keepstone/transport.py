@@ -47,6 +47,9 @@ def _host_of(url: str) -> str:
         parts = urlsplit(url)
         is_plain = "@" not in parts.netloc and not parts.query and not parts.fragment
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and is_plain:
+            # http.client would raise UnicodeError for either, but only at the first call.
+            parts.hostname.encode("idna")
+            parts.path.encode("ascii")
             return parts.hostname
     except ValueError:
         pass
