@@ -20,7 +20,8 @@ std::string as_a_note(std::string_view label, std::string_view first_line) {
 }
 
 /// A small model recites a frame or an id as its answer, and copies out a block quotation. Code
-/// adds the citations anyway.
+/// adds the citations anyway. This reads the layout of `compose_context`, and answering_test.cpp
+/// holds the two together.
 std::string as_notes(std::string_view context) {
   static const Regex frame(R"(^(?:</?keepstone|From the person's memory\.|## |$))");
   static const Regex ids(R"(^\[\w+\] |(?: by|,|, via) \[\w+\])");

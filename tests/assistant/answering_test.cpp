@@ -1,5 +1,7 @@
 #include "assistant/answering.h"
 
+#include "assistant/answer_prompt.h"
+#include "recall/context.h"
 #include "support/properties.h"
 #include "support/test_mind.h"
 
@@ -88,6 +90,23 @@ TEST(Answering, WhatItMakesUpAboutSomebodyInMemoryIsMarked) {
                      "Biscuit is 9. She loves swimming. She might like a ball. Balls bounce.", 3),
             "Biscuit is 9. [unverified] She loves swimming. [unverified] She might like a ball. "
             "Balls bounce.");
+}
+
+TEST(Answering, TheModelGetsContextAsNotesWithNoFrameOrId) {
+  TestMind mind;
+  const Item said =
+      mind.item(mind.record(turn("I live in Graz.\nBy the river.", {.on = "2026-03-06"})));
+  const Item reply =
+      mind.item(mind.record(turn("Lovely.", {.role = "assistant", .on = "2026-03-07"})));
+  Material material;
+  for (const Item& item : {said, reply})
+    material.episodes.push_back({item, {{0, item.text().size()}}});
+  material.remarks[said.id()] = {.outdated = {said}, .replaced_by = {reply}};
+
+  const Briefing briefing{.question = "Hello", .context = compose_context(material, {}, 1000).text};
+  EXPECT_EQ(answer_prompt(briefing, {}, mind.now).input,
+            "Memory:\n(2026-03-06, outdated) User: I live in Graz.\n> By the river.\n"
+            "(2026-03-07) Assistant: Lovely.\n\nMessage: Hello");
 }
 
 TEST(Answering, AnApologyIsNoAnswer) {
