@@ -143,6 +143,7 @@ def test_low_trust_reads_only_recent_messages(gated):
     gated.run("identity", "lock")
     assert gated.run("identity", "present", *typing(OWNER))["trust"]["level"] == "medium"
     assert len(gated.recall("kiln")) == 3
+    assert gated.run("plan")["plans"] == []
     pauses = ",".join(["500", "900", "1500"] * 8)
     with_passphrase(gated, "unlock")
     gated.run("identity", "enrol", "--yes", "--pauses", pauses)
