@@ -41,6 +41,7 @@ struct MindFiles {
 
   [[nodiscard]] Path mind() const { return home / (name + ".mind"); }
   [[nodiscard]] Path spare() const { return home / (name + ".spare"); }
+  [[nodiscard]] Path before_upgrade() const { return home / (name + ".before-upgrade"); }
   [[nodiscard]] Path lock() const { return home / (name + ".lock"); }
   [[nodiscard]] Path key() const { return home / "keys" / (name + ".key"); }
   [[nodiscard]] Path head() const { return home / "keys" / (name + ".head"); }

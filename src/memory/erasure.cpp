@@ -9,6 +9,7 @@
 #include "memory/scrub.h"
 #include "memory/spare.h"
 #include "memory/succession.h"
+#include "memory/upgrade.h"
 
 namespace keepstone {
 namespace {
@@ -201,6 +202,7 @@ Result<Receipt> preview_erasure(Mind& mind, const ErasureRequest& request, Task&
 }
 
 Result<void> prepare_to_lose_text(Mind& mind) {
+  TRY(remove_copy_before_upgrade(mind.files()));
   TRY(Spare(mind.files().spare(), mind.effects().vfs, mind.storage_key()).remove());
   return owe_scrub(mind.store().db);
 }

@@ -9,6 +9,7 @@
 #include "memory/shared_caches.h"
 #include "memory/spare.h"
 #include "memory/standing.h"
+#include "memory/upgrade.h"
 
 namespace keepstone {
 namespace {
@@ -92,10 +93,7 @@ Result<Mind> Mind::open(const MindFiles& files, const Effects& effects, Task& ta
 Result<Mind> Mind::open_with(const StorageKey& key, const MindFiles& files, const Effects& effects,
                              Task& task) {
   Database db = TRY(open_mind_file(files.mind(), effects.vfs, key));
-  if (TRY(format_of(db)) < current_format()) {
-    const FileLock lock = TRY(FileLock::acquire(files.lock()));
-    TRY(migrate(db, migrations()));
-  }
+  TRY(upgrade_if_old(db, files, key, effects, task));
   auto identity = EventLog(db).identity();
   if (!identity) db.leave_untouched();
   const MindIdentity known = TRY(std::move(identity));

@@ -2,6 +2,7 @@
 
 #include "base/swap_guard.h"
 #include "memory/spare.h"
+#include "memory/upgrade.h"
 
 namespace keepstone {
 
@@ -9,6 +10,7 @@ Result<void> replace_mind_file(const MindFiles& files, const Path& draft) {
   const SwapGuard guard = SwapGuard::to_replace(files.mind());
   for (const char* suffix : {"-wal", "-shm", "-journal"})
     TRY(remove_file(with_suffix(files.mind(), suffix)));
+  TRY(remove_copy_before_upgrade(files));
   // This syncs the folder, so that the old WAL can never meet the new file.
   TRY(Spare(files.spare(), {}, {}).remove());
   return rename_durably(draft, files.mind());

@@ -149,7 +149,7 @@ Result<void> remove_mind(Home& home, const MindFiles& files, Task& task) {
   TRY(PeerBook::remove(files));
 
   const FileLock lock = TRY(FileLock::acquire(files.lock()));
-  for (const Path& file : {files.spare(), files.mind()}) {
+  for (const Path& file : {files.before_upgrade(), files.spare(), files.mind()}) {
     for (const char* suffix : {".new", ".new-journal", "", "-journal", "-wal", "-shm"})
       TRY(remove_file(with_suffix(file, suffix)));
   }
