@@ -12,4 +12,7 @@ dependencies:
   - postgresql=18.6
   - nodejs=24.16.0
   - ollama=0.24.0=cpu*
+  - zsh=5.9
+  - fish=4.6.0
+  - groff=1.23.0
   - flite=2.3.0 # [linux]

@@ -23,15 +23,8 @@ std::string entry(std::string_view name, std::string_view about, const Terminal&
 
 std::string entries(std::span<const Parameter> parameters, const Terminal& out) {
   std::string text;
-  for (const Parameter& parameter : parameters) {
-    std::string name = parameter.spelling();
-    if (parameter.place == Parameter::Place::option && !parameter.placeholder.empty()) {
-      name += fmt(" {}", parameter.placeholder);
-    }
-    std::string about(parameter.about);
-    if (!parameter.choices.empty()) about += fmt(" ({})", join(parameter.choices, ", "));
-    text += entry(name, about, out);
-  }
+  for (const Parameter& parameter : parameters)
+    text += entry(heading_of(parameter), description_of(parameter), out);
   return text;
 }
 
@@ -47,6 +40,28 @@ std::string examples(std::span<const Example> list, const Terminal& out) {
 
 }  // namespace
 
+std::string usage_of(const Operation& operation) {
+  std::string usage = fmt("keepstone {}", operation.name);
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.place == Parameter::Place::option) continue;
+    const std::string word =
+        fmt("{}{}", parameter.placeholder, parameter.type == Parameter::Type::texts ? "..." : "");
+    usage += parameter.is_required ? fmt(" {}", word) : fmt(" [{}]", word);
+  }
+  return usage + " [OPTIONS]";
+}
+
+std::string heading_of(const Parameter& parameter) {
+  if (parameter.place != Parameter::Place::option || parameter.placeholder.empty())
+    return parameter.spelling();
+  return fmt("{} {}", parameter.spelling(), parameter.placeholder);
+}
+
+std::string description_of(const Parameter& parameter) {
+  if (parameter.choices.empty()) return std::string(parameter.about);
+  return fmt("{} ({})", parameter.about, join(parameter.choices, ", "));
+}
+
 std::string general_help(const Terminal& out) {
   std::string text =
       "Keepstone: your long-term memory for every AI you use, on your own hardware.\n";
@@ -61,15 +76,8 @@ std::string general_help(const Terminal& out) {
 }
 
 std::string help_for(const Operation& operation, const Terminal& out) {
-  std::string usage = fmt("  keepstone {}", operation.name);
-  for (const Parameter& parameter : operation.parameters) {
-    if (parameter.place == Parameter::Place::option) continue;
-    const std::string word =
-        fmt("{}{}", parameter.placeholder, parameter.type == Parameter::Type::texts ? "..." : "");
-    usage += parameter.is_required ? fmt(" {}", word) : fmt(" [{}]", word);
-  }
   std::string text = fmt("{}.\n\n{}", operation.summary, wrap(operation.details, 0, width_of(out)));
-  text += help_heading("Usage", out) + usage + " [OPTIONS]\n";
+  text += help_heading("Usage", out) + fmt("  {}\n", usage_of(operation));
   if (!operation.parameters.empty()) text += "\n" + entries(parameters_of(operation), out);
   return text + examples(operation.examples, out) +
          "\n`keepstone help` lists the options for every command, such as --json.\n";

@@ -13,6 +13,8 @@
 #include "api/server_address.h"
 #include "api/table.h"
 #include "base/local_socket.h"
+#include "cli/completions.h"
+#include "cli/man_page.h"
 #include "cli/web_browser.h"
 #include "http/server.h"
 #include "mcp/stdio.h"
@@ -138,8 +140,32 @@ std::span<const Operation> programs() {
        .details = "`keepstone connect` sets agents up to run this. It reads their JSON on standard "
                   "input, and always exits with 0.",
        .examples = {{"hook --agent codex", ""}},
-       .parameters = {kAgent}}};
+       .parameters = {kAgent}},
+      {.name = "completions",
+       .summary = "Print the script that completes commands in a shell",
+       .details = "An installed Keepstone has these under share/, where bash and fish find them. "
+                  "Otherwise have your shell source the output when it starts.",
+       .examples = {{"completions zsh", ""}},
+       .parameters = {{"shell", Type::text, "SHELL", "Which one", Place::argument, true, kShells},
+                      {.name = "typed",
+                       .type = Type::texts,
+                       .placeholder = "WORD",
+                       .about = "For the script: print what could finish the last of these",
+                       .place = Place::argument,
+                       .may_be_empty = true}}},
+      {.name = "man",
+       .summary = "Print the manual page, as roff",
+       .details = "An installed Keepstone has it under share/, so `man keepstone` shows it.",
+       .examples = {{"man", ""}}}};
   return table;
+}
+
+Result<std::optional<std::string>> text_to_print(const CommandLine& line) {
+  if (line.operation->name == "man") return man_page();
+  if (line.operation->name != "completions") return std::nullopt;
+  const Request request = TRY(Request::check(line.input, line.operation->parameters));
+  if (request.has("typed")) return completions_for(request.texts("typed"));
+  return std::string(completion_script(request.text("shell")));
 }
 
 Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out,

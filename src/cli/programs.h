@@ -6,11 +6,14 @@
 #include "cli/command_line.h"
 #include "cli/terminal.h"
 
-// The commands that are transports rather than operations. They have no handler.
+// The commands that are transports, or that describe the program. They have no handler.
 
 namespace keepstone {
 
 [[nodiscard]] std::span<const Operation> programs();
+
+/// For `completions` and `man`, which need no home. Nothing for any other command.
+[[nodiscard]] Result<std::optional<std::string>> text_to_print(const CommandLine& line);
 
 /// `mcp` and `serve`.
 [[nodiscard]] Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out,

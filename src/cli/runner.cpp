@@ -44,6 +44,11 @@ class Runner {
       err_.write(general_help(err_));
       return kWrongUsage;
     }
+    const Result<std::optional<std::string>> text = text_to_print(line_);
+    if (!text) return report(text.error());
+    if (const auto& found = *text)
+      return print(line_.json ? to_line({{"text", *found}, {"notices", Json::array()}}) + "\n"
+                              : *found);
     const Result<int> status =
         Home::start(line_.home, Effects::real()).and_then([&](const auto& home) {
           if (line_.operation->handler == nullptr)

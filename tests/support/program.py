@@ -45,10 +45,10 @@ class Home:
                 self.run("models", "pull", name)
         self.env["KEEPSTONE_OFFLINE"] = "1"
 
-    def start(self, *args, **options):
+    def start(self, *args, program=PROGRAM, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(
-            [PROGRAM, *map(str, args)],
+            [program, *map(str, args)],
             env=self.env,
             encoding="utf-8",
             **{**pipes, "cwd": self.scratch, **options},

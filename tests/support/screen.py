@@ -6,9 +6,9 @@ import re
 
 
 class Screen:
-    def __init__(self, home, *args):
+    def __init__(self, home, *args, **options):
         self.fd, theirs = pty.openpty()
-        self.process = home.start(*args, stdin=theirs, stdout=theirs, stderr=theirs)
+        self.process = home.start(*args, stdin=theirs, stdout=theirs, stderr=theirs, **options)
         os.close(theirs)
         self.seen = b""
 
