@@ -21,7 +21,12 @@ include(cmake/unity.cmake)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Werror -Wno-missing-field-initializers)
 # GCC takes a source that is included in a folder's file for a header.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-if(NOT APPLE)
+# Text must be read alike everywhere, and on Linux arm64 char is unsigned.
+add_compile_options(-fsigned-char)
+if(APPLE)
+  # The toolchain's own libc++ is installed with the program, so the system's age does not matter.
+  add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
+else()
   add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 endif()
 

@@ -1,6 +1,7 @@
 #include "api/body_request.h"
 
 #include "base/places.h"
+#include "base/text.h"
 
 namespace keepstone {
 namespace {
@@ -37,7 +38,7 @@ Result<NamedNumbers> named_numbers_in(const Request& request, std::string_view k
   NamedNumbers numbers;
   for (const std::string& given : request.texts(key)) {
     const auto [name, value] = TRY(name_and_value_in(given));
-    const std::optional<double> number = parse_finite(value);
+    const std::optional<double> number = parse_number(value);
     if (!number) return fail(Errc::usage, "--{} takes NAME=NUMBER, such as {}=0.5.", key, name);
     if (!numbers.emplace(name, *number).second) return given_twice(name);
   }

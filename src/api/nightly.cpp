@@ -24,13 +24,8 @@ void relay_progress(std::string_view line, const Task& task) {
 }
 
 Error error_in(const Json& reply) {
-  Error error{Errc::internal, std::string(text_at(reply["error"], "message"))};
-  for (auto code = std::to_underlying(Errc::usage); code < std::to_underlying(Errc::internal);
-       ++code) {
-    if (name_of(static_cast<Errc>(code)) == text_at(reply["error"], "code"))
-      error.code = static_cast<Errc>(code);
-  }
-  return error;
+  return {errc_named(text_at(reply["error"], "code")).value_or(Errc::internal),
+          std::string(text_at(reply["error"], "message"))};
 }
 
 /// A home's first server starts the count, so that a machine that is off each night catches up.

@@ -3,6 +3,7 @@
 #include "assistant/conversation.h"
 #include "assistant/support.h"
 #include "assistant/turn.h"
+#include "base/chunks.h"
 #include "gate/sentence_ends.h"
 #include "gate/words.h"
 
@@ -47,7 +48,7 @@ Result<std::vector<Probe>> draw_probes(const Assistant& assistant, std::int64_t 
         {.kind = kind, .without_superseded = true, .without_source = std::string(kEchoSource)}));
     const std::int64_t stride = std::max<std::int64_t>(
         1, std::ssize(rows) / std::max<std::int64_t>(1, count - std::ssize(probes)));
-    for (const auto stretch : rows | std::views::chunk(stride)) {
+    for (const auto stretch : chunks_of(rows, static_cast<std::size_t>(stride))) {
       for (const ItemRow& row :
            stretch | std::views::take(std::ssize(probes) < count ? kItemsForEachProbe : 0)) {
         const Item item = TRY(items.load(row));

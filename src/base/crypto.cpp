@@ -1,20 +1,16 @@
 #include "base/crypto.h"
 
-#include <keepstone_bridge.h>
 #include <sodium.h>
 
 #include <algorithm>
 #include <bit>
 #include <string>
 
+#include "base/bridge.h"
 #include "base/result.h"
 
 namespace keepstone {
-namespace {
-
-KsBytes for_bridge(std::string_view bytes) { return {bytes.data(), bytes.size()}; }
-
-}  // namespace
+namespace {}  // namespace
 
 // Not libsodium's, which does not use the processor's SHA instructions and is five times slower.
 Hash sha256(std::initializer_list<std::string_view> parts) {

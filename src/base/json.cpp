@@ -63,6 +63,12 @@ Result<Json> parse_json(std::string_view text) {
   return parsed;
 }
 
+const Json& value_at(const Json& object, std::string_view key) {
+  static const Json nothing;
+  const auto found = object.find(key);
+  return found == object.end() ? nothing : *found;
+}
+
 std::string_view text_at(const Json& object, std::string_view key) {
   const auto found = object.find(key);
   return found != object.end() && found->is_string()

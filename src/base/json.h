@@ -21,6 +21,9 @@ using Json = nlohmann::ordered_json;
 /// is not JSON, or nests more than 200 deep.
 [[nodiscard]] Result<Json> parse_json(std::string_view text);
 
+/// Null if there is no such key, or `object` is no object.
+[[nodiscard]] const Json& value_at(const Json& object, std::string_view key);
+
 /// The string at `key`. Empty if there is none, or `object` is no object.
 [[nodiscard]] std::string_view text_at(const Json& object, std::string_view key);
 

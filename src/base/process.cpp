@@ -11,11 +11,14 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <ranges>
 #include <thread>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
+
+#include "base/places.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
 
@@ -135,6 +138,26 @@ bool is_held_by_a_process(const Path& path) {
   const Result<File> file = File::open(path, O_RDONLY);
   // Shared, so that two who look at once do not take each other for a holder.
   return file && flock(file->descriptor(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+std::optional<Path> find_program(const std::string& name) {
+  const auto can_run = [](const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+  };
+  if (name.contains('/')) return can_run(name) ? std::optional(Path(name)) : std::nullopt;
+  const std::string folders = environment("PATH").value_or("");
+  for (const auto folder : std::views::split(folders, ':')) {
+    Path path = Path(std::string_view(folder)) / name;
+    if (path.is_absolute() && can_run(path)) return path;
+  }
+  return std::nullopt;
+}
+
+std::string host_name() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return host.data();
 }
 
 Path program_path() {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,13 @@ struct Supervision {
 
 /// Whether a `FileLock` is held on this file. It neither makes the file nor waits.
 [[nodiscard]] bool is_held_by_a_process(const Path& path);
+
+/// Where the shell would find a program, by its name or its path. Relative folders of the PATH do
+/// not count.
+[[nodiscard]] std::optional<Path> find_program(const std::string& name);
+
+/// What this machine calls itself.
+[[nodiscard]] std::string host_name();
 
 /// The running program's own file, or the one that has taken its place.
 [[nodiscard]] Path program_path();

@@ -33,6 +33,14 @@ std::string_view name_of(Errc code) {
   std::unreachable();
 }
 
+std::optional<Errc> errc_named(std::string_view name) {
+  for (auto code = std::to_underlying(Errc::usage); code <= std::to_underlying(Errc::internal);
+       ++code) {
+    if (name_of(static_cast<Errc>(code)) == name) return static_cast<Errc>(code);
+  }
+  return std::nullopt;
+}
+
 Error Error::during(std::string_view activity) const {
   return {code, fmt("{}: {}", activity, message)};
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <expected>
 #include <format>
+#include <optional>
 #include <source_location>
 #include <string>
 #include <string_view>
@@ -37,6 +38,7 @@ enum class Errc : std::uint8_t {
 };
 
 [[nodiscard]] std::string_view name_of(Errc code);
+[[nodiscard]] std::optional<Errc> errc_named(std::string_view name);
 
 /// The message gives the cause and the next step. It never quotes remembered text, because
 /// erasure cannot reach a log or a terminal.

@@ -5,17 +5,16 @@
 #include <array>
 #include <memory>
 
+#include "base/bridge.h"
+
 namespace keepstone {
 
 std::string draw_qr_code(std::string_view text, const Terminal& out) {
   constexpr std::size_t kBorder = 4;
   // By whether the upper and the lower half are dark. The ink is the light part.
   constexpr std::array<std::string_view, 4> kHalves = {"█", "▀", "▄", " "};
-  const std::unique_ptr<KsBuffer, decltype(&ks_buffer_free)> code(
-      ks_qr_code({text.data(), text.size()}), ks_buffer_free);
-  if (!code) return "";
-  const KsBytes bytes = ks_buffer_bytes(code.get());
-  const std::string_view rows(bytes.start, bytes.length);
+  const std::string rows = take_buffer(ks_qr_code(for_bridge(text))).value_or("");
+  if (rows.empty()) return "";
   const std::size_t size = rows.find('\n');
   const std::size_t whole = size + (2 * kBorder);
   if (whole > out.width()) return "";

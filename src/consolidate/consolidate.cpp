@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/chunks.h"
 #include "consolidate/aliases.h"
 #include "consolidate/step.h"
 #include "facts/revision.h"
@@ -70,8 +71,8 @@ class Run {
  private:
   Result<Consolidated> read_and_write() {
     const std::vector<ItemRow> rows = TRY(episodes_to_read(mind_, work_));
-    for (const auto chunk : std::views::chunk(
-             rows, model_ != nullptr ? kEpisodesInAStepWithModel : kEpisodesInAStep)) {
+    for (const auto chunk :
+         chunks_of(rows, model_ != nullptr ? kEpisodesInAStepWithModel : kEpisodesInAStep)) {
       task_.report({"Consolidating", done_.read, std::ssize(rows)});
       TRY(read(chunk));
       if (obstacle_) break;

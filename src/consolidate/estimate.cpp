@@ -1,7 +1,6 @@
 #include "consolidate/estimate.h"
 
-#include <ranges>
-
+#include "base/chunks.h"
 #include "consolidate/distiller.h"
 
 namespace keepstone {
@@ -18,8 +17,10 @@ Result<Estimate> estimate_consolidation(Mind& mind, const ConsolidationWork& wor
 
   const std::vector<ItemRow> rows = TRY(episodes_to_read(mind, work));
   const Transaction snapshot = TRY(mind.read());
-  const auto sample =
-      rows | std::views::stride((std::ssize(rows) / kSample) + 1) | std::ranges::to<std::vector>();
+  std::vector<ItemRow> sample;
+  for (const auto stretch :
+       chunks_of(rows, static_cast<std::size_t>(std::ssize(rows) / kSample) + 1))
+    sample.push_back(stretch.front());
   std::int64_t facts = 0;
   std::int64_t input_tokens = 0;
   for (const Item& episode : TRY(Items(mind.store(), Scope::automatic()).load_all(sample, task))) {

@@ -10,14 +10,8 @@ namespace {
 constexpr std::size_t kMostKept = std::size_t{16} << 20;
 
 /// Null if there is none.
-const Json& member(const Json& object, std::string_view key) {
-  static const Json none;
-  const auto found = object.find(key);
-  return found == object.end() ? none : *found;
-}
-
 std::string text_of(const Json& message) {
-  const Json& content = member(message, "content");
+  const Json& content = value_at(message, "content");
   if (!content.is_array()) return std::string(text_at(message, "content"));
   std::vector<std::string_view> texts;
   for (const Json& part : content) {
@@ -29,7 +23,7 @@ std::string text_of(const Json& message) {
 /// Adds a message, or a streamed part of one.
 void extend(ChatTurn& utterance, const Json& message) {
   utterance.text += text_of(message);
-  for (const Json& call : member(message, "tool_calls")) {
+  for (const Json& call : value_at(message, "tool_calls")) {
     const std::string_view id = text_at(call, "id");
     if (!id.empty() && !std::ranges::contains(utterance.tool_call_ids, id)) {
       utterance.tool_call_ids.emplace_back(id);
@@ -42,7 +36,7 @@ bool is_question(const Json& message) { return text_at(message, "role") == "user
 }  // namespace
 
 Result<Chat> Chat::read(const Json& request) {
-  const Json& messages = member(request, "messages");
+  const Json& messages = value_at(request, "messages");
   if (!messages.is_array()) {
     return fail(Errc::usage, "A chat request must be a JSON object with a list of `messages`.");
   }
@@ -114,12 +108,12 @@ void RelayedAnswer::read_line() {
 
 void RelayedAnswer::read_choice(std::string_view json, std::string_view key) {
   const Json reply = parse_json(json).value_or(Json());
-  has_failed_ |= !reply.is_object() || !member(reply, "error").is_null();
+  has_failed_ |= !reply.is_object() || !value_at(reply, "error").is_null();
   if (model_.empty()) model_ = text_at(reply, "model");
-  for (const Json& choice : member(reply, "choices")) {
-    if (const Json& index = member(choice, "index"); !index.is_null() && index != 0) continue;
-    has_choice_ |= member(choice, key).is_object();
-    extend(answer_, member(choice, key));
+  for (const Json& choice : value_at(reply, "choices")) {
+    if (const Json& index = value_at(choice, "index"); !index.is_null() && index != 0) continue;
+    has_choice_ |= value_at(choice, key).is_object();
+    extend(answer_, value_at(choice, key));
     const std::string_view reason = text_at(choice, "finish_reason");
     is_finished_ |= !reason.empty();
     has_failed_ |= reason == "error";

@@ -3,7 +3,6 @@
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,7 @@
 #include <memory>
 #include <ranges>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "http/sites.h"
 
@@ -28,9 +28,7 @@ bool leads_to_guests(std::string_view interface) {
 }  // namespace
 
 std::vector<std::string> own_host_names() {
-  std::array<char, 256> spelled{};
-  gethostname(spelled.data(), spelled.size() - 1);
-  const std::string host = host_in(spelled.data());
+  const std::string host = host_in(host_name());
   if (host.empty()) return {};
   return {host, host.substr(0, host.find('.')) + ".local"};
 }

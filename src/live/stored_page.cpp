@@ -8,10 +8,8 @@ namespace {
 
 /// Unsaved text may quote anything in the mind, so it counts these for the whole of it.
 Result<std::uint64_t> count_withdrawals(Store& store) {
-  constexpr std::string_view kOfType =
-      "SELECT position FROM envelopes WHERE flags & 1 AND type = ?";
-  std::uint64_t count = TRY(store.db.integers(kOfType, {kErasureEvent})).size();
-  for (const Position position : TRY(store.db.integers(kOfType, {kClassificationEvent}))) {
+  std::uint64_t count = TRY(store.log.positions_of(kErasureEvent)).size();
+  for (const Position position : TRY(store.log.positions_of(kClassificationEvent))) {
     const Result<Event> event = store.log.read(position);
     if (!event || !event->body || event->body->privacy == Privacy::restricted) ++count;
   }

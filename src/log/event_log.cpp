@@ -89,6 +89,10 @@ Result<MindIdentity> EventLog::identity() const {
   return damaged("The mind's first event");
 }
 
+Result<std::vector<Position>> EventLog::positions_of(std::string_view type) const {
+  return db_->integers("SELECT position FROM envelopes WHERE flags & 1 AND type = ?", {type});
+}
+
 Result<std::vector<EventKind>> EventLog::kinds_to_understand() const {
   Rows rows =
       TRY(db_->query("SELECT DISTINCT type, schema_version FROM envelopes WHERE flags & 1"));

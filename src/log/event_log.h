@@ -64,6 +64,8 @@ class EventLog {
 
   [[nodiscard]] Result<MindIdentity> identity() const;
   [[nodiscard]] Result<std::vector<EventKind>> kinds_to_understand() const;
+  /// Through an index, and so only for a type whose events must be understood.
+  [[nodiscard]] Result<std::vector<Position>> positions_of(std::string_view type) const;
 
   /// Removes a body and its salt. Only for an event that an erasure event names.
   [[nodiscard]] Result<void> erase_body(Position position) const;

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "log/appender.h"
 
@@ -21,9 +22,7 @@ std::string machine_identity() {
 #else
   if (auto id = read_file("/etc/machine-id"); id && !trim(*id).empty()) return *id;
 #endif
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  return host.data();
+  return host_name();
 }
 
 /// Differs for each copy of a home, so that two copies never continue one sequence.

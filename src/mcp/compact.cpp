@@ -31,8 +31,8 @@ std::string excerpt(std::string_view text, std::size_t begin, std::size_t bytes)
 /// Where the excerpt that holds the most matches starts. With none, where the passage does.
 std::size_t start_of_excerpt(const Json& hit) {
   std::vector<std::size_t> starts;
-  for (const Json& match : member(hit, "matches")) starts.push_back(match.at(0));
-  const Json& passage = member(hit, "passage");
+  for (const Json& match : value_at(hit, "matches")) starts.push_back(match.at(0));
+  const Json& passage = value_at(hit, "passage");
   std::size_t best = passage.is_array() ? passage.at(0).get<std::size_t>() : 0;
   std::ranges::sort(starts);
   std::ptrdiff_t most = 0;
@@ -69,11 +69,11 @@ Json label_of(const Json& item) {
     break;
   }
   copy_names(item, {"mind", "trigger"}, label);
-  if (member(item, "outdated") == true) label["outdated"] = true;
-  if (const Json& via = member(item, "via"); via.is_object())
+  if (value_at(item, "outdated") == true) label["outdated"] = true;
+  if (const Json& via = value_at(item, "via"); via.is_object())
     label["via"] = excerpt(text_at(via, "name"), 0, kNameBytes);
   for (const std::string_view key : {"replaced_by", "rivals"}) {
-    for (const Json& other : member(item, key))
+    for (const Json& other : value_at(item, key))
       label[key].push_back({{"id", brief_id(text_at(other, "id"))},
                             {"text", excerpt(text_at(other, "text"), 0, kExcerptBytes)}});
   }
@@ -94,7 +94,7 @@ Json hits_of(const Json& items, std::size_t most = SIZE_MAX) {
 }  // namespace
 
 Result<Json> compact_recall(const Json& reply, const Json& /*arguments*/) {
-  Json compact{{"results", hits_of(member(reply, "results"))}};
+  Json compact{{"results", hits_of(value_at(reply, "results"))}};
   copy_names(reply, {"mode", "relevance"}, compact);
   return compact;
 }
@@ -102,7 +102,8 @@ Result<Json> compact_recall(const Json& reply, const Json& /*arguments*/) {
 Result<Json> compact_remember(const Json& reply, const Json& /*arguments*/) {
   Json compact{{"id", brief_id(text_at(reply, "id"))}};
   copy_names(reply, {"outcome", "mind"}, compact);
-  if (const Json& ids = member(reply, "related"); !ids.empty()) compact["related"] = brief_ids(ids);
+  if (const Json& ids = value_at(reply, "related"); !ids.empty())
+    compact["related"] = brief_ids(ids);
   return compact;
 }
 
@@ -121,18 +122,18 @@ Result<Json> compact_show(const Json& reply, const Json& arguments) {
       {"occurred_at", "title", "locator", "project", "source", "privacy", "importance", "valid_to"},
       compact);
   for (const std::string_view key : {"version", "slots"}) {
-    if (!member(reply, key).empty()) compact[key] = reply[key];
+    if (!value_at(reply, key).empty()) compact[key] = reply[key];
   }
-  if (const Json& ids = member(reply, "supersedes"); !ids.empty())
+  if (const Json& ids = value_at(reply, "supersedes"); !ids.empty())
     compact["supersedes"] = brief_ids(ids);
   compact["text"] = ByteRange{begin, end}.of(text);
   if (end - begin < text.size()) compact["bytes"] = text.size();
   if (end < text.size()) compact["next_offset"] = end;
   for (const std::string_view key : {"evidence", "before", "after"}) {
-    if (const Json& items = member(reply, key); !items.empty())
+    if (const Json& items = value_at(reply, key); !items.empty())
       compact[key] = hits_of(items, key == "evidence" ? kMostEvidence : SIZE_MAX);
   }
-  if (const std::size_t count = member(reply, "evidence").size(); count > kMostEvidence)
+  if (const std::size_t count = value_at(reply, "evidence").size(); count > kMostEvidence)
     compact["evidence_left_out"] = count - kMostEvidence;
   return compact;
 }
@@ -140,7 +141,7 @@ Result<Json> compact_show(const Json& reply, const Json& arguments) {
 Result<Json> compact_context(const Json& reply, const Json& /*arguments*/) {
   std::string text(text_at(reply, "text"));
   if (text.empty()) text = "Nothing relevant was found in memory.";
-  for (const Json& entry : member(reply, "notices")) {
+  for (const Json& entry : value_at(reply, "notices")) {
     const auto& notice = entry.get_ref<const std::string&>();
     if (!text.contains(notice)) text += fmt("\nNotice: {}", notice);
   }
@@ -164,8 +165,8 @@ Result<Json> compact_wiki(const Json& reply, const Json& /*arguments*/) {
     return list;
   }
   Json sources = Json::array();
-  for (const Json& claim : member(reply, "claims")) {
-    for (Json& id : brief_ids(member(claim, "sources"))) {
+  for (const Json& claim : value_at(reply, "claims")) {
+    for (Json& id : brief_ids(value_at(claim, "sources"))) {
       if (!std::ranges::contains(sources, id)) sources.push_back(std::move(id));
     }
   }
@@ -175,8 +176,8 @@ Result<Json> compact_wiki(const Json& reply, const Json& /*arguments*/) {
 }
 
 Result<Json> compact_forget(const Json& reply, const Json& /*arguments*/) {
-  Json compact{{"erased", brief_ids(member(reply, "erased"))}};
-  if (const Json& left = member(reply, "pending"); !left.empty()) compact["pending"] = left;
+  Json compact{{"erased", brief_ids(value_at(reply, "erased"))}};
+  if (const Json& left = value_at(reply, "pending"); !left.empty()) compact["pending"] = left;
   return compact;
 }
 

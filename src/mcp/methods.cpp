@@ -143,7 +143,7 @@ Result<Json> run(const Tool& tool, Json arguments, const McpClient& client, Task
   if (tool.name == "wiki") input["action"] = request.has("name") ? "show" : "list";
   const Json reply = TRY(invoke_for(client, tool.name, input, task));
   Json compact = TRY(tool.compact(reply, arguments));
-  if (const Json& notices = member(reply, "notices"); !notices.empty() && tool.name != "context")
+  if (const Json& notices = value_at(reply, "notices"); !notices.empty() && tool.name != "context")
     compact["notices"] = notices;
   return compact;
 }
@@ -220,7 +220,7 @@ Result<Json> list_resources(const McpClient& client) {
   Task task;
   const Json reply = TRY(invoke_for(client, "wiki", {{"action", "list"}}, task));
   Json list = Json::array();
-  for (const Json& page : member(reply, "pages")) {
+  for (const Json& page : value_at(reply, "pages")) {
     const std::string_view name = text_at(page, "name");
     list.push_back({{"uri", uri_of(name)}, {"name", name}, {"mimeType", kMarkdown}});
   }

@@ -27,11 +27,11 @@ constexpr std::string_view kInstructions =
 bool is_id(const Json& id) { return id.is_string() || id.is_number_integer(); }
 
 bool is_well_formed(const Json& message) {
-  return text_at(message, "jsonrpc") == "2.0" && member(message, "method").is_string() &&
+  return text_at(message, "jsonrpc") == "2.0" && value_at(message, "method").is_string() &&
          (!message.contains("id") || is_id(message.at("id")));
 }
 
-const Json& meta_of(const Json& message) { return member(member(message, "params"), "_meta"); }
+const Json& meta_of(const Json& message) { return value_at(value_at(message, "params"), "_meta"); }
 
 Json server_info() { return {{"name", "keepstone"}, {"version", KEEPSTONE_VERSION}}; }
 
@@ -92,7 +92,7 @@ struct Exchange {
 
   [[nodiscard]] RpcReply answer() const {
     const std::string_view method = text_at(message, "method");
-    const Json& params = member(message, "params");
+    const Json& params = value_at(message, "params");
     if (!params.is_null() && !params.is_object())
       return refuse(RpcCode::invalid_params, "params must be an object.");
     if (method == "initialize" && !is_stateless)
@@ -105,7 +105,7 @@ struct Exchange {
                   kHourMs);
     }
     if (method == "tools/list") return give(list_tools(), kHourMs);
-    if (method == "tools/call") return call(text_at(params, "name"), member(params, "arguments"));
+    if (method == "tools/call") return call(text_at(params, "name"), value_at(params, "arguments"));
     if (method == "resources/templates/list") return give(list_resource_templates(), kHourMs);
     if (method == "resources/list") return give_remembered(list_resources(client));
     if (method == "resources/read") return read(text_at(params, "uri"));
@@ -116,12 +116,6 @@ struct Exchange {
 };
 
 }  // namespace
-
-const Json& member(const Json& object, std::string_view key) {
-  static const Json nothing;
-  const auto found = object.find(key);
-  return found == object.end() ? nothing : *found;
-}
 
 bool is_request(const Json& message) { return is_well_formed(message) && message.contains("id"); }
 
@@ -136,7 +130,7 @@ bool needs_memory(const Json& message) {
 }
 
 RpcReply refusal(const Json& message, RpcCode code, std::string_view why, int status) {
-  const Json& id = member(message, "id");
+  const Json& id = value_at(message, "id");
   return {{{"jsonrpc", "2.0"},
            {"id", is_id(id) ? id : Json()},
            {"error", {{"code", std::to_underlying(code)}, {"message", why}}}},
@@ -165,7 +159,7 @@ RpcReply answer_message(const Json& message, const McpClient& client) try {
     return unsupported_revision(message, named, client);
   const bool is_stateless = named == kStatelessRevision || client.revision == kStatelessRevision ||
                             text_at(message, "method") == "server/discover";
-  const Json& offers = member(meta_of(message), "io.modelcontextprotocol/clientCapabilities");
+  const Json& offers = value_at(meta_of(message), "io.modelcontextprotocol/clientCapabilities");
   if (is_stateless && (named.empty() || !offers.is_object())) {
     return refusal(message, RpcCode::invalid_params,
                    "params._meta needs io.modelcontextprotocol/protocolVersion and "

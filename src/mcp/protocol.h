@@ -48,9 +48,6 @@ struct McpClient {
   std::string_view revision;
 };
 
-/// Null if there is none, or `object` is no object.
-[[nodiscard]] const Json& member(const Json& object, std::string_view key);
-
 /// Whether it is well formed and wants a reply.
 [[nodiscard]] bool is_request(const Json& message);
 /// The revision in a request's `_meta`. Empty if there is none.

@@ -107,9 +107,9 @@ class Server {
       return;
     }
     if (text_at(message, "method") == "notifications/cancelled")
-      withdraw(member(member(message, "params"), "requestId"));
+      withdraw(value_at(value_at(message, "params"), "requestId"));
     Json reply = answer(message, std::atomic<bool>());
-    const std::string_view agreed = text_at(member(reply, "result"), "protocolVersion");
+    const std::string_view agreed = text_at(value_at(reply, "result"), "protocolVersion");
     if (!agreed.empty()) agreed_ = agreed;
     deliver(std::move(reply), *replies);
   }
@@ -117,7 +117,7 @@ class Server {
   void withdraw(const Json& id) {
     const std::scoped_lock lock(mutex_);
     for (Job& job : jobs_) {
-      if (member(job.message, "id") != id) continue;
+      if (value_at(job.message, "id") != id) continue;
       job.is_withdrawn = true;
       job.cancel = true;
     }

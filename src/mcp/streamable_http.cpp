@@ -35,7 +35,7 @@ std::string_view false_header(const Json& message, std::string_view revision,
   if (trim(header("Mcp-Method").value_or("")) != method) return "Mcp-Method";
   if (method != "tools/call" && method != "resources/read" && method != "prompts/get") return {};
   const std::string_view name =
-      text_at(member(message, "params"), method == "resources/read" ? "uri" : "name");
+      text_at(value_at(message, "params"), method == "resources/read" ? "uri" : "name");
   if (!spells_name(trim(header("Mcp-Name").value_or("")), name)) return "Mcp-Name";
   return {};
 }

@@ -48,18 +48,13 @@ Fields spelled_parts(const BodyDeclaration& declared) {
 
 }  // namespace
 
-std::optional<double> parse_finite(std::string_view text) {
-  const std::optional<double> number = parse_number(text);
-  return number && std::isfinite(*number) ? number : std::nullopt;
-}
-
 std::optional<ActuatorLimit> ActuatorLimit::parse(std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::string_view range = text.substr(0, colon);
   const std::size_t dots = range.find("..");
   if (dots == std::string_view::npos || range.contains("...")) return std::nullopt;
-  const auto least = parse_finite(range.substr(0, dots));
-  const auto most = parse_finite(range.substr(dots + 2));
+  const auto least = parse_number(range.substr(0, dots));
+  const auto most = parse_number(range.substr(dots + 2));
   if (!least || !most || *least > *most) return std::nullopt;
   if (colon == std::string_view::npos) return ActuatorLimit{*least, *most};
   const std::string unit(text.substr(colon + 1));
@@ -112,7 +107,7 @@ void Embodiment::declare(const Event& event, BodyAuthor author) {
   }
   for (const auto& [name, value] : calibration) {
     declared_.calibration.erase(name);
-    if (const auto number = parse_finite(value)) declared_.calibration[name] = *number;
+    if (const auto number = parse_number(value)) declared_.calibration[name] = *number;
   }
   if (!calibration.empty() || !sensors.empty() || !actuators.empty())
     changes_ = sha256({bytes_of(changes_), bytes_of(event.envelope.id.bytes)});
@@ -124,7 +119,7 @@ void Embodiment::set_skill(const Body& body) {
   if (!body.field("removed").empty()) return;
   NamedNumbers& parameters = skills_[name];
   for (const auto& [parameter, value] : parts_under(body, kParameterPrefix)) {
-    if (const auto number = parse_finite(value)) parameters[parameter] = *number;
+    if (const auto number = parse_number(value)) parameters[parameter] = *number;
   }
 }
 

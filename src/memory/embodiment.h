@@ -29,9 +29,6 @@ struct ActuatorLimit {
 
 using NamedNumbers = std::map<std::string, double>;
 
-/// Nothing unless the whole text is a finite number.
-[[nodiscard]] std::optional<double> parse_finite(std::string_view text);
-
 struct BodyDeclaration {
   std::string profile;
   std::set<std::string> sensors;

@@ -10,6 +10,7 @@
 #include "memory/spare.h"
 #include "memory/succession.h"
 #include "memory/upgrade.h"
+#include "memory/versions.h"
 
 namespace keepstone {
 namespace {
@@ -70,9 +71,7 @@ class Planner {
       receipt.titles.push_back(envelope.id);
       return {};
     }
-    const bool is_set_aside =
-        TRY(store_.db.integer("SELECT 1 FROM set_aside WHERE position = ?", {position})) == 1;
-    if (is_set_aside ||
+    if (TRY(is_set_aside(store_, position)) ||
         (!kind_of(envelope) && is_understood({envelope.type, envelope.schema_version}))) {
       ++receipt.records;
       return {};

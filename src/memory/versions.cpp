@@ -96,6 +96,11 @@ Result<std::vector<Version>> versions_of(Store& store, const Roster& roster,
   return distinct;
 }
 
+Result<bool> is_set_aside(Store& store, Position position) {
+  return TRY(store.db.integer("SELECT 1 FROM set_aside WHERE position = ?", {position}))
+      .has_value();
+}
+
 Result<Position> shown_for(Store& store, Position position) {
   return TRY(store.db.integer("SELECT shown FROM copies WHERE position = ?", {position}))
       .value_or(position);

@@ -33,4 +33,7 @@ struct Version {
 /// The event that is shown for the one at `position`: itself, unless it is a copy.
 [[nodiscard]] Result<Position> shown_for(Store& store, Position position);
 
+/// Whether the event is in the log but out of the views, for want of authority.
+[[nodiscard]] Result<bool> is_set_aside(Store& store, Position position);
+
 }  // namespace keepstone

@@ -10,6 +10,7 @@
 #include <ranges>
 
 #include "base/places.h"
+#include "base/process.h"
 #include "senses/audio.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
@@ -17,24 +18,10 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does
 namespace keepstone {
 namespace {
 
-std::optional<std::string> sound_program_at(const std::string& name) {
-  const auto can_run = [](const Path& path) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
-  };
-  if (name.contains('/')) return can_run(name) ? std::optional(name) : std::nullopt;
-  const std::string folders = environment("PATH").value_or("");
-  for (const auto folder : std::views::split(folders, ':')) {
-    const Path path = Path(std::string_view(folder)) / name;
-    if (path.is_absolute() && can_run(path)) return path.string();
-  }
-  return std::nullopt;
-}
-
 Result<std::string> find_speech_engine(const char* variable, const std::string& usual,
                                        std::string_view how_to_install) {
   const std::string name = environment(variable).value_or(usual);
-  if (const auto found = sound_program_at(name)) return *found;
+  if (const auto found = find_program(name)) return found->string();
   return fail(Errc::model_unavailable,
               "The program {} is missing. Install it with {}, and put it on the PATH or name it in "
               "{}.",
@@ -49,7 +36,7 @@ Result<SoundCommand> find_sound_device(const char* variable, int rate,
   };
   if (const auto own = environment(variable)) return in_shell(*own);
   for (const std::string_view line : lines) {
-    if (sound_program_at(std::string(line.substr(0, line.find(' '))))) return in_shell(line);
+    if (find_program(std::string(line.substr(0, line.find(' '))))) return in_shell(line);
   }
   return fail(Errc::model_unavailable,
               "No program for sound was found. Install pulseaudio-utils, alsa-utils or sox (on "

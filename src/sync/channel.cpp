@@ -1,7 +1,8 @@
 #include "sync/channel.h"
 
-#include <keepstone_bridge.h>
 #include <sodium.h>
+
+#include "base/bridge.h"
 
 namespace keepstone {
 namespace {
@@ -60,7 +61,7 @@ Handshake::Handshake(ChannelEnd end, std::string_view purpose, std::string_view 
   greeting_ = bytes_of(public_key_);
   if (code.empty()) return;
   Bytes<33> message{};
-  pake_.reset(ks_pake_begin(end == ChannelEnd::dialler, {code.data(), code.size()}, message.data()),
+  pake_.reset(ks_pake_begin(end == ChannelEnd::dialler, for_bridge(code), message.data()),
               ks_pake_free);
   invariant(pake_ != nullptr);
   greeting_ += bytes_of(message);
@@ -77,7 +78,7 @@ std::optional<Channel> Handshake::finish(std::string_view their_greeting) && {
     return std::nullopt;
   Secret of_the_code{};
   const std::string_view message = their_greeting.substr(sizeof public_key_);
-  if (pake_ && !ks_pake_finish(pake_.get(), {message.data(), message.size()}, of_the_code.data()))
+  if (pake_ && !ks_pake_finish(pake_.get(), for_bridge(message), of_the_code.data()))
     return std::nullopt;
 
   Channel channel;

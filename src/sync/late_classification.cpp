@@ -1,8 +1,9 @@
-#include <ranges>
 
+#include "base/chunks.h"
 #include "memory/items.h"
 #include "memory/selection.h"
 #include "memory/succession.h"
+#include "memory/versions.h"
 #include "sync/consequences.h"
 
 namespace keepstone {
@@ -55,8 +56,7 @@ class LateClassifier {
         found != tightened_.end())
       return found->second;
     if (const auto row = TRY(items_.at(position))) return row->privacy;
-    if (!TRY(store_.db.integer("SELECT 1 FROM set_aside WHERE position = ?", {position})))
-      return std::nullopt;
+    if (!TRY(is_set_aside(store_, position))) return std::nullopt;
     Event event = TRY(store_.log.read(position));
     TRY(apply_class(store_, event));
     return event.body && kind_of(event.envelope) ? std::optional(event.body->privacy)
@@ -119,7 +119,7 @@ Result<void> tighten_what_follows(Store& store, Recorder& recorder,
   for (const auto& [position, privacy] : TRY(LateClassifier(store).plan(arrived)))
     links[privacy].push_back({RefType::links, TRY(store.log.read_envelope(position)).id});
   for (const auto& [privacy, refs] : links) {
-    for (const auto part : std::views::chunk(refs, kMostRefsPerEvent)) {
+    for (const auto part : chunks_of(refs, kMostRefsPerEvent)) {
       TRY(recorder.record({.type = kClassificationEvent,
                            .body = {.privacy = privacy},
                            .refs = {part.begin(), part.end()},

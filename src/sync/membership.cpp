@@ -1,7 +1,6 @@
 #include "sync/membership.h"
 
-#include <unistd.h>
-
+#include "base/process.h"
 #include "base/text.h"
 
 namespace keepstone {
@@ -51,9 +50,7 @@ Result<void> check_could_merge(const Device& device) {
 }  // namespace
 
 std::string usual_device_name() {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  std::string name(host.data());
+  std::string name = host_name();
   name.resize(std::min({name.size(), name.find('.'), kLongestDeviceName}));
   return is_plain_name(name) ? name : "device";
 }

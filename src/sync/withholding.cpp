@@ -3,6 +3,7 @@
 #include "memory/erasure.h"
 #include "memory/items.h"
 #include "memory/local_state.h"
+#include "memory/versions.h"
 #include "sync/consequences.h"
 #include "sync/sending.h"
 
@@ -38,8 +39,7 @@ Result<bool> may_hold(Store& store, const Device& device, Position position) {
   TRY(apply_class(store, event));
   if (is_held_everywhere(event.envelope)) return true;
   // No command shows the class of what is set aside, or changes it.
-  return event.body && device.holding.admits(*event.body) &&
-         !TRY(store.db.integer("SELECT 1 FROM set_aside WHERE position = ?", {position}));
+  return event.body && device.holding.admits(*event.body) && !TRY(is_set_aside(store, position));
 }
 
 std::optional<Body> open_body(const Envelope& envelope, std::string_view salt,

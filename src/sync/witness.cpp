@@ -33,8 +33,7 @@ std::optional<Head> witnessed_by(const Envelope& envelope) {
 
 Result<std::map<Position, Head>> witnessed_heads(Store& store) {
   std::map<Position, Head> heads;
-  for (const Position position : TRY(store.db.integers(
-           "SELECT position FROM envelopes WHERE flags & 1 AND type = ?", {kWitnessEvent}))) {
+  for (const Position position : TRY(store.log.positions_of(kWitnessEvent))) {
     if (const auto head = witnessed_by(TRY(store.log.read_envelope(position))))
       heads[position] = *head;
   }

@@ -1,7 +1,6 @@
 #include "vault/assembly.h"
 
-#include <ranges>
-
+#include "base/chunks.h"
 #include "log/appender.h"
 #include "log/branches.h"
 #include "log/format.h"
@@ -95,7 +94,7 @@ Result<void> Assembly::record_erasures(const std::vector<Ref>& refs, const Id& m
   const Writer writer = TRY(Writer::claim(*db_, files_, mind, effects_, quiet));
   Transaction transaction = TRY(db_->begin_write());
   Appender appender = TRY(Appender::open(*db_, writer.public_key(), effects_));
-  for (const auto part : std::views::chunk(refs, kMostRefsPerEvent)) {
+  for (const auto part : chunks_of(refs, kMostRefsPerEvent)) {
     // The home's list does not say which were moved, and another device may hold their copies.
     TRY(appender.append({.type = kErasureEvent,
                          .refs = {part.begin(), part.end()},

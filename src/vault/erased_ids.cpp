@@ -37,8 +37,7 @@ std::string digest_of(const ErasedIds& ids) {
 
 Result<ErasedIds> erased_in_log(Database& db) {
   ErasedIds ids;
-  for (const Position position : TRY(db.integers(
-           "SELECT position FROM envelopes WHERE flags & 1 AND type = ?", {kErasureEvent}))) {
+  for (const Position position : TRY(EventLog(db).positions_of(kErasureEvent))) {
     if (const auto record = read_record(db, position))
       ids.insert_range(record->event.envelope.targets(RefType::erases));
   }

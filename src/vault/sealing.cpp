@@ -2,27 +2,18 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <keepstone_bridge.h>
 
 #include <memory>
 #include <vector>
 
+#include "base/bridge.h"
 #include "base/text.h"
 
 namespace keepstone {
 namespace {
 
-KsBytes bridged(std::string_view bytes) { return {bytes.data(), bytes.size()}; }
-
-std::optional<std::string> take_buffer(KsBuffer* buffer) {
-  if (buffer == nullptr) return std::nullopt;
-  const std::unique_ptr<KsBuffer, decltype(&ks_buffer_free)> owned(buffer, ks_buffer_free);
-  const KsBytes bytes = ks_buffer_bytes(buffer);
-  return std::string(bytes.start, bytes.length);
-}
-
 std::optional<AgeKey> age_key_of(std::string_view identity) {
-  auto recipient = take_buffer(ks_age_recipient(bridged(identity)));
+  auto recipient = take_buffer(ks_age_recipient(for_bridge(identity)));
   if (!recipient) return std::nullopt;
   return AgeKey{std::string(identity), std::move(*recipient)};
 }
@@ -41,24 +32,25 @@ AgeKey AgeKey::from_seed(const Secret& seed) {
 }
 
 std::optional<std::string> AgeKey::open(std::string_view sealed) const {
-  return take_buffer(ks_age_open(bridged(identity), bridged(sealed)));
+  return take_buffer(ks_age_open(for_bridge(identity), for_bridge(sealed)));
 }
 
 Result<std::string> AgeKey::wrap(std::string_view passphrase, std::uint8_t work) const {
-  auto wrapped = take_buffer(ks_age_wrap(bridged(passphrase), work, bridged(identity + "\n")));
+  auto wrapped =
+      take_buffer(ks_age_wrap(for_bridge(passphrase), work, for_bridge(identity + "\n")));
   if (!wrapped) return fail(Errc::invalid_input, "The passphrase is not UTF-8. Choose another.");
   return std::move(*wrapped);
 }
 
 std::optional<AgeKey> AgeKey::unwrap(std::string_view wrapped, std::string_view passphrase) {
-  const auto plain = take_buffer(ks_age_unwrap(bridged(passphrase), bridged(wrapped)));
+  const auto plain = take_buffer(ks_age_unwrap(for_bridge(passphrase), for_bridge(wrapped)));
   return plain ? age_key_of(trim(*plain)) : std::nullopt;
 }
 
 Result<std::string> seal_for(std::span<const std::string> recipients, std::string_view plain) {
   std::vector<KsBytes> keys(recipients.size());
-  std::ranges::transform(recipients, keys.begin(), bridged);
-  auto sealed = take_buffer(ks_age_seal(keys.data(), keys.size(), bridged(plain)));
+  std::ranges::transform(recipients, keys.begin(), for_bridge);
+  auto sealed = take_buffer(ks_age_seal(keys.data(), keys.size(), for_bridge(plain)));
   if (!sealed) {
     return fail(Errc::corrupt,
                 "This home's record of a backup's key is damaged. Unregister that backup with "

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "base/chunks.h"
 #include "harvest/decoding.h"
 #include "harvest/readers/documents.h"
 #include "harvest/sources.h"
@@ -190,7 +191,7 @@ Result<Adoption> Adoption::read(const std::string& path, Task& task) {
 Result<Adopted> Adoption::store(Mind& mind, const AdoptionOptions& options, Task& task) const {
   Adopter adopter(mind, options, report_);
   std::int64_t done = 0;
-  for (const auto batch : std::views::chunk(notes_, kNotesPerWrite)) {
+  for (const auto batch : chunks_of(notes_, kNotesPerWrite)) {
     TRY(task.keep_going());
     task.report({"Adopting pages", done, std::ssize(notes_)});
     TRY(mind.write(task, [&](Recorder& recorder) { return adopter.adopt(batch, recorder); }));

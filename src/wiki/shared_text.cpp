@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "base/bridge.h"
 #include "base/bytes.h"
 #include "base/text.h"
 
@@ -14,13 +15,9 @@ constexpr std::uint64_t kLastYjsClient = (std::uint64_t{1} << 53) - 1;
 /// Far above any real one, and low enough that no sum of two overflows in yrs.
 constexpr std::uint64_t kLastYjsClock = std::uint64_t{1} << 30;
 
-KsBytes for_yrs(std::string_view bytes) { return {bytes.data(), bytes.size()}; }
-
 std::string from_yrs(KsBuffer* made) {
   invariant(made != nullptr);
-  const std::unique_ptr<KsBuffer, void (*)(KsBuffer*)> buffer(made, ks_buffer_free);
-  const KsBytes bytes = ks_buffer_bytes(made);
-  return {bytes.start, bytes.length};
+  return take_buffer(made).value_or("");
 }
 
 std::uint32_t utf16_length(std::string_view text) {
@@ -81,7 +78,7 @@ SharedText::SharedText(std::uint64_t client) : document_(ks_ydoc_new(client), ks
 }
 
 std::string SharedText::text(std::string_view name) const {
-  return from_yrs(ks_ydoc_text(document_.get(), for_yrs(name)));
+  return from_yrs(ks_ydoc_text(document_.get(), for_bridge(name)));
 }
 
 void SharedText::splice(const std::vector<Splice>& splices, std::string_view name) {
@@ -90,8 +87,8 @@ void SharedText::splice(const std::vector<Splice>& splices, std::string_view nam
   std::uint32_t at = utf16_length(before);
   for (const auto& [begin, end, inserted] : std::views::reverse(splices)) {
     at -= utf16_length(ByteRange{begin, std::exchange(done, begin)}.of(before));
-    invariant(ks_ydoc_splice(document_.get(), for_yrs(name), at,
-                             utf16_length(ByteRange{begin, end}.of(before)), for_yrs(inserted)));
+    invariant(ks_ydoc_splice(document_.get(), for_bridge(name), at,
+                             utf16_length(ByteRange{begin, end}.of(before)), for_bridge(inserted)));
     weight_ += inserted.size();
   }
 }
@@ -101,12 +98,12 @@ std::string SharedText::state_vector() const {
 }
 
 std::string SharedText::whole() const {
-  return from_yrs(ks_ydoc_update_since(document_.get(), for_yrs({"\0", 1})));
+  return from_yrs(ks_ydoc_update_since(document_.get(), for_bridge({"\0", 1})));
 }
 
 Result<std::string> SharedText::update_since(std::string_view state_vector) const {
   TRY(clients_in(state_vector));
-  KsBuffer* update = ks_ydoc_update_since(document_.get(), for_yrs(state_vector));
+  KsBuffer* update = ks_ydoc_update_since(document_.get(), for_bridge(state_vector));
   if (update != nullptr) return from_yrs(update);
   return fail(Errc::invalid_input, "That state vector is of another document. Start a new one.");
 }
@@ -120,16 +117,16 @@ Result<bool> SharedText::apply(std::string_view update) {
   if (!is_update_of_text(update))
     return fail(Errc::invalid_input, "That is not a Yjs v1 update of plain text. Use yjs 13.");
   weight_ += update.size();
-  const std::int32_t outcome = ks_ydoc_apply(document_.get(), for_yrs(update));
+  const std::int32_t outcome = ks_ydoc_apply(document_.get(), for_bridge(update));
   if (outcome >= 0) return outcome > 0;
   return fail(Errc::corrupt, "An update did not fit the document. Connect again.");
 }
 
 void SharedText::absorb(const SharedText& other) {
   const std::string update =
-      from_yrs(ks_ydoc_update_since(other.document_.get(), for_yrs(state_vector())));
+      from_yrs(ks_ydoc_update_since(other.document_.get(), for_bridge(state_vector())));
   weight_ += update.size();
-  invariant(ks_ydoc_apply(document_.get(), for_yrs(update)) >= 0);
+  invariant(ks_ydoc_apply(document_.get(), for_bridge(update)) >= 0);
 }
 
 Result<std::vector<std::uint64_t>> clients_in(std::string_view state_vector) {

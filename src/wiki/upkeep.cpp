@@ -5,6 +5,7 @@
 #include <ranges>
 #include <set>
 
+#include "base/chunks.h"
 #include "memory/layouts.h"
 #include "wiki/plan.h"
 #include "wiki/summaries.h"
@@ -76,7 +77,7 @@ class Rewriter {
   Result<std::int64_t> run() {
     TRY(plan());
     if (work_.summarise) TRY(summarise());
-    for (const auto batch : std::views::chunk(rewrites_, kPagesPerWrite)) {
+    for (const auto batch : chunks_of(rewrites_, kPagesPerWrite)) {
       TRY(task_.keep_going());
       TRY(mind_.write(task_, [&](Recorder& recorder) -> Result<void> {
         for (Rewrite& rewrite : batch) TRY(record(rewrite, recorder));

@@ -2,10 +2,10 @@
 
 import http.client
 import json
-import time
 from contextlib import closing, contextmanager
 
 import pytest
+from hooks import eventually
 from scripted_chat import Failure, scripted_chat
 from serving import serving, token_for
 
@@ -42,13 +42,6 @@ def events_of(reply):
     while line := reply.readline():
         if line.startswith(b"event: "):
             yield line[7:].decode().strip(), json.loads(reply.readline().removeprefix(b"data: "))
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 20
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def work(server):
@@ -108,8 +101,8 @@ def test_the_owners_stop_ends_the_stream_with_what_was_said(home, server, model)
 def test_a_client_that_leaves_stops_even_a_silent_model(home, server, model, headers):
     model.reply, model.delay = ENDLESS, 600
     with asking(server, headers):
-        eventually(lambda: model.requests and work(server))
-    eventually(lambda: not work(server))
+        assert eventually(lambda: model.requests and work(server))
+    assert eventually(lambda: not work(server))
     assert last_turn(home)["role"] == "assistant"
 
 

@@ -4,12 +4,12 @@ import json
 import os
 import random
 import sqlite3
-import time
 from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 from devices import host_of, new_home
+from hooks import eventually
 from program import as_lines
 from screen import Screen
 from scripted_chat import scripted_chat
@@ -47,13 +47,6 @@ def leave_gated(home):
 def identity_files(home):
     files = [*home.path.glob("identity/*"), *home.path.glob("keys/identity*")]
     return {path.name: path.read_bytes() for path in files if path.suffix != ".lock"}
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def say(home, text):
@@ -253,7 +246,7 @@ def test_a_night_with_nobody_present_on_an_encrypted_mind(home):
         def facts():
             return str(server.call("list", agent, kind="fact")[1]["items"])
 
-        eventually(lambda: "bees" in facts() and "Porto" in facts())
+        assert eventually(lambda: "bees" in facts() and "Porto" in facts())
         assert server.call("remember", agent, text="The hive is blue.")[0] == 200
         before = {path: path.stat().st_mtime_ns for path in home.scratch.glob("usb/**/*")}
         home.run("service", "run", "backup")
@@ -268,7 +261,7 @@ def test_a_night_with_nobody_present_on_an_encrypted_mind(home):
         laptop.run("remember", "The honey is dark.")
         leave_gated(laptop)
         with serving(laptop):
-            eventually(lambda: "honey" in facts())
+            assert eventually(lambda: "honey" in facts())
 
         with_passphrase(home, "unlock")
         home.run("identity", "revoke", "--job", "backup")
@@ -293,7 +286,7 @@ def test_the_server_reflects_only_under_its_grant(home, is_granted):
     home.run("identity", "lock")
     with serving(home) as server:
         if is_granted:
-            eventually(lambda: server.call("list", agent, kind="fact")[1]["items"])
+            assert eventually(lambda: server.call("list", agent, kind="fact")[1]["items"])
         else:
             assert any("standing grant" in line for line in server.process.stderr)
             assert server.call("list", agent, kind="fact")[1]["items"] == []
@@ -319,7 +312,7 @@ def test_locking_reaches_a_browser_and_a_hook_with_no_grant(gated):
         assert server.call("recall", token, query="kiln")[0] == 403
         assert server.request("/work/stop", {"id": 1}, token)[0] == 403
         gated.call("hook", stdin=stop)
-        eventually(lambda: "needs high trust" in " ".join(gated.run("status")["notices"]))
+        assert eventually(lambda: "needs high trust" in " ".join(gated.run("status")["notices"]))
     assert b"raku" not in gated.stored_bytes()
 
 

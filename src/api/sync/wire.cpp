@@ -15,12 +15,10 @@ Result<std::string> decode_outcome(std::string_view bytes) {
   ByteReader in(bytes);
   const std::string_view name = in.string();
   if (in.ok() && name.empty()) return std::string(bytes.substr(1));
-  for (auto code = std::to_underlying(Errc::usage); code <= std::to_underlying(Errc::internal);
-       ++code) {
-    if (!in.ok() || name != name_of(static_cast<Errc>(code))) continue;
+  if (const auto code = errc_named(name); code && in.ok()) {
     std::string reason = collapse_space(well_formed(bytes.substr(name.size() + 1, kLongestReason)));
     std::erase_if(reason, [](unsigned char c) { return c < ' '; });
-    return std::unexpected(Error{static_cast<Errc>(code), std::move(reason)});
+    return std::unexpected(Error{*code, std::move(reason)});
   }
   return fail(Errc::unreachable, "What answers there is not Keepstone. Check the address.");
 }

@@ -41,7 +41,7 @@ std::vector<ChainAnchor> those_that_fit(std::span<const ChainAnchor> anchors,
   bool has_complained = false;
   for (const ChainAnchor& anchor : anchors) {
     const std::int64_t size = anchor.checkpoint.size;
-    while (tree.size() < std::min(size, std::ssize(leaves)))
+    while (tree.size() < std::min<std::int64_t>(size, std::ssize(leaves)))
       tree.append(leaves[static_cast<std::size_t>(tree.size())]);
     if (Checkpoint{tree.size(), tree.root()} == anchor.checkpoint) {
       fitting.push_back(anchor);

@@ -23,7 +23,7 @@ Result<std::vector<Hash>> sound_leaves(Store& store, const PublicKey& writer) {
       store.db.integer("SELECT min(number) FROM writers WHERE key = ?", {Blob{bytes_of(writer)}}));
   for (const SignedHead& head : TRY(signed_heads(store.db, store.identity.id))) {
     if (head.branch != own_branch) continue;
-    const std::int64_t size = std::min(head.checkpoint.size, std::ssize(leaves));
+    const std::int64_t size = std::min<std::int64_t>(head.checkpoint.size, std::ssize(leaves));
     if (head.writer == writer &&
         root_of({leaves.begin(), leaves.begin() + size}) != head.checkpoint.root)
       return fail(Errc::corrupt, "The log is not what was signed. Run `keepstone verify`.");
@@ -46,7 +46,7 @@ Result<std::vector<AnchorRecord>> anchors_to_send(Mind& mind, const AnchorSite& 
       leaves = TRY(sound_leaves(store, writer));
       tree = {};
     }
-    while (tree.size() < std::min(size, std::ssize(leaves)))
+    while (tree.size() < std::min<std::int64_t>(size, std::ssize(leaves)))
       tree.append(leaves[static_cast<std::size_t>(tree.size())]);
     anchors.push_back({site, writer, {tree.size(), tree.root()}});
   }
