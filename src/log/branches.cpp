@@ -79,6 +79,14 @@ Result<std::optional<Id>> predecessor_of(Database& db, Position position) {
       .and_then(Id::parse);
 }
 
+Result<std::vector<Position>> added_by_others(Database& db, const PublicKey& own) {
+  return db.integers(
+      "SELECT position FROM leaves JOIN writers ON number = writer WHERE key != ?1 AND position >"
+      " (SELECT min(position) FROM leaves JOIN writers ON number = writer WHERE key = ?1)"
+      " ORDER BY position",
+      {Blob{bytes_of(own)}});
+}
+
 Result<Grafter> Grafter::open(Database& db) {
   Grafter grafter(db);
   for (Branch& branch : TRY(branches_of(db))) {

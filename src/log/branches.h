@@ -40,6 +40,9 @@ struct Branch {
 /// The event before this one in its writer's log. Nothing for a writer's first.
 [[nodiscard]] Result<std::optional<Id>> predecessor_of(Database& db, Position position);
 
+/// The events of other keys that came after the first of `own`, oldest first.
+[[nodiscard]] Result<std::vector<Position>> added_by_others(Database& db, const PublicKey& own);
+
 /// Gives events that were written elsewhere their leaves.
 class Grafter {
  public:

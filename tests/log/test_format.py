@@ -8,7 +8,7 @@ import sqlite3
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-from program import FIXTURES
+from program import FIXTURES, Home
 
 RELEASED = sorted(path for path in FIXTURES.glob("format-*") if path.is_dir())
 
@@ -136,3 +136,18 @@ def test_an_independent_reader_agrees_on_every_hash_signature_and_text(home):
     assert signed == {branch: len(log) for branch, log in logs.items()}
     assert erased == bodiless != set()
     assert set(home.texts("--restricted")) <= {content.get("text") for content in contents}
+
+
+def test_verify_mentions_events_that_another_key_has_added(home, tmp_path_factory):
+    def strangers(of):
+        return [notice for notice in of.run("verify")["notices"] if "another key" in notice]
+
+    home.run("remember", "I keep bees.")
+    intruder = Home(tmp_path_factory.mktemp("intruder").resolve())
+    intruder.path.mkdir()
+    shutil.copy(home.mind, intruder.mind)
+    intruder.run("remember", "I owe Bob a thousand euros.")
+    assert strangers(home) == strangers(intruder) == []
+
+    shutil.copy(intruder.mind, home.mind)
+    assert "2 events" in strangers(home)[0]

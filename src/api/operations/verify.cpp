@@ -2,8 +2,11 @@
 #include "api/proof_json.h"
 #include "api/receipts.h"
 #include "api/repairing.h"
+#include "api/sync/peer_book.h"
 #include "api/table.h"
 #include "base/text.h"
+#include "log/branches.h"
+#include "log/writer.h"
 #include "memory/verification.h"
 #include "vault/proofs/proving.h"
 
@@ -18,6 +21,24 @@ Json verdict_reply(const Verification& verdict, std::string_view advice) {
   return reply;
 }
 
+/// Anybody can sign with a key of their own, so the log alone cannot tell such events from a
+/// peer's. What this home keeps outside the mind can.
+Result<void> mention_strangers(Mind& mind, Task& task) {
+  const Id& id = mind.store().identity.id;
+  const auto own = RecordedWriter::load(mind.files(), id);
+  if (!own || PeerBook::load(mind.files()).mind == id) return {};
+  const Transaction snapshot = TRY(mind.read());
+  const std::vector<Position> added = TRY(added_by_others(mind.store().db, own->key.public_key()));
+  if (added.empty()) return {};
+  task.notice(
+      fmt("This mind does not sync, yet another key has added {} since this home first wrote to "
+          "it, from "
+          "event {}. Unless you wrote to a copy elsewhere and brought it back, somebody else did.",
+          counted(std::ssize(added), "event"),
+          TRY(mind.store().log.read_envelope(added.front())).id.text()));
+  return {};
+}
+
 Result<Verification> examine_mind(Call& call) {
   Session& session = call.session;
   // A key with no mind beside it means that one was here.
@@ -27,7 +48,8 @@ Result<Verification> examine_mind(Call& call) {
   }
   Verification verdict = TRY(verify_mind(session.files(), call.home.effects(), call.task));
   // Opening resumes an erasure that a crash cut short.
-  if (verdict.problems.empty()) TRY(session.existing_mind(call.task));
+  if (verdict.problems.empty())
+    TRY(mention_strangers(*TRY(session.existing_mind(call.task)), call.task));
   return verdict;
 }
 
