@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from hooks import AgentSession, eventually
-from program import ROOT
+from program import PROGRAM, ROOT
 from scripted_agents import scripted_model
 
 CODEX_SETTINGS = """\
@@ -162,3 +162,19 @@ def test_the_service_schedules_imports_and_status_says_when_one_is_overdue(home)
     assert not any(unit.exists() for unit in units)
     systemctl.unlink()
     assert "not running" in home.error("service", "install")["message"]
+
+
+def test_agents_are_given_the_link_on_the_path_which_outlasts_an_upgrade(home):
+    settings = home.write("user/.cursor/mcp.json", "{}")
+    link = home.scratch / "bin/keepstone"
+    link.parent.mkdir()
+    home.env["PATH"] = f"{link.parent}{os.pathsep}{home.env['PATH']}"
+
+    def command_given(target):
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+        home.run("connect", "cursor", "--yes")
+        return json.loads(settings.read_text())["mcpServers"]["keepstone"]["command"]
+
+    assert command_given(PROGRAM) == str(link)
+    assert command_given("/bin/sh") == str(PROGRAM.resolve())
