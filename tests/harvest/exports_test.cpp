@@ -122,6 +122,12 @@ TEST(Markdown, FrontMatterIsMetadataAndLinksAreNotedExceptInCode) {
   EXPECT_THAT(note.assets, ElementsAre("pic.png"));
 }
 
+TEST(Markdown, LinksAreFoundInTablesAndInNoKindOfCode) {
+  const char* text =
+      "| [[Pear\\|tree]] |\n~~~\n[[a]]\n~~~\n````\n```\n[[b]]\n````\n``[[c]]`` [[Plum]]";
+  EXPECT_EQ(harvest(text, "note.md").records.at(0).details.at("links"), "Pear\nPlum");
+}
+
 TEST(Markdown, WhatOnlyLooksLikeFrontMatterStaysText) {
   for (const char* text :
        {"---\ntitle: a: [b\n---\nBody", "---\nA poem between rules\n---\nBody"}) {

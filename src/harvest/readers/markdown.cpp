@@ -80,15 +80,17 @@ std::string asset_key(const Record& note, std::string_view target) {
 /// The notes that [[links]] name go in a field, and the files that are embedded become assets.
 void note_links(Record& note) {
   static const Regex kLinkOrCode(
-      R"((?s)```.*?(?:```|\z)|`[^`\n]*`|!?\[\[[^\[\]\n]+\]\]|!\[[^\]\n]*\]\([^)\s]+\))");
+      R"((?sm)````.*?(?:````|\z)|```.*?(?:```|\z)|^ {0,3}~~~.*?(?:^ {0,3}~~~|\z)|)"
+      R"(``[^\n]+?``|`[^`\n]*`|!?\[\[[^\[\]\n]+\]\]|!\[[^\]\n]*\]\([^)\s]+\))");
   std::set<std::string> links;
   for (const ByteRange& range : kLinkOrCode.find_all(note.text)) {
     const std::string_view found = range.of(note.text);
-    if (found.starts_with('`')) continue;
+    if (!found.starts_with('[') && !found.starts_with('!')) continue;
     const bool is_wiki_link = found.ends_with(']');
     std::string_view target =
         found.substr(is_wiki_link ? found.find("[[") + 2 : found.find("](") + 2);
-    target = trim(target.substr(0, target.find_first_of(is_wiki_link ? "]|#" : ")#")));
+    // In a table, a label's bar is escaped.
+    target = trim(target.substr(0, target.find_first_of(is_wiki_link ? "]|#\\" : ")#")));
     if (is_wiki_link && !target.empty()) links.emplace(target);
     if (found.starts_with('!') && !target.contains("://"))
       note.assets.push_back(asset_key(note, target));
