@@ -19,15 +19,17 @@ foreach(file IN LISTS test_files)
   set_tests_properties(${file} PROPERTIES LABELS ${area})
 endforeach()
 
-# Built from the readers' own sources, since instrumenting the whole library would take far longer.
-file(GLOB_RECURSE fuzzed CONFIGURE_DEPENDS ../src/base/*.cpp ../src/harvest/readers/*.cpp)
+# Built from the parsers' own sources, since instrumenting the whole library would take far longer.
+# The linker drops the functions that would need the rest.
+file(GLOB_RECURSE fuzzed CONFIGURE_DEPENDS ../src/base/*.cpp ../src/harvest/readers/*.cpp
+  ../src/gate/*.cpp ../src/facts/*.cpp)
 foreach(name IN ITEMS csv decoding formats html json_fields json_formats json_records message_tree origins
                       projects reading stream)
   list(APPEND fuzzed ../src/harvest/${name}.cpp)
 endforeach()
-foreach(name IN ITEMS index/english index/passages index/terms log/checkpoint log/event memory/hijack memory/injection
-                      memory/location
-                      memory/secrets sync/batch)
+foreach(name IN ITEMS index/english index/passages index/terms log/checkpoint log/event memory/hijack
+                      memory/annotation memory/injection memory/location memory/secrets sync/batch
+                      consolidate/quotes consolidate/worth wiki/markup)
   list(APPEND fuzzed ../src/${name}.cpp)
 endforeach()
 list(FILTER fuzzed EXCLUDE REGEX "/(settings|network|json).cpp$")
@@ -40,6 +42,8 @@ if(KEEPSTONE_FUZZ)
   target_sources(keepstone-fuzz PRIVATE fuzz/targets.cpp)
   target_compile_definitions(keepstone-fuzz PRIVATE KEEPSTONE_PDFTOTEXT="${pdftotext}")
   target_link_libraries(keepstone-fuzz PRIVATE keepstone-bridge keepstone-dependencies)
+  compile_by_folder(keepstone-fuzz)
+  target_compile_options(keepstone-fuzz PRIVATE -ffunction-sections -fdata-sections)
   target_link_options(keepstone-fuzz PRIVATE -fsanitize=fuzzer)
   target_precompile_headers(keepstone-fuzz PRIVATE ../cmake/precompiled.h)
 endif()

@@ -3,6 +3,11 @@
 #include <array>
 
 #include "base/periods.h"
+#include "consolidate/extraction.h"
+#include "facts/annotate.h"
+#include "facts/relation.h"
+#include "gate/objections.h"
+#include "gate/premises.h"
 #include "harvest/formats.h"
 #include "harvest/readers/gemini.h"
 #include "index/terms.h"
@@ -10,6 +15,7 @@
 #include "memory/door.h"
 #include "memory/location.h"
 #include "sync/batch.h"
+#include "wiki/markup.h"
 
 namespace keepstone {
 namespace {
@@ -61,6 +67,41 @@ void read_event(std::string_view bytes) {
   invariant(!open_checkpoint(bytes, Id{}, PublicKey{}));
 }
 
+void object_to(const Claim& claim, std::string_view source) {
+  const std::vector<Line> lines = source_lines(read_dialogue(source));
+  const Evidence evidence = gather_evidence(claim, lines);
+  if (evidence.claim.terms.empty()) return;
+  const Matches matches = match_terms(evidence);
+  for (const Premise& premise : premises_for(evidence, matches)) invariant(is_utf8(premise.text));
+  for (const auto check : {object_to_details, object_to_sense, object_to_arrangement}) {
+    if (const auto found = check(evidence, matches))
+      invariant(found->verdict != Verdict::supported);
+  }
+}
+
+/// The first line is a claim, and the rest is its source, or an earlier fact.
+void read_english(std::string_view bytes) {
+  const std::string text = well_formed(bytes.substr(0, 1000));
+  const std::size_t end = std::min(text.find('\n'), text.size());
+  const Claim claim{text.substr(0, end)};
+  const std::string source(trim(text.substr(end)));
+  object_to(claim, source);
+  std::ignore = likely_importance(claim, annotate(claim));
+  std::ignore = relate({source}, claim, .9F);
+  for (const Proposal& quote : propose_quotes({"", source}).claims)
+    invariant(is_utf8(quote.claim.text) && quote.cited.end <= source.size());
+}
+
+void mark_up(std::string_view bytes) {
+  const std::string text = well_formed(bytes);
+  const std::string line = one_line(text);
+  const std::string escaped = escape_markdown(line);
+  invariant(links_in(escaped).empty() && unescape_markdown(escaped) == line);
+  const std::string name = safe_page_name(text);
+  invariant(!name.empty() && is_utf8(name) && !name.contains('/') && !name.starts_with('.'));
+  invariant(std::ranges::all_of(links_in(text), is_utf8) && is_utf8(unescape_markdown(line)));
+}
+
 constexpr auto kTargets = std::to_array<FuzzTarget>({
     {"json", [](std::string_view bytes) { read_as("file.json", bytes); }},
     {"csv", [](std::string_view bytes) { read_as("file.csv", bytes); }},
@@ -69,6 +110,8 @@ constexpr auto kTargets = std::to_array<FuzzTarget>({
     {"text", scan_and_index},
     {"dates", read_dates},
     {"event", read_event},
+    {"english", read_english},
+    {"markup", mark_up},
 });
 
 }  // namespace
