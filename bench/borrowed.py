@@ -12,6 +12,7 @@ from program import Home as SealedHome  # noqa: E402
 from scenario import all_scenarios  # noqa: E402
 from scenario_runner import has_sandbox, scenario_runner  # noqa: E402
 from scripted_chat import scripted_chat  # noqa: E402
+from serving import serving  # noqa: E402
 from typists import Typist  # noqa: E402
 
 __all__ = [
@@ -26,5 +27,6 @@ __all__ = [
     "postgres",
     "scenario_runner",
     "scripted_chat",
+    "serving",
     "steps_of",
 ]

@@ -18,11 +18,12 @@ import quality
 import speech
 import speed
 import voices
+from agent_load import Serving
 from driver import Home
+from endurance import Endurance
 from intake import Intake
 from labelled import TUNING, History
 from real_model import chosen_model, real_model
-from serving import Serving
 from syncing import Syncing
 from turns import Turns
 
@@ -105,6 +106,9 @@ class Bench:
     def soak(self) -> None:
         Turns(self.data, self.kept, self.scratch / "soak").soak()
 
+    def endurance(self) -> None:
+        Endurance(self.data, self.scratch.resolve() / "endurance").report()
+
     def generation(self) -> None:
         generation.report(Path(chosen_model()), self.scratch)
 
@@ -117,7 +121,7 @@ class Bench:
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
         rest = self.faithfulness, self.web, self.sync, self.voices, self.identity, self.speech
-        return {part.__name__: part for part in (*own, *more, *chat, *rest)}
+        return {part.__name__: part for part in (*own, *more, *chat, *rest, self.endurance)}
 
 
 def main(data: str, *chosen: str) -> None:
