@@ -22,4 +22,20 @@ install(RUNTIME_DEPENDENCY_SET loaded
   DIRECTORIES ${library_folder}
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|util|resolv|pthread)\\.so"
   POST_EXCLUDE_REGEXES "^/usr/lib/" "^/System/")
-install(FILES LICENSE DESTINATION share/doc/keepstone)
+install(FILES LICENSE README.md CONTRIBUTING.md DESTINATION share/doc/keepstone)
+install(DIRECTORY docs DESTINATION share/doc/keepstone)
+install(DIRECTORY clients examples DESTINATION share/doc/keepstone
+  REGEX "/(__pycache__|build|[^/]*\\.egg-info)$" EXCLUDE)
+install(CODE [[set(program "$<TARGET_FILE:keepstone>")]])
+install(SCRIPT cmake/describe.cmake)
+
+# conda-forge's GCC adds its own folder to every search path, and on another machine anybody may own
+# that folder.
+if(NOT APPLE)
+  install(CODE [[
+    set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+    file(RPATH_SET FILE ${prefix}/bin/keepstone
+      NEW_RPATH "$<TARGET_PROPERTY:keepstone,INSTALL_RPATH>")
+    file(RPATH_SET FILE ${prefix}/lib/$<TARGET_FILE_NAME:keepstone-library>
+      NEW_RPATH "$<TARGET_PROPERTY:keepstone-library,INSTALL_RPATH>")]])
+endif()

@@ -22,7 +22,7 @@ else()
   set_target_properties(keepstone-library PROPERTIES LINK_DEPENDS ${exports})
 endif()
 
-set(package_folder ${PROJECT_BINARY_DIR}/package)
+set(package_folder ${PROJECT_BINARY_DIR}/cmake-package)
 string(REGEX MATCH "^[0-9]+" compiler_major ${CMAKE_CXX_COMPILER_VERSION})
 file(READ ${CMAKE_CURRENT_LIST_DIR}/keepstoneConfig.cmake.in package_config)
 string(CONFIGURE "${package_config}" package_config @ONLY)

@@ -7,3 +7,4 @@ dependencies:
   - ruff
   - mypy
   - shellcheck
+  - actionlint

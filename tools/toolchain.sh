@@ -51,7 +51,7 @@ provide() {
     manager=$(package_manager)
     while read -r package; do packages+=("$package"); done < <(packages_in "$2")
     rm -rf "$prefix"
-    [ "$1" != build ] || rm -rf build/build.ninja build/CMakeCache.txt build/lint build/llama
+    [ "$1" != build ] || rm -rf build/build.ninja build/CMakeCache.txt build/lint build/llama build/portable-llama
     "$manager" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
       "${packages[@]}" >"$prefix.log" 2>&1 || {
       cat "$prefix.log" >&2

@@ -103,4 +103,6 @@ const struct KeepstoneAppFile* keepstone_app_file(size_t number) {
 
 const output = process.argv[2];
 mkdirSync(dirname(output), { recursive: true });
-writeFileSync(output, asC(await appFiles()));
+const files = await appFiles();
+writeFileSync(output, asC(files));
+writeFileSync(join(dirname(output), "licences.txt"), files.get("licences.txt"));

@@ -14,9 +14,11 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_BUILD_TYPE Release)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_definitions($<$<PLATFORM_ID:Darwin>:_LIBCPP_DISABLE_AVAILABILITY>)
 set(CMAKE_DISABLE_FIND_PACKAGE_Git ON)
 set(LLAMA_ALL_WARNINGS OFF CACHE BOOL "")
 set(GGML_NATIVE ON CACHE BOOL "Use every vector instruction that this processor has")
+set(MODULE_FOLDER ${root}/build/lib/keepstone CACHE PATH "Where the module is left")
 set(GGML_CCACHE OFF CACHE BOOL "")
 add_subdirectory(${llama_source} llama.cpp EXCLUDE_FROM_ALL SYSTEM)
 
@@ -60,7 +62,7 @@ else()
 endif()
 # The program looks in ../lib/keepstone, both in the build folder and once installed.
 set_target_properties(keepstone-llama PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${root}/build/lib/keepstone
+  LIBRARY_OUTPUT_DIRECTORY ${MODULE_FOLDER}
   BUILD_RPATH ${root}/.toolchain/build/lib
   INSTALL_RPATH "${origin}/lib"
   INSTALL_RPATH_USE_LINK_PATH ON)
@@ -68,4 +70,18 @@ install(TARGETS keepstone-llama RUNTIME_DEPENDENCY_SET loaded LIBRARY DESTINATIO
 # The program's own install has the C++ runtime, and a GPU's libraries stay where they are.
 install(RUNTIME_DEPENDENCY_SET loaded DESTINATION lib/keepstone/lib
   DIRECTORIES ${root}/.toolchain/build/lib PRE_INCLUDE_REGEXES "libg?omp" PRE_EXCLUDE_REGEXES ".")
-install(FILES ${llama_source}/LICENSE DESTINATION share/doc/keepstone RENAME LICENSE.llama.cpp)
+# As for the program, the toolchain's own folder must leave the search path. A GPU's folders stay.
+if(NOT APPLE)
+  install(CODE "set(toolchain \"${root}.toolchain/\")")
+  install(CODE [[
+    set(module "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/keepstone/$<TARGET_FILE_NAME:keepstone-llama>")
+    file(READ_ELF ${module} RPATH searched RUNPATH more)
+    set(kept "$ORIGIN/lib")
+    foreach(folder IN LISTS searched more)
+      cmake_path(IS_PREFIX toolchain ${folder} NORMALIZE is_ours)
+      if(NOT is_ours AND NOT folder STREQUAL "$ORIGIN/lib")
+        string(APPEND kept ":${folder}")
+      endif()
+    endforeach()
+    file(RPATH_SET FILE ${module} NEW_RPATH ${kept})]])
+endif()

@@ -68,7 +68,7 @@ def test_a_real_shell_completes_a_command_an_option_and_a_path(home, shell):
     home.env["PATH"] = f"{PROGRAM.parent}{os.pathsep}{home.env['PATH']}"
     # Fish would wait for an answer to what it asks of the terminal.
     home.env["fish_features"] = "no-query-term"
-    screen = Screen(home, *command[1:], program=command[0], start_new_session=True)
+    screen = Screen(home, *command[1:], program=command[0], preexec_fn=lambda: os.login_tty(0))
     try:
         os.write(screen.fd, f"{loading}; printf '%s\\n' rea''dy\n".encode())
         screen.read_until("ready")

@@ -30,7 +30,11 @@ Result<const llama::Module*> load_module(const Settings& settings) {
     return fail(Errc::model_unavailable, "{} is not the llama.cpp module of this version. {}",
                 file.string(), kHowToBuild);
   }
-  return reinterpret_cast<const llama::Module* (*)()>(entry)();
+  if (const auto* module = reinterpret_cast<const llama::Module* (*)()>(entry)()) return module;
+  return fail(Errc::model_unavailable,
+              "The llama.cpp module was built for a newer processor than this one. Use a model "
+              "through Ollama, or build the module here. {}",
+              kHowToBuild);
 }
 
 std::int32_t threads_for(const Settings& settings) {

@@ -8,7 +8,8 @@
 
 namespace keepstone::llama {
 
-/// Names a `const Module* ()` with C linkage.
+/// Names a `const Module* ()` with C linkage. It gives null if the module was built for
+/// instructions that this processor lacks.
 inline constexpr const char* kEntryPoint = "keepstone_llama_2";
 
 enum class Status : std::int32_t {

@@ -332,6 +332,15 @@ Status complete(Model* model, const Request* request, Cancellation cancellation,
 
 void close(Model* model) { delete model; }
 
+bool suits_this_processor() {
+#ifdef __x86_64__
+  return (ggml_cpu_has_avx2() == 0 || __builtin_cpu_supports("avx2")) &&
+         (ggml_cpu_has_avx512() == 0 || __builtin_cpu_supports("avx512f"));
+#else
+  return true;
+#endif
+}
+
 Module start() {
   // Its log can quote a prompt.
   llama_log_set([](ggml_log_level, const char*, void*) {}, nullptr);
@@ -343,6 +352,7 @@ Module start() {
 }  // namespace keepstone::llama
 
 extern "C" [[gnu::visibility("default")]] const keepstone::llama::Module* keepstone_llama_2() {
+  if (!keepstone::llama::suits_this_processor()) return nullptr;
   static const keepstone::llama::Module module = keepstone::llama::start();
   return &module;
 }
