@@ -26,6 +26,8 @@ add_compile_options(-fsigned-char)
 if(APPLE)
   # The toolchain's own libc++ is installed with the program, so the system's age does not matter.
   add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
+  # The newest SDK's math.h includes a part of float.h, after which libc++ 22 skips the rest.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-includecfloat>)
 else()
   add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 endif()

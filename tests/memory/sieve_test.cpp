@@ -45,9 +45,9 @@ TEST(Sieve, AdmitsExactlyWhatTheSqlFilterLists) {
                         .since = some_time(),
                         .until = some_time(),
                         .as_of = some_time(),
-                        .without_superseded = one_of({false, true}),
-                        .without_old_versions = one_of({false, true}),
-                        .only_flagged = one_of({false, false, false, true}),
+                        .without_superseded = one_of({0, 1}) == 1,
+                        .without_old_versions = one_of({0, 1}) == 1,
+                        .only_flagged = one_of({0, 0, 0, 1}) == 1,
                         .without_source = one_of<std::string>({"", "", "user_stated"})};
     const Transaction snapshot = must(home.mind().read());
     const PassageFilter listed = must(Items(home.store(), scope).passages_of(filter));

@@ -47,7 +47,7 @@ class Timeline : public testing::Test {
 
   [[nodiscard]] Filter some_filter() const {
     const auto some_time = [&]() -> std::optional<Time> {
-      if (*rc::gen::element(true, true, false)) return std::nullopt;
+      if (*rc::gen::element(1, 1, 0) == 1) return std::nullopt;
       return start + (*rc::gen::resize(100, rc::gen::inRange<Time>(0, 101)) * kHour);
     };
     const int kind = *rc::gen::element(-1, -1, -1, 0, 2, 3);
