@@ -33,7 +33,9 @@ function condaPackages(prefix) {
     if (!existsSync(about))
       throw new Error(`The package cache has lost ${name}. Delete .toolchain/build, and retry.`);
     const { dev_url, home } = JSON.parse(read(about));
-    const source = `${dev_url ?? home}, as built by conda-forge`;
+    const source = [dev_url ?? home, `conda-forge's recipe for ${name}`]
+      .filter(Boolean)
+      .join(", and ");
     return { name, version, license, source, files: filesUnder(join(unpacked, "info/licenses")) };
   });
 }

@@ -10,6 +10,7 @@ namespace {
 constexpr std::string_view kManOpening = R"(.TH KEEPSTONE 1 "" "Keepstone )" KEEPSTONE_VERSION R"("
 .nh
 .ad l
+.ds AD l
 .SH NAME
 keepstone \- your long-term memory for every AI you use, on your own hardware
 .SH SYNOPSIS
