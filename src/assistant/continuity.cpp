@@ -41,8 +41,8 @@ std::optional<Probe> probe_from(const Item& item) {
 Result<std::vector<Probe>> draw_probes(const Assistant& assistant, std::int64_t count) {
   const Transaction snapshot = TRY(assistant.mind.read());
   const Items items(assistant.store(), Scope::automatic());
-  std::vector<Probe> probes = {
-      {"What is your name?", TRY(persona_lineage(assistant.store())).back().name}};
+  const std::string name = TRY(persona_lineage(assistant.store())).back().name;
+  std::vector<Probe> probes = {{"What is your name?", name}};
   for (const Kind kind : {Kind::fact, Kind::message}) {
     const std::vector<ItemRow> rows = TRY(items.list(
         {.kind = kind, .without_superseded = true, .without_source = std::string(kEchoSource)}));

@@ -22,11 +22,11 @@ class BertPlanner {
         zero_point_(plan_.constant({}, std::vector<std::uint8_t>{128})) {}
 
   Result<GraphPlan> plan() && {
-    std::string state =
-        plan_.add({.operation = "LayerNormalization",
-                   .inputs = {GraphPlan::kInput, TRY(vector("embeddings.LayerNorm.weight")),
-                              TRY(vector("embeddings.LayerNorm.bias"))},
-                   .attributes = {{"epsilon", shape_.norm_epsilon}}});
+    const std::string scale = TRY(vector("embeddings.LayerNorm.weight"));
+    const std::string shift = TRY(vector("embeddings.LayerNorm.bias"));
+    std::string state = plan_.add({.operation = "LayerNormalization",
+                                   .inputs = {GraphPlan::kInput, scale, shift},
+                                   .attributes = {{"epsilon", shape_.norm_epsilon}}});
     for (std::size_t i = 0; i < shape_.layers; ++i) {
       const std::string layer = fmt("encoder.layer.{}.", i);
       state = TRY(attend(state, fmt("{}attention.", layer)));
@@ -76,12 +76,13 @@ class BertPlanner {
                             const std::string& residual, const std::string& name) {
     const Tensor matrix = TRY(weights_.get(name + "dense.weight", shape_.width, width));
     const std::string projected = multiply(quantise_tokens(value), matrix);
-    return plan_.add(
-        {.operation = "SkipLayerNormalization",
-         .is_contributed = true,
-         .inputs = {projected, residual, TRY(vector(name + "LayerNorm.weight")),
-                    TRY(vector(name + "LayerNorm.bias")), TRY(vector(name + "dense.bias"))},
-         .attributes = {{"epsilon", shape_.norm_epsilon}}});
+    const std::string scale = TRY(vector(name + "LayerNorm.weight"));
+    const std::string shift = TRY(vector(name + "LayerNorm.bias"));
+    const std::string bias = TRY(vector(name + "dense.bias"));
+    return plan_.add({.operation = "SkipLayerNormalization",
+                      .is_contributed = true,
+                      .inputs = {projected, residual, scale, shift, bias},
+                      .attributes = {{"epsilon", shape_.norm_epsilon}}});
   }
 
   Result<std::string> attend(const std::string& state, const std::string& name) {

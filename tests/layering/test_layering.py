@@ -84,3 +84,11 @@ def test_every_folder_has_a_row_tests_and_a_place_on_the_map():
         assert folder.name in ROW_OF
         assert (ROOT / "tests" / folder.name).is_dir()
         assert f"`src/{folder.name}`" in architecture
+
+
+def test_no_json_literal_holds_a_try():
+    """GCC does not destroy the earlier elements of a list that a `return` leaves half built."""
+    in_a_literal = re.compile(r'\{"\w+",\s[^{};]*\bTRY\(')
+    assert in_a_literal.search('return Json{{"cleared", to_json(TRY(clear()))}};')
+    sources = (ROOT / "src").rglob("*.cpp")
+    assert [path.name for path in sources if in_a_literal.search(path.read_text())] == []

@@ -49,10 +49,9 @@ Result<Json> run_fact(Call& call) {
                 "{} is a {}, not a fact. `keepstone list --kind fact` shows those.",
                 fact.id().brief(), name_of(fact.row.kind));
   }
-  return Json{{"action", action},
-              {"id", fact.id().text()},
-              {"related", related},
-              {"history", to_json(TRY(history_of(mind.store(), call.scope, fact, call.task)))}};
+  const Json history = to_json(TRY(history_of(mind.store(), call.scope, fact, call.task)));
+  return Json{
+      {"action", action}, {"id", fact.id().text()}, {"related", related}, {"history", history}};
 }
 
 }  // namespace

@@ -26,8 +26,10 @@ Result<Json> run_signin(Call& call) {
   if (call.request.has("id") != (action == "revoke"))
     return fail(Errc::usage, "Use `signin`, `signin list` or `signin revoke ID`.");
   if (action == "link") return make_sign_in_link(call.home);
-  if (action == "list")
-    return Json{{"browsers", TRY(describe_browsers(call.home.registry(), call.caller.browser))}};
+  if (action == "list") {
+    const Json browsers = TRY(describe_browsers(call.home.registry(), call.caller.browser));
+    return Json{{"browsers", browsers}};
+  }
   const std::string id = id_suffix(call.request.text("id")).value_or("");
   if (!TRY(sign_browser_out(call.home.registry(), id)))
     return fail(Errc::not_found, "No browser has that id. `keepstone signin list` shows them.");

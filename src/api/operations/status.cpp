@@ -32,7 +32,8 @@ Result<Json> visible_counts(Store& store, Scope scope) {
 
 Result<Json> counts_of(Store& store, const Result<ModelFolder>& model) {
   const Counts counts = TRY(count_items(store));
-  Json json = {{"events", TRY(store.log.last())}, {"items", counts.items}};
+  const Position events = TRY(store.log.last());
+  Json json = {{"events", events}, {"items", counts.items}};
   for (std::size_t kind = 0; kind < kKindNames.size(); ++kind) {
     json[fmt("{}s", kKindNames[kind])] = counts.of_kind[kind];
   }

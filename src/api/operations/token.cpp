@@ -23,7 +23,8 @@ Result<Json> create_token_for(Call& call, const std::string& name) {
     items += TRY(count_visible(call, {mind},
                                Caller{grant}.scope_under(policy, mind, call.task).strictest()));
   }
-  Json reply = {{"token", TRY(grant_to_token(call.home.registry(), grant))}};
+  const std::string token = TRY(grant_to_token(call.home.registry(), grant));
+  Json reply = {{"token", token}};
   reply.update(to_json(grant));
   reply["items"] = items;
   return reply;

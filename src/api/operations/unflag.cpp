@@ -7,7 +7,8 @@ namespace {
 
 Result<Json> run_unflag(Call& call) {
   Mind& mind = *TRY(call.session.existing_mind(call.task));
-  return Json{{"cleared", to_json(TRY(clear_flags(mind, call.request.texts("ids"), call.task)))}};
+  const Json cleared = to_json(TRY(clear_flags(mind, call.request.texts("ids"), call.task)));
+  return Json{{"cleared", cleared}};
 }
 
 }  // namespace

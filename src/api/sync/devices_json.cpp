@@ -78,11 +78,12 @@ Result<Json> describe_devices(Mind& mind) {
               {"epoch", lease->epoch},
               {"since", format_time(lease->since)}};
   }
+  const std::int64_t elsewhere = TRY(store.log.count_withheld());
   return Json{{"mind", mind.files().name},
               {"devices", devices},
               {"merger", merger},
               {"database", database},
-              {"elsewhere", TRY(store.log.count_withheld())}};
+              {"elsewhere", elsewhere}};
 }
 
 Result<Json> describe_browsers(Registry& registry, std::string_view current) {
