@@ -55,6 +55,7 @@ std::string roff_line(std::string_view text) {
       case '\\': line += "\\e"; break;
       case '-': line += "\\-"; break;
       case '\'': line += "\\(aq"; break;
+      case '"': line += "\\(dq"; break;
       case '`': line += "\\(ga"; break;
       case '~': line += "\\(ti"; break;
       case '\n': line += ' '; break;

@@ -59,6 +59,7 @@ def test_the_manual_page_has_every_command_and_formats_without_a_warning(home):
     headings = re.findall(r"^   keepstone (\w+)", done.stdout, re.M)
     assert [*headings, "help"] == offers(home, "")
     assert "keepstone serve --upstream http://127.0.0.1:11434/v1" in done.stdout
+    assert 'keepstone recall invoice --since "last month" -k 3' in done.stdout
 
 
 @pytest.mark.parametrize("shell", SHELLS)
