@@ -98,9 +98,7 @@ void ChatConsole::settle() {
   catch_breath();
   if (shown_.size() > kMostNoticesRemembered) shown_.clear();
   for (const std::string& notice : std::exchange(notices_, {})) {
-    if (shown_.insert(notice).second)
-      err_->write(
-          wrap(err_->paint("Note: ", Tone::warning) + err_->paint(notice), 0, err_->width()));
+    if (shown_.insert(notice).second) err_->note(notice);
   }
 }
 
@@ -108,10 +106,7 @@ void ChatConsole::say(std::string_view text, Tone tone) const {
   err_->write(wrap(err_->paint(text, tone), 0, err_->width()));
 }
 
-void ChatConsole::complain(const Error& error) const {
-  err_->write(
-      wrap(err_->paint("Error: ", Tone::bad) + err_->paint(error.message), 0, err_->width()));
-}
+void ChatConsole::complain(const Error& error) const { err_->complain(error.message); }
 
 std::optional<std::string> ChatConsole::ask(const std::string& question) const {
   if (!is_attended_ || chat_must_stop) return std::nullopt;

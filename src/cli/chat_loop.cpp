@@ -9,6 +9,7 @@
 #include "cli/chat_offer.h"
 #include "cli/chat_text.h"
 #include "cli/chat_voice.h"
+#include "cli/questions.h"
 #include "cli/render.h"
 #include "harvest/stream.h"
 
@@ -173,7 +174,7 @@ class ChatLoop {
         console_.say("It still waits. /plans in `keepstone chat` asks again.", Tone::faint);
         return {};
       }
-      const char* action = said == "y" || said == "yes" ? "approve" : "decline";
+      const char* action = is_yes(*said) ? "approve" : "decline";
       const Json outcome = TRY(console_.call("plan", {{"action", action}, {"id", (*goal)["id"]}}));
       ChatText text(console_.out());
       text.write(text_at(outcome, "text"));

@@ -1,6 +1,7 @@
 #include "cli/chat_offer.h"
 
 #include "base/text.h"
+#include "cli/questions.h"
 #include "cli/render_parts.h"
 
 namespace keepstone {
@@ -54,7 +55,7 @@ Result<std::string> settle_on_a_model(ChatConsole& console) {
   if (!is_here) {
     const auto answer = console.ask(fmt("Download {} ({})? [y/N] ", text_at(*offer, "name"),
                                         format_size(number_at(*offer, "bytes"))));
-    if (answer != "y" && answer != "yes") return none;
+    if (!answer || !is_yes(*answer)) return none;
   }
   const Json taken = TRY(console.call(
       "chatmodel", {{"action", is_here ? "use" : "download"}, {"name", (*offer)["name"]}}));

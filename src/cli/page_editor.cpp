@@ -73,8 +73,8 @@ Result<Json> edit_by_hand(Json input, const WikiCall& call, const Terminal& term
         (reply.error().code != Errc::invalid_input && reply.error().code != Errc::forbidden))
       return reply;
     terminal.write(wrap(terminal.paint(reply.error().message), 0, terminal.width()));
-    const std::string answer = fold_case(TRY(ask(terminal, "Edit it again? [y/N] ")));
-    if (answer != "y" && answer != "yes") return reply;
+    const std::string answer = TRY(ask(terminal, "Edit it again? [y/N] "));
+    if (!is_yes(answer)) return reply;
   }
 }
 

@@ -103,8 +103,7 @@ void announce_server(Listening at, const std::string& url, std::string_view stat
     out.write(fmt("Its certificate's SHA-256 fingerprint is {}\n", at.address.fingerprint));
   out.write(url.empty() ? "`keepstone signin` makes a link that signs a browser in.\n"
                         : fmt("Sign in, once, at {}\n", url));
-  for (const std::string& notice : at.notices)
-    err.write(wrap(err.paint("Note: ", Tone::warning) + err.paint(notice), 0, err.width()));
+  for (const std::string& notice : at.notices) err.note(notice);
 }
 
 }  // namespace

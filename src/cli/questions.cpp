@@ -44,6 +44,11 @@ Result<std::string> ask_secret(const Terminal& terminal, std::string_view questi
   return line;
 }
 
+bool is_yes(std::string_view answer) {
+  const std::string folded = fold_case(answer);
+  return folded == "y" || folded == "yes";
+}
+
 Result<void> ask_for_minds(const Terminal& terminal, const Json& projects,
                            const std::string& usual_mind, Json& input) {
   for (const Json& project : projects) {

@@ -13,6 +13,9 @@ namespace keepstone {
 /// The same, but what is typed is not shown or trimmed.
 [[nodiscard]] Result<std::string> ask_secret(const Terminal& terminal, std::string_view question);
 
+/// Anything but "y" or "yes", in either case, is a no.
+[[nodiscard]] bool is_yes(std::string_view answer);
+
 /// Asks which mind each undecided project of an `import --auto` reply is for, and adds the answers
 /// to `input`.
 [[nodiscard]] Result<void> ask_for_minds(const Terminal& terminal, const Json& projects,

@@ -9,10 +9,6 @@
 namespace keepstone {
 namespace {
 
-std::string indented(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
-  return wrap(out.paint(text, tone), 2, out.width());
-}
-
 std::string differences(const Json& changes, const Terminal& out) {
   std::string text;
   for (const Json& change : changes) {

@@ -8,10 +8,6 @@
 namespace keepstone {
 namespace {
 
-std::string inset(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
-  return text.empty() ? "" : wrap(out.paint(text, tone), 2, out.width());
-}
-
 std::string logged_ids(const Json& all, std::int64_t total) {
   constexpr std::int64_t kMostShown = 12;
   std::vector<std::string> ids;
@@ -64,8 +60,8 @@ std::string log_entry(const Json& entry, const Terminal& out) {
   return fmt("{}  {}  {}{}\n", out.paint(local_time(text_at(entry, "at")), Tone::faint),
              out.paint(text_at(entry, "who"), Tone::id), out.paint(logged_command(entry)),
              out.paint(ending, entry["outcome"] == "ok" ? Tone::good : Tone::bad)) +
-         inset(logged_ids(entry["ids"], items), out) +
-         inset(logged_details(entry["details"]), out, Tone::faint);
+         indented(logged_ids(entry["ids"], items), out) +
+         indented(logged_details(entry["details"]), out, Tone::faint);
 }
 
 std::string tokens_and_cost(const Json& spent) {
@@ -86,14 +82,15 @@ std::string model_call_entry(const Json& call, const Terminal& out) {
       out.paint(text_at(call, "model"), Tone::id),
       out.paint(fmt("{} in {}", text_at(call, "purpose"), text_at(call, "mind"))),
       call["outcome"] == "ok" ? "" : out.paint(fmt(": {}", text_at(call, "outcome")), Tone::bad));
-  if (call["input"].is_null()) text += inset("Its text is restricted. --restricted shows it.", out);
+  if (call["input"].is_null())
+    text += indented("Its text is restricted. --restricted shows it.", out);
   for (const auto& [label, key] : {std::pair("In: ", "input"), std::pair("Out:", "output")}) {
-    if (!text_at(call, key).empty()) text += inset(fmt("{} {}", label, text_at(call, key)), out);
+    if (!text_at(call, key).empty()) text += indented(fmt("{} {}", label, text_at(call, key)), out);
   }
   std::string facts = fmt("{}, {}", tokens_and_cost(call["spent"]), place_of_model(call));
   if (!call["sources"].empty())
     facts += ". From " + logged_ids(call["sources"], std::ssize(call["sources"]));
-  return text + inset(facts, out, Tone::faint);
+  return text + indented(facts, out, Tone::faint);
 }
 
 std::string inventory_entry(const Json& model, const Terminal& out) {
@@ -103,15 +100,16 @@ std::string inventory_entry(const Json& model, const Terminal& out) {
                     model["jobs"].empty() ? "no longer set" : listed_words(model["jobs"], " and "),
                     place_of_model(model))));
   if (!model["revision"].is_null())
-    text += inset(fmt("Revision {}", text_at(model, "revision")), out, Tone::faint);
+    text += indented(fmt("Revision {}", text_at(model, "revision")), out, Tone::faint);
   if (model["calls"] != 0) {
-    text += inset(fmt("{}, the last on {}: {}", counted(model["calls"], "call"),
-                      local_time(text_at(model, "last_called")), tokens_and_cost(model["spent"])),
-                  out);
+    text +=
+        indented(fmt("{}, the last on {}: {}", counted(model["calls"], "call"),
+                     local_time(text_at(model, "last_called")), tokens_and_cost(model["spent"])),
+                 out);
   }
   if (model["refused"] != 0)
-    text +=
-        inset(fmt("{} held back by a consent or a budget", counted(model["refused"], "call")), out);
+    text += indented(
+        fmt("{} held back by a consent or a budget", counted(model["refused"], "call")), out);
   return text;
 }
 

@@ -7,10 +7,6 @@
 namespace keepstone {
 namespace {
 
-std::string device_line(std::string_view text, const Terminal& out, Tone tone = Tone::plain) {
-  return text.empty() ? "" : wrap(out.paint(text, tone), 2, out.width());
-}
-
 std::string what_it_holds(const Json& device) {
   const Json& classes = device["classes"];
   const Json& projects = device["projects"];
@@ -28,7 +24,7 @@ std::string last_sync_of(const Json& contact, const Terminal& out) {
   if (!contact["synced_at"].is_null()) text = fmt("Synced at {}.", text_at(contact, "synced_at"));
   if (const Json unsent = contact.value("unsent", Json()); unsent.is_number() && unsent != 0)
     text += fmt(" {} to send.", counted(unsent.get<std::int64_t>(), "event"));
-  return device_line(text, out) + device_line(text_at(contact, "fault"), out, Tone::warning);
+  return indented(text, out) + indented(text_at(contact, "fault"), out, Tone::warning);
 }
 
 std::string one_device(const Json& device, const Terminal& out) {
@@ -38,23 +34,23 @@ std::string one_device(const Json& device, const Terminal& out) {
   if (device["merger"] == true) text += "  (merger)";
   if (!device["address"].is_null()) text += fmt("  {}", text_at(device, "address"));
   if (device["revoked"] == false)
-    return text + "\n" + device_line(what_it_holds(device), out) + last_sync_of(device, out);
-  text += "\n" + device_line(fmt("Revoked. Its events count up to number {}. It keeps what it had.",
-                                 number_at(device, "last_seq")),
-                             out, Tone::warning);
+    return text + "\n" + indented(what_it_holds(device), out) + last_sync_of(device, out);
+  text += "\n" + indented(fmt("Revoked. Its events count up to number {}. It keeps what it had.",
+                              number_at(device, "last_seq")),
+                          out, Tone::warning);
   if (number_at(device, "set_aside") == 0) return text;
-  return text + device_line(fmt("Set aside: {}. To accept them, run `keepstone device revoke {} "
-                                "--last-seq {}`.",
-                                counted(number_at(device, "set_aside"), "later event"),
-                                text_at(device, "name"), number_at(device, "events") - 1),
-                            out);
+  return text + indented(fmt("Set aside: {}. To accept them, run `keepstone device revoke {} "
+                             "--last-seq {}`.",
+                             counted(number_at(device, "set_aside"), "later event"),
+                             text_at(device, "name"), number_at(device, "events") - 1),
+                         out);
 }
 
 std::string one_browser(const Json& browser, const Terminal& out) {
   const std::string_view label = text_at(browser, "label");
   return fmt("{}  {}  (browser)\n", out.paint(label.empty() ? "A browser" : label, Tone::strong),
              out.paint(text_at(browser, "id"), Tone::id)) +
-         device_line(fmt("Holds nothing. Last used at {}.", text_at(browser, "used_at")), out);
+         indented(fmt("Holds nothing. Last used at {}.", text_at(browser, "used_at")), out);
 }
 
 std::string device_invitation(const Json& reply, const Terminal& out) {

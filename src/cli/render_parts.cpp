@@ -17,6 +17,10 @@ std::string paragraph(std::string_view text, const Terminal& out, Tone tone) {
   return wrap(out.paint(text, tone), 0, out.width());
 }
 
+std::string indented(std::string_view text, const Terminal& out, Tone tone) {
+  return text.empty() ? "" : wrap(out.paint(text, tone), 2, out.width());
+}
+
 std::string bullets(const Json& lines, const Terminal& out) {
   std::string text;
   for (const Json& line : lines) {

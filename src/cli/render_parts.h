@@ -19,6 +19,9 @@ namespace keepstone {
 
 [[nodiscard]] std::string paragraph(std::string_view text, const Terminal& out,
                                     Tone tone = Tone::plain);
+/// A paragraph under a heading. Nothing for an empty text.
+[[nodiscard]] std::string indented(std::string_view text, const Terminal& out,
+                                   Tone tone = Tone::plain);
 [[nodiscard]] std::string bullets(const Json& lines, const Terminal& out);
 [[nodiscard]] std::string excerpts(const Json& items, const Terminal& out);
 /// Nothing for an empty value.

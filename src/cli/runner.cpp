@@ -109,7 +109,7 @@ class Runner {
         print(line_.json ? to_line(answer) + "\n" : render(line_.operation->name, answer, out_));
     if (!line_.json) {
       print_notices();
-      if (answer.contains("error")) complain(text_at(answer["error"], "message"));
+      if (answer.contains("error")) err_.complain(text_at(answer["error"], "message"));
     }
     if (const auto caught = home.catch_breath(); !caught) {
       notices_ = {caught.error().message};
@@ -127,8 +127,8 @@ class Runner {
     const Json preview = TRY(call(home, dry_run_of(input)));
     err_.write(render(line_.operation->name, preview, err_));
     print_notices();
-    const std::string answer = fold_case(TRY(ask(err_, "Go ahead? [y/N] ")));
-    if (answer != "y" && answer != "yes") {
+    const std::string answer = TRY(ask(err_, "Go ahead? [y/N] "));
+    if (!is_yes(answer)) {
       home.audit().note({home.effects().now(), "", "terminal", std::string(line_.operation->name),
                          "", "declined"});
       return fail(Errc::needs_confirmation, "Nothing was changed.");
@@ -185,18 +185,12 @@ class Runner {
 
   [[nodiscard]] int print(std::string_view text) const {
     if (out_.write(text)) return kDone;
-    complain("The output could not be written. Check where it is sent.");
+    err_.complain("The output could not be written. Check where it is sent.");
     return kFailed;
   }
 
   void print_notices() const {
-    for (const std::string& notice : notices_) {
-      err_.write(wrap(err_.paint("Note: ", Tone::warning) + err_.paint(notice), 0, err_.width()));
-    }
-  }
-
-  void complain(std::string_view message) const {
-    err_.write(wrap(err_.paint("Error: ", Tone::bad) + err_.paint(message), 0, err_.width()));
+    for (const std::string& notice : notices_) err_.note(notice);
   }
 
   [[nodiscard]] int report(Error error) const {
@@ -208,7 +202,7 @@ class Runner {
       out_.write(to_line(failure(error)) + "\n");
     } else {
       print_notices();
-      complain(error.message);
+      err_.complain(error.message);
     }
     return is_usage ? kWrongUsage : kFailed;
   }

@@ -73,6 +73,14 @@ bool Terminal::write(std::string_view painted) const {
          std::fflush(stream_) == 0;
 }
 
+void Terminal::note(std::string_view notice) const {
+  write(wrap(paint("Note: ", Tone::warning) + paint(notice), 0, width_));
+}
+
+void Terminal::complain(std::string_view message) const {
+  write(wrap(paint("Error: ", Tone::bad) + paint(message), 0, width_));
+}
+
 std::string wrap(std::string_view painted, std::size_t indent, std::size_t width) {
   const std::string margin(indent, ' ');
   std::string out = margin;

@@ -23,6 +23,10 @@ class Terminal {
   /// Writes text that is painted already, and flushes. False if it could not.
   bool write(std::string_view painted) const;  // NOLINT(modernize-use-nodiscard)
 
+  /// These paint and write a paragraph that starts with "Note:" or "Error:".
+  void note(std::string_view notice) const;
+  void complain(std::string_view message) const;
+
   [[nodiscard]] bool is_interactive() const { return is_interactive_; }
   [[nodiscard]] bool has_color() const { return has_color_; }
   /// In columns. Zero when it is not a terminal.
