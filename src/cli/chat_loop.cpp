@@ -167,8 +167,9 @@ class ChatLoop {
     while (const Json* goal = goal_that_waits(plan)) {
       if (!console_.is_attended() || ChatConsole::stop()) return {};
       const Terminal& err = console_.err();
-      err.write("\nThis command waits for your yes:\n" +
-                wrap(err.paint(text_at(*goal, "argument"), Tone::strong), 4, 0));
+      err.write(
+          "\nThis command waits for your yes:\n" +
+          wrap(err.paint(with_unseen_numbered(text_at(*goal, "argument")), Tone::strong), 4, 0));
       const std::optional<std::string> said = console_.ask("Run it? [y/N] ");
       if (!said) {
         console_.say("It still waits. /plans in `keepstone chat` asks again.", Tone::faint);

@@ -27,7 +27,8 @@ std::string goal_lines(const Json& goal, std::size_t indent, const Terminal& out
                               out.paint(text_at(goal, "text"))),
                           indent, out.width());
   if (text_at(goal, "tool") == "command")
-    text += wrap(out.paint(fmt("$ {}", text_at(goal, "argument")), Tone::strong), indent + 4, 0);
+    text += wrap(out.paint("$ " + with_unseen_numbered(text_at(goal, "argument")), Tone::strong),
+                 indent + 4, 0);
   text += indented_under(text_at(goal, "reason"), indent + 4, out, Tone::faint);
   if (const Json evidence = goal.value("evidence", Json()); !evidence.is_null())
     text += indented_under(fmt("Evidence {}, {}.", brief_id(text_at(evidence, "id")),

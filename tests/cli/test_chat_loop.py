@@ -160,6 +160,15 @@ def test_a_command_runs_only_after_a_yes_that_was_typed_at_its_question(home, mo
     assert command_states(home)["echo once"] == "declined"
 
 
+def test_a_command_that_waits_shows_its_invisible_characters(home, model):
+    home.run("assistant", "allow", home.write("work/notes.txt", "").parent)
+    with terminal(home, "run `echo a\u200bb`") as keys:
+        assert "echo a<U+200B>b" in keys.until(r"\[y/N\] ")
+        assert "$ echo a<U+200B>b" in home.call("plan", "list").stdout
+        keys.press("n\r")
+        assert keys.process.wait(60) == 0
+
+
 def test_from_a_pipe_each_line_is_a_turn_and_nothing_is_approved(home, model):
     home.run("assistant", "allow", home.write("work/notes.txt", "").parent)
     done = home.call("chat", stdin="Hello\n\nrun `echo hi`\ny\n/plans\nyes\n/quit\nunheard\n")
