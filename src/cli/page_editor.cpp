@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 
 #include "base/places.h"
 #include "base/text.h"
@@ -25,12 +26,19 @@ Result<void> run_editor(const Path& file) {
       "sh", file.string()};
   std::array<char*, 6> arguments{};
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  // Ctrl-C is the editor's meanwhile: ending here would leave the page in its temporary file.
+  // Unlike SIG_IGN, a handler is not inherited.
+  struct sigaction unheeded{};
+  struct sigaction usual{};
+  unheeded.sa_handler = [](int) {};
+  sigaction(SIGINT, &unheeded, &usual);
   pid_t child = 0;
   int status = 1;
   if (posix_spawn(&child, "/bin/sh", nullptr, nullptr, arguments.data(), environ) == 0) {
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
   }
+  sigaction(SIGINT, &usual, nullptr);
   if (status == 0) return {};
   return fail(Errc::io, "The editor failed, so nothing was changed. Check $VISUAL and $EDITOR.");
 }
@@ -69,11 +77,14 @@ Result<Json> edit_by_hand(Json input, const WikiCall& call, const Terminal& term
       return fail(Errc::invalid_input, "The text is empty, so nothing was changed.");
     input["text"] = text;
     Result<Json> reply = call(input);
-    if (reply ||
-        (reply.error().code != Errc::invalid_input && reply.error().code != Errc::forbidden))
-      return reply;
+    if (reply) return reply;
+    const Errc code = reply.error().code;
+    if (code != Errc::invalid_input && code != Errc::forbidden && code != Errc::busy) return reply;
     terminal.write(wrap(terminal.paint(reply.error().message), 0, terminal.width()));
-    const std::string answer = TRY(ask(terminal, "Edit it again? [y/N] "));
+    // The version stays, or saving again would strike whatever was added meanwhile.
+    const char* question = code == Errc::busy ? "Open your text again, to copy from it? [y/N] "
+                                              : "Edit it again? [y/N] ";
+    const std::string answer = TRY(ask(terminal, question));
     if (!is_yes(answer)) return reply;
   }
 }

@@ -5,6 +5,7 @@ import pty
 import re
 
 import pytest
+from screen import Screen
 
 LINK = re.compile(r"\[\[([^\]|#]+)")
 
@@ -87,6 +88,30 @@ def test_on_a_terminal_it_opens_the_editor(wiki):
         assert ("bees" in markdown(wiki, "Profile")) == bool(status)
     os.close(keyboard)
     os.close(terminal)
+
+
+def test_ctrl_c_in_the_editor_is_the_editors_own(wiki):
+    wiki.env["VISUAL"] = "kill -INT $PPID; sleep 0.2; kill -INT $PPID; sed -i.old /bees/d"
+    Screen(wiki, "wiki", "edit", "Profile").read_until()
+    assert "bees" not in markdown(wiki, "Profile")
+
+
+def test_text_for_a_page_that_changed_meanwhile_can_be_opened_again(wiki):
+    gate = wiki.scratch / "gate"
+    os.mkfifo(gate)
+    wiki.env["VISUAL"] = f"cat \"$1\"; echo Editing; cat '{gate}' >>"
+    screen = Screen(wiki, "wiki", "edit", "Plans")
+    screen.read_until("Editing")
+    wiki.run("wiki", "edit", "Plans", "--text", "Theirs.")
+    gate.write_text("My long draft.")
+    screen.read_until(r"\[y/N\]")
+    os.write(screen.fd, b"y\n")
+    screen.read_until("My long draft")
+    gate.write_text("")
+    os.write(screen.fd, b"n\n")
+    screen.read_until()
+    assert screen.process.returncode == 1
+    assert "draft" not in markdown(wiki, "Plans")
 
 
 def test_an_export_resolves_follows_forgetting_and_spares_the_users_files(wiki):
