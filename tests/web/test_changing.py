@@ -77,6 +77,11 @@ def test_a_folder_is_imported_once_and_a_bad_file_says_why(home, start):
     expect(app.main).not_to_contain_text("dates.csv")
     assert len(home.items()) == 1
 
+    app.drop(home.scratch / "dates.csv")
+    app.press("The day comes first")
+    app.press("Let in what was forgotten")
+    app.says("Added 1 item (Other chats).")
+
 
 def test_the_receipt_for_a_fact_offers_to_forget_its_source(app, lived_in):
     app.open("facts")

@@ -20,6 +20,8 @@ export interface Job {
   number: number;
   parcel: Parcel;
   mind: string;
+  /** What the owner has chosen so far, which a later attempt keeps. */
+  options: Input;
   stage: Signal<Stage>;
   abort: AbortController;
 }
@@ -45,10 +47,7 @@ export async function indexByMeaning(inMind: string): Promise<void> {
   }
 }
 
-async function send(
-  { parcel, mind: inMind, stage, abort }: Job,
-  options: Input,
-): Promise<Imported> {
+async function send({ parcel, mind: inMind, options, stage, abort }: Job): Promise<Imported> {
   stage.value = { is: "packing" };
   const file = await parcel.pack().catch(() => {
     throw new ServerError(
@@ -77,9 +76,9 @@ async function send(
   return withProgress(upload(file, all, onSent, abort.signal));
 }
 
-async function run(job: Job, options: Input): Promise<void> {
+async function run(job: Job): Promise<void> {
   try {
-    job.stage.value = { is: "done", reply: await send(job, options) };
+    job.stage.value = { is: "done", reply: await send(job) };
     mindsToIndex.add(job.mind);
   } catch (thrown) {
     job.stage.value = { is: "failed", error: asServerError(thrown) };
@@ -92,10 +91,17 @@ async function run(job: Job, options: Input): Promise<void> {
 
 function start(parcel: Parcel, inMind: string, options: Input): void {
   const stage = signal<Stage>({ is: "waiting" });
-  const job: Job = { number: started++, parcel, mind: inMind, stage, abort: new AbortController() };
+  const job: Job = {
+    number: started++,
+    parcel,
+    mind: inMind,
+    options,
+    stage,
+    abort: new AbortController(),
+  };
   jobs.value = [job, ...jobs.value];
   unfinished++;
-  queue = queue.then(() => run(job, options));
+  queue = queue.then(() => run(job));
 }
 
 export function startImports(parcels: Parcel[]): void {
@@ -108,7 +114,7 @@ export function dismiss(job: Job): void {
 
 export function runAgain(job: Job, options: Input = {}): void {
   dismiss(job);
-  start(job.parcel, job.mind, options);
+  start(job.parcel, job.mind, { ...job.options, ...options });
 }
 
 addEventListener("beforeunload", (event) => {
