@@ -95,6 +95,7 @@ def test_an_answer_streams_stops_and_shows_what_it_rests_on(home, model, start):
     app.says(re.compile(r"is an AI.*Model: openai:scripted"), app.main)
     expect(box_of(app)).to_be_focused()
     app.page.keyboard.type("Tell me:")
+    box_of(app).dispatch_event("keydown", {"key": "Enter", "keyCode": 229})
     app.page.keyboard.press("Shift+Enter")
     app.page.keyboard.type("what is my dog called?\n")
 

@@ -8,6 +8,7 @@ import { liveTurn, stopAnswering } from "../../server/answering";
 import { asServerError, type ServerError } from "../../server/http";
 
 const DRAFT = "chat";
+const INPUT_METHOD_KEY = 229;
 
 interface ComposerProps {
   /** If it fails, the words come back into the box. */
@@ -40,7 +41,9 @@ export function Composer({ onSend, children }: ComposerProps): VNode {
     });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.isComposing) return;
+    // Safari ends a composition before it tells of the Enter that confirmed it.
+    // eslint-disable-next-line @typescript-eslint/no-deprecated
+    if (event.isComposing || event.keyCode === INPUT_METHOD_KEY) return;
     if (event.key === "Escape" && isAnswering) stopAnswering();
     // A phone's keyboard has no Shift+Enter, so there Enter makes the new line.
     if (event.key !== "Enter" || event.shiftKey || !hasKeyboard()) return;
