@@ -47,7 +47,6 @@ export interface Brief {
 }
 
 interface Remarks {
-  outdated: boolean;
   replaced_by: Brief[];
   rivals: Brief[];
 }
@@ -213,7 +212,6 @@ export interface Work {
 
 interface Paged {
   total: number;
-  next_offset: number | null;
 }
 
 /** By request. A name of two words is an operation and one of its uses; see `USES`. */
