@@ -7,6 +7,7 @@
 #include "memory/item.h"
 #include "memory/local_state.h"
 #include "memory/replay_check.h"
+#include "memory/upgrade.h"
 #include "memory/views.h"
 
 namespace keepstone {
@@ -46,6 +47,7 @@ Result<void> check_file(const StorageKey& key, const MindFiles& files, const Eff
                         Views views, Task& task, Problems& problems, std::int64_t& events) {
   Database opened = TRY(open_mind_file(files.mind(), effects.vfs, key));
   opened.leave_untouched();
+  TRY(upgrade_if_old(opened, files, key, effects, task));
   const MindIdentity identity = EventLog(opened).identity().value_or(MindIdentity{});
   Store store(std::move(opened), identity);
   Database& db = store.db;

@@ -19,7 +19,7 @@ struct Verification {
 
 /// Checks the log, the file's structure, and that the views are what a replay of the log gives.
 /// Damage is a problem in the verdict, not an error, even when the mind cannot be opened. Changes
-/// nothing.
+/// nothing, but that it migrates an older format.
 [[nodiscard]] Result<Verification> verify_mind(const MindFiles& files, const Effects& effects,
                                                Task& task);
 /// For a copy that has just been built, and whose key is in no file. It leaves out the replay.

@@ -37,6 +37,11 @@ def test_the_copy_is_the_mind_as_it_was_and_can_take_its_place(home, copy):
     assert home.run("verify")["ok"]
 
 
+def test_verify_may_be_the_first_command(home, copy):
+    assert home.run("verify")["ok"]
+    assert dump(copy) == dump(OLD)
+
+
 def test_without_room_for_the_copy_nothing_changes(home, copy):
     limit = OLD.stat().st_size // 2
     error = home.error(
