@@ -20,7 +20,6 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # Built from the parsers' own sources, since instrumenting the whole library would take far longer.
-# The linker drops the functions that would need the rest.
 file(GLOB_RECURSE fuzzed CONFIGURE_DEPENDS ../src/base/*.cpp ../src/harvest/readers/*.cpp
   ../src/gate/*.cpp ../src/facts/*.cpp)
 foreach(name IN ITEMS csv decoding formats html json_fields json_formats json_records message_tree origins
@@ -32,7 +31,9 @@ foreach(name IN ITEMS index/english index/passages index/terms log/checkpoint lo
                       consolidate/quotes consolidate/worth wiki/markup)
   list(APPEND fuzzed ../src/${name}.cpp)
 endforeach()
-list(FILTER fuzzed EXCLUDE REGEX "/(settings|network|json).cpp$")
+list(FILTER fuzzed EXCLUDE REGEX "/(settings|network|json|gate).cpp$")
+list(FILTER fuzzed EXCLUDE REGEX
+  "/facts/(census|comparison|graph|graph_map|history|placement|procedure|promotion|remember|revision).cpp$")
 if(NOT KEEPSTONE_FUZZ)
   set(fuzzed "")
 endif()
@@ -43,7 +44,6 @@ if(KEEPSTONE_FUZZ)
   target_compile_definitions(keepstone-fuzz PRIVATE KEEPSTONE_PDFTOTEXT="${pdftotext}")
   target_link_libraries(keepstone-fuzz PRIVATE keepstone-bridge keepstone-dependencies)
   compile_by_folder(keepstone-fuzz)
-  target_compile_options(keepstone-fuzz PRIVATE -ffunction-sections -fdata-sections)
   target_link_options(keepstone-fuzz PRIVATE -fsanitize=fuzzer)
   target_precompile_headers(keepstone-fuzz PRIVATE ../cmake/precompiled.h)
 endif()

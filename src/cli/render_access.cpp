@@ -190,6 +190,7 @@ std::string render_consent(const Json& reply, const Terminal& out) {
 }
 
 std::string render_service(const Json& reply, const Terminal& out) {
+  if (reply["dry_run"] == true && reply["changes"].empty()) return "Nothing would change.\n";
   if (reply["dry_run"] == true) return "This would change:\n" + differences(reply["changes"], out);
   std::string text;
   for (const Json& change : reply["changes"])

@@ -29,8 +29,9 @@ class Runner {
 
   int run() {
     if (line_.version)
-      return print(line_.json ? to_line({{"version", KEEPSTONE_VERSION}}) + "\n"
-                              : "keepstone " KEEPSTONE_VERSION "\n");
+      return print(
+          line_.json ? to_line({{"version", KEEPSTONE_VERSION}, {"notices", Json::array()}}) + "\n"
+                     : "keepstone " KEEPSTONE_VERSION "\n");
     if (line_.help && line_.operation != nullptr) return print(help_for(*line_.operation, out_));
     // To an agent, the status for wrong usage means "block the prompt".
     if (line_.operation != nullptr && line_.operation->name == "hook") {

@@ -42,6 +42,11 @@ def test_text_stays_text(home, text):
     assert home.run("show", home.run("remember", text)["id"])["text"] == text
 
 
+def test_words_given_to_forget_lead_to_matching(home):
+    home.run("remember", "The gate code is 4417.")
+    assert "--matching" in home.error("forget", "gate", "code")["message"]
+
+
 def test_two_dashes_end_the_options(home):
     home.run("remember", "--", "--force", "is", "dangerous")
     assert home.texts() == ["--force is dangerous"]

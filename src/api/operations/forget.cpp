@@ -82,8 +82,11 @@ Result<Json> run_forget(Call& call) {
   }
   const bool is_dry_run = request.flag("dry_run");
   const bool is_confirmed = request.flag("yes") && !is_dry_run;
-  Receipt receipt = TRY(is_confirmed ? forget(mind, wanted, call.task)
-                                     : preview_erasure(mind, wanted, call.task));
+  Result<Receipt> done =
+      is_confirmed ? forget(mind, wanted, call.task) : preview_erasure(mind, wanted, call.task);
+  if (!done && done.error().code == Errc::not_found && request.has("ids") && call.caller.is_owner())
+    done.error().message += " To forget by words, use --matching.";
+  Receipt receipt = TRY(std::move(done));
 
   if (receipt.items.empty() && receipt.titles.empty() && receipt.records == 0) {
     constexpr std::string_view kNothing = "Nothing matches, so nothing was forgotten.";
