@@ -17,7 +17,7 @@ from serving import serving, token_for
 QUERY = "the vault combination"
 # Not in capitals, as a random id may have them.
 MARK = re.compile(r"[Zz]q[a-z]+")
-PROGRAMS = {"serve", "mcp", "hook"}
+PROGRAMS = {"serve", "mcp", "hook", "completions", "man"}
 LOCAL_ONLY = PROGRAMS | {"import", "save", "models", "config", "connect", "service"}
 LOCAL_ONLY |= {"export", "backup", "restore", "prove", "anchor", "observe", "voice"}
 FOR_READERS = {"recall", "context", "show", "list", "wiki", "status", "graph", "check", "body"}
