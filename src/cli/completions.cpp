@@ -143,7 +143,8 @@ class Completer {
 }  // namespace
 
 std::string_view completion_script(std::string_view shell) {
-  return shell == "bash" ? kBashScript : shell == "zsh" ? kZshScript : kFishScript;
+  if (shell == "bash") return kBashScript;
+  return shell == "zsh" ? kZshScript : kFishScript;
 }
 
 std::string completions_for(std::span<const std::string> typed) {
