@@ -10,17 +10,29 @@
 #include <thread>
 
 #include "base/text.h"
+#include "http/connection_threads.h"
 
 namespace keepstone {
 namespace {
 
 using Outcome = httplib::Server::HandlerResponse;
 
-// All are started at once: the library's growing pool can leave a new connection waiting behind an
-// idle one.
 constexpr std::size_t kThreads = 256;
 constexpr std::size_t kMostSocketBytes = std::size_t{16} << 20;
 constexpr const char* kAdmission = "admission";
+
+/// In place of the library's pools. The growing one can leave a new connection waiting behind an
+/// idle one, and in the fixed one each thread in turn comes to hold its share of memory.
+class ConnectionQueue final : public httplib::TaskQueue {
+ public:
+  bool enqueue(std::function<void()> connection) override {
+    return threads_.start(std::move(connection));
+  }
+  void shutdown() override { threads_.finish(); }
+
+ private:
+  ConnectionThreads threads_{kThreads};
+};
 
 /// For the connection's own thread. The library takes TLS's farewell for data that is waiting.
 bool has_hung_up(const httplib::Request& request) {
@@ -283,7 +295,7 @@ class LibraryListener final : public Listener {
 
  private:
   void tune() {
-    server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+    server_->new_task_queue = [] { return new ConnectionQueue; };
     // The default, SO_REUSEPORT, would let a second server take half of the requests.
     server_->set_socket_options([](int socket) {
       const int on = 1;
