@@ -30,7 +30,8 @@ Result<void> scrub(Database& db, int patience_milliseconds) {
   // Done first as well: the plain text then goes even when there is no room to rewrite the file.
   TRY(empty_the_wal(db, patience_milliseconds));
   if (step != kEmptyTheWal) {
-    TRY(db.script("VACUUM"));
+    // The whole file passes through the cache, and each of a server's connections would keep it.
+    TRY(db.script("VACUUM; PRAGMA shrink_memory"));
     TRY(kScrubStep.set(db, kEmptyTheWal));
     TRY(empty_the_wal(db, patience_milliseconds));
   }
