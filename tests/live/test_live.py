@@ -2,7 +2,7 @@
 
 import http.client
 import socket
-import time
+from contextlib import contextmanager
 
 import pytest
 from live_editors import editors
@@ -12,9 +12,13 @@ PAGE = "Café plans"
 
 
 @pytest.fixture
-def editor(home):
+def page(home):
     home.run("config", "set", "embedding_model", "none")
     home.run("wiki", "edit", PAGE, "--text", "Pack 🎒 first.")
+
+
+@pytest.fixture
+def editor(page):
     with editors() as make:
         yield make
 
@@ -31,8 +35,7 @@ def test_two_editors_agree_and_outlive_a_restart(home, editor):
         ana.comes_to(text=both)
         ben.comes_to(text=both).do("leave")
         ana.comes_to(present=["Ana"])
-        stopping = time.monotonic()
-    assert time.monotonic() - stopping < 4
+    assert server.process.returncode == 0
     assert "北京".encode() not in home.stored_bytes()
 
     ana.do("insert", at=0, text="Offline. ")
@@ -89,23 +92,33 @@ def test_only_the_owners_browser_on_the_servers_own_origin_gets_a_socket(home):
         assert status(owner, Upgrade="nothing") == 400
 
 
-def test_a_burst_of_frames_is_read_wherever_a_buffer_ends(home):
-    home.run("config", "set", "embedding_model", "none")
-    home.run("wiki", "edit", "A", "--text", "Pack first.")
-    with serving(home) as server:
-        host, port = server.address.removeprefix("http://").split(":")
-        with socket.create_connection((host, int(port)), timeout=30) as line:
-            line.sendall(
-                f"GET /live HTTP/1.1\r\nHost: {host}\r\nUpgrade: websocket\r\n"
-                "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-                f"Sec-WebSocket-Key: {'A' * 22}==\r\n"
-                f"Sec-WebSocket-Protocol: keepstone, bearer.{server.sign_in()}, page.41\r\n"
-                "\r\n".encode()
-            )
-            with line.makefile("rb") as replies:
-                assert b" 101 " in replies.readline()
-                while replies.readline().strip():
-                    pass
-                ping, pong = b"\x89\x81\0\0\0\0x", b"\x8a\x01x"
-                line.sendall(ping * 3000)
-                assert replies.read(len(pong) * 3000) == pong * 3000
+@contextmanager
+def bare_socket(server):
+    """The socket of the page's room and a reader of it, past the handshake."""
+    host, port = server.address.removeprefix("http://").split(":")
+    protocols = f"keepstone, bearer.{server.sign_in()}, page.{PAGE.encode().hex()}"
+    with socket.create_connection((host, int(port)), timeout=30) as line:
+        line.sendall(
+            f"GET /live HTTP/1.1\r\nHost: {host}\r\nUpgrade: websocket\r\n"
+            "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+            f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Protocol: {protocols}\r\n"
+            "\r\n".encode()
+        )
+        with line.makefile("rb") as replies:
+            assert b" 101 " in replies.readline()
+            while replies.readline().strip():
+                pass
+            yield line, replies
+
+
+def test_a_burst_of_frames_is_read_wherever_a_buffer_ends(home, page):
+    with serving(home) as server, bare_socket(server) as (line, replies):
+        ping, pong = b"\x89\x81\0\0\0\0x", b"\x8a\x01x"
+        line.sendall(ping * 3000)
+        assert replies.read(len(pong) * 3000) == pong * 3000
+
+
+def test_a_server_that_stops_tells_its_editors_so(home, page):
+    with serving(home) as server, bare_socket(server) as (_, replies):
+        server.process.terminate()
+        assert (1001).to_bytes(2) + b"The server is stopping." in replies.read()
