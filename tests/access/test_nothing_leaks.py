@@ -277,8 +277,7 @@ def test_a_writer_can_neither_erase_nor_open_what_is_the_owners(world):
 
 
 def test_the_owners_sign_in_is_no_way_for_a_model_round_a_consent(world):
-    code = world.server.sign_in_url.split("=")[-1]
-    token = json.loads(world.server.request("/signin", {"code": code})[2])["token"]
+    token = world.server.sign_in()
     assert world.server.call("audit", token)[0] == 200
     for path in ("/mcp", "/v1/chat/completions", "/v1/import"):
         assert world.server.request(path, {}, token)[0] == 403

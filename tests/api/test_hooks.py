@@ -4,8 +4,9 @@ import os
 from contextlib import ExitStack
 
 import pytest
-from hooks import AgentSession, eventually
+from hooks import AgentSession
 from serving import serving
+from waiting import eventually
 
 AGENT = ("--agent", "claude-code")
 DEPLOYS = "Deploys to staging happen on Thursday."

@@ -2,21 +2,13 @@
 
 import os
 import re
-import time
 
 import pytest
 from scripted_chat import Failure
 from serving import serving
+from waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("model")
-
-
-def until(look):
-    deadline = time.monotonic() + 120
-    while not (seen := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return seen
 
 
 def record(home):
@@ -99,7 +91,7 @@ def test_the_server_reminds_with_chat_closed_and_reflects_when_it_is_quiet(home)
     home.run("chat", "To cut a release:\n1. Tag it.\n2. Push the tag.")
     home.run("chat", "Remind me in 1 second to stretch")
     with serving(home):
-        until(lambda: shown.exists() and home.run("review")["entries"])
+        assert eventually(lambda: shown.exists() and home.run("review")["entries"], seconds=120)
 
     assert shown.read_text().count("Reminder: stretch") == 1
     assert home.run("assistant", "turns")["turns"][-1]["text"] == "Reminder: stretch"

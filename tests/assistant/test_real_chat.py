@@ -5,8 +5,7 @@ import subprocess
 import time
 
 import pytest
-from program import ROOT
-from small_models import GGUF, prepare
+from small_models import GGUF, LLAMA_MODULE, prepare
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +14,7 @@ def real_models(home):
     home.use_real_models()
     home.env["KEEPSTONE_CHAT_MODEL"] = str(GGUF)
     home.run("config", "set", "embedding_threads", 1)
-    home.run("config", "set", "llama_module", ROOT / "build/lib/keepstone/libkeepstone-llama.so")
+    home.run("config", "set", "llama_module", LLAMA_MODULE)
     home.run("assistant", "set", "--pace", "brief")
 
 

@@ -11,7 +11,7 @@ import termios
 from contextlib import contextmanager
 
 import pytest
-from scripted_chat import Failure, scripted_chat
+from scripted_chat import Failure
 from small_models import free_port
 
 PROMPT = r"\n(\x1b\[\?2004h)?> "
@@ -59,10 +59,10 @@ def terminal(home, *args):
 
 
 @pytest.fixture
-def model(home):
-    with scripted_chat("Hello there.") as server:
-        home.env.update(KEEPSTONE_CHAT_MODEL=server.url, NO_COLOR="1")
-        yield server
+def model(home, model):
+    model.reply = "Hello there."
+    home.env["NO_COLOR"] = "1"
+    return model
 
 
 def said(home, role="user"):

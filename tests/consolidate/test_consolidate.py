@@ -8,6 +8,7 @@ import pytest
 from program import as_lines
 from scripted_extractor import scripted_extractor
 from serving import serving
+from waiting import eventually
 
 GATE = "cross-encoder/nli-MiniLM2-L6-H768"
 
@@ -232,14 +233,10 @@ def test_a_server_catches_up_on_a_missed_night_and_runs_on_request(home):
     with sqlite3.connect(home.path / "access.db") as registry:
         registry.execute("UPDATE jobs SET done_at = done_at - 2 * 86400000")
     with serving(home) as server:
-        for _ in range(600):
-            if len(home.run("review", "runs")["entries"]) == 2:
-                break
-            time.sleep(0.1)
+        assert eventually(lambda: len(home.run("review", "runs")["entries"]) == 2)
         assert len(facts(home)) == 2
         tell(home, ("2026-03-03", "I adopted a greyhound called Biscuit."), name="c.jsonl")
-        code = server.sign_in_url.split("=")[1]
-        owner = json.loads(server.request("/signin", {"code": code})[2])["token"]
+        owner = server.sign_in()
         while (reply := server.call("consolidate", owner)[1]).get("error", {}).get(
             "code"
         ) == "busy":

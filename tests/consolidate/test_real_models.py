@@ -3,8 +3,7 @@
 import re
 
 import pytest
-from program import ROOT
-from small_models import GGUF, free_port, prepare, running_ollama
+from small_models import GGUF, LLAMA_MODULE, free_port, prepare, running_ollama
 
 ENTAILER = "cross-encoder/nli-MiniLM2-L6-H768"
 TURNS = [
@@ -26,7 +25,7 @@ def history(home):
     home.use_real_models(ENTAILER)
     home.run("config", "set", "embedding_model", "none")
     home.run("config", "set", "embedding_threads", 1)
-    home.run("config", "set", "llama_module", ROOT / "build/lib/keepstone/libkeepstone-llama.so")
+    home.run("config", "set", "llama_module", LLAMA_MODULE)
     home.load(TURNS)
     return home
 

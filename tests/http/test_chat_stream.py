@@ -5,9 +5,9 @@ import json
 from contextlib import closing, contextmanager
 
 import pytest
-from hooks import eventually
-from scripted_chat import Failure, scripted_chat
+from scripted_chat import Failure
 from serving import serving, token_for
+from waiting import eventually
 
 SHORT = "Hello there. Grüße aus 北京.\n\nGood day."
 ENDLESS = "On it goes. " * 3000
@@ -15,10 +15,9 @@ EVENTS = {"Accept": "text/event-stream"}
 
 
 @pytest.fixture
-def model(home):
-    with scripted_chat(SHORT, delay=0.02) as model:
-        home.env["KEEPSTONE_CHAT_MODEL"] = model.url
-        yield model
+def model(model):
+    model.reply, model.delay = SHORT, 0.02
+    return model
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 
 from devices import new_home
-from hooks import eventually
 from program import ROOT
 from screen import Screen
 from serving import serving
+from waiting import eventually
 
 
 def port_of(server):

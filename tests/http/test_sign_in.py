@@ -5,10 +5,10 @@ import os
 import signal
 import sqlite3
 import sys
-import time
 from contextlib import closing
 
 from serving import Server, serving, token_for
+from waiting import eventually
 
 
 def test_browsers_outlive_a_restart_until_they_are_signed_out(home):
@@ -62,9 +62,8 @@ def test_a_link_needs_a_server_that_is_running(home):
         assert home.call("signin").stdout.startswith(first.address + "/#signin=")
         first.process.kill()
         first.process.wait()
-        while (done := home.call("signin")).returncode != 0:
-            time.sleep(0.1)
-        assert done.stdout.startswith(second.address + "/#signin=")
+        link = eventually(lambda: home.call("signin").stdout)
+        assert link.startswith(second.address + "/#signin=")
         second.process.kill()
     assert "No server is running" in home.error("signin")["message"]
 
@@ -111,10 +110,7 @@ def browser_that(home, then):
     home.env["BROWSER"] = f"no-such-browser:{program}"
 
     def wait():
-        for _ in range(3000):
-            if seen.exists():
-                break
-            time.sleep(0.02)
+        assert eventually(seen.exists)
         return json.loads(seen.read_text())
 
     return wait

@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 
 import pytest
 from devices import host_of, new_home
-from hooks import eventually
 from program import as_lines
 from screen import Screen
 from scripted_chat import scripted_chat
 from serving import serving, token_for
 from speaker_model import speech, use_speaker_model
 from typists import OWNER, STRANGER
+from waiting import eventually
 
 PASSPHRASE = "a kiln in the orchard"
 UNSEEN_TURN = {

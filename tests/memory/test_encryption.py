@@ -11,8 +11,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from hooks import AgentSession, eventually
+from hooks import AgentSession
 from serving import serving, token_for
+from waiting import eventually
 
 PASSPHRASE = "correct horse battéry"
 SAID = "The spare key is under the zinnia pot."

@@ -6,9 +6,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from program import ROOT
 from serving import serving
-from small_models import GGUF, free_port, prepare, running_ollama
+from small_models import GGUF, LLAMA_MODULE, free_port, prepare, running_ollama
 
 SMALLEST = "Qwen/Qwen3-1.7B-GGUF"
 
@@ -18,7 +17,7 @@ def settings(home):
     prepare()
     home.run("config", "set", "embedding_threads", 1)
     home.run("assistant", "set", "--pace", "brief")
-    home.run("config", "set", "llama_module", ROOT / "build/lib/keepstone/libkeepstone-llama.so")
+    home.run("config", "set", "llama_module", LLAMA_MODULE)
 
 
 class Stub(BaseHTTPRequestHandler):

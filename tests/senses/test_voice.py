@@ -5,15 +5,14 @@ import re
 import signal
 import subprocess
 import sys
-import time
 import wave
 from array import array
 from pathlib import Path
 
 import pytest
 from program import MODELS, ROOT, Home
-from scripted_chat import scripted_chat
-from small_models import GGUF, prepare
+from small_models import GGUF, LLAMA_MODULE, prepare
+from waiting import eventually
 
 WHISPER = ROOT / ".toolchain/speech/bin/whisper-cli"
 PIPER = ROOT / ".toolchain/test/bin/piper"
@@ -76,13 +75,6 @@ def home(tmp_path, spoken):
     return home
 
 
-@pytest.fixture
-def model(home):
-    with scripted_chat() as server:
-        home.env["KEEPSTONE_CHAT_MODEL"] = server.url
-        yield server
-
-
 def words(text):
     return set(re.findall(r"\w{3,}", text.lower()))
 
@@ -91,18 +83,11 @@ def runs(home):
     return (home.scratch / "runs").stat().st_size
 
 
-def wait_for(path):
-    deadline = time.monotonic() + 120
-    while not path.exists():
-        assert time.monotonic() < deadline, path
-        time.sleep(0.02)
-
-
 def test_a_spoken_question_gets_a_spoken_answer_from_real_models(home, spoken):
     prepare()
     home.env["KEEPSTONE_CHAT_MODEL"] = str(GGUF)
     home.run("config", "set", "embedding_threads", 1)
-    home.run("config", "set", "llama_module", ROOT / "build/lib/keepstone/libkeepstone-llama.so")
+    home.run("config", "set", "llama_module", LLAMA_MODULE)
     home.run("assistant", "set", "--pace", "brief")
     home.run("remember", "The name of my dog is Charlie.")
     (fact,) = home.items()
@@ -164,7 +149,7 @@ def test_ctrl_c_silences_an_answer_and_withdrawn_consent_closes_the_microphone(h
     home.env["KEEPSTONE_LOUDSPEAKER"] = f"{DEVICES} loudspeaker 1"
     with home.start("--json", "chat", "--voice") as chat:
         try:
-            wait_for(home.scratch / "said-0.raw")
+            assert eventually((home.scratch / "said-0.raw").exists, seconds=120)
             chat.send_signal(signal.SIGINT)
             # So the first sentence was spoken while the model was still writing.
             assert json.loads(chat.stdout.readline())["stopped"]

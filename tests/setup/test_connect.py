@@ -8,9 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from hooks import AgentSession, eventually
+from hooks import AgentSession
 from program import PROGRAM, ROOT
 from scripted_agents import scripted_model
+from waiting import eventually
 
 CODEX_SETTINGS = """\
 model = "scripted"

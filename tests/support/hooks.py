@@ -1,17 +1,8 @@
 """Plays Claude Code's part towards `keepstone hook`."""
 
 import json
-import time
 import uuid
 from datetime import UTC, datetime
-
-
-def eventually(check):
-    """Hooks finish their work after they have answered."""
-    deadline = time.monotonic() + 60
-    while not (result := check()) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return result
 
 
 class AgentSession:

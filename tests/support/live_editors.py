@@ -2,20 +2,13 @@
 
 import json
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from program import ROOT
+from waiting import eventually
 
 NODE = ROOT / ".toolchain/test/bin/node"
-
-
-def eventually(look, wanted):
-    deadline = time.monotonic() + 30
-    while (seen := look()) != wanted and time.monotonic() < deadline:
-        time.sleep(0.03)
-    assert seen == wanted
 
 
 class Editor:
@@ -33,7 +26,10 @@ class Editor:
         return self
 
     def comes_to(self, **wanted):
-        eventually(lambda: {k: v for k, v in self.do("look").items() if k in wanted}, wanted)
+        def seen():
+            return {key: value for key, value in self.do("look").items() if key in wanted}
+
+        assert eventually(lambda: seen() == wanted), f"{self.name} has {seen()}, not {wanted}"
         return self
 
 

@@ -24,8 +24,6 @@ SCHEMA_KEYS = {"plan": "steps", "reason": "hypotheses", "extract": "facts", "sum
 @dataclass
 class Request:
     body: Json
-    # The client hung up before the reply's end.
-    was_abandoned: bool = False
     # By `time.perf_counter`: when it had been read, and when the reply began to be sent.
     received_at: float = field(default_factory=time.perf_counter)
     answered_at: float = 0
@@ -60,10 +58,9 @@ class Request:
 
 @dataclass
 class Failure:
-    """A reply that is this HTTP status or, with `after`, those words and a broken connection."""
+    """A reply that is this HTTP status."""
 
     status: int = 500
-    after: str | None = None
 
 
 # A dict is sent as JSON. None is `Request.nothing()`.
@@ -110,9 +107,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         reply = self.server.answer(request)
         request.answered_at = time.perf_counter()
-        try:
+        with suppress(ConnectionError):
             if isinstance(reply, Failure):
-                self.fail(reply)
+                self.send_json({"error": {"message": "scripted failure"}}, reply.status)
             elif request.body.get("stream"):
                 self.stream(reply)
                 self.send_event({"delta": {}, "finish_reason": "stop"})
@@ -121,14 +118,6 @@ class Handler(BaseHTTPRequestHandler):
                 message = {"role": "assistant", "content": reply}
                 choice = {"index": 0, "message": message, "finish_reason": "stop"}
                 self.send_json({"model": "scripted", "choices": [choice]})
-        except ConnectionError:
-            request.was_abandoned = True
-
-    def fail(self, failure: Failure) -> None:
-        if failure.after is None:
-            self.send_json({"error": {"message": "scripted failure"}}, failure.status)
-        else:
-            self.stream(failure.after)
 
     def stream(self, text: str) -> None:
         self.send_response(200)

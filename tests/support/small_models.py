@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from program import MODELS, ROOT, Home
+from serving import DIRECT
 
 CHAT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CHAT_REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -29,7 +30,7 @@ EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 # Made last, so it also says that everything is ready.
 GGUF = MODELS / "small-chat.gguf"
 STORE = MODELS / "ollama"
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+LLAMA_MODULE = ROOT / "build/lib/keepstone/libkeepstone-llama.so"
 
 
 def post(url, body):

@@ -1,22 +1,17 @@
 """The real yjs and y-websocket packages edit one page through two replicas."""
 
-from live_editors import editors, eventually
-from program import Home
+from devices import holds, new_home, pair
+from live_editors import editors
 from serving import serving
+from waiting import eventually
 
 
 def test_editors_on_two_devices_agree_through_a_save_and_an_erasure(tmp_path):
-    homes = []
-    for name in ("desk", "laptop"):
-        (tmp_path / name).mkdir()
-        homes.append(Home((tmp_path / name).resolve()))
-        homes[-1].run("config", "set", "embedding_model", "none")
-    desk, laptop = homes
+    desk, laptop = homes = new_home(tmp_path, "desk"), new_home(tmp_path, "laptop")
     desk.run("wiki", "edit", "Plan", "--text", "Pack 🎒 first.")
 
     with editors() as editor, serving(desk) as at_desk:
-        code = desk.run("device", "invite")["code"]
-        laptop.run("device", "join", at_desk.address.removeprefix("http://"), code)
+        pair(desk, at_desk, laptop)
         with serving(laptop) as on_laptop:
             doors = [(server, server.sign_in()) for server in (at_desk, on_laptop)]
 
@@ -47,4 +42,4 @@ def test_editors_on_two_devices_agree_through_a_save_and_an_erasure(tmp_path):
             desk.run("forget", desk.run("wiki", "show", "Plan")["notes"]["id"], "--yes")
             di.comes_to(closed=4410)
             two_editors("Eve", "Fay", text="")
-            eventually(lambda: "北京".encode() in laptop.stored_bytes(), False)
+            assert eventually(lambda: not holds(laptop, "北京"))

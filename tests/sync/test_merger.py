@@ -1,8 +1,8 @@
 """Only the merger consolidates and changes the assistant's identity."""
 
 from devices import device, holds, new_home, pair, views
-from hooks import eventually
 from program import as_lines
+from waiting import eventually
 
 
 def say(home, text, *options):

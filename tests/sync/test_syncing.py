@@ -4,8 +4,8 @@ import random
 import time
 
 from devices import device, holds, host_of, new_home, pair, views
-from hooks import eventually
 from serving import serving
+from waiting import eventually
 
 HISTORY = ["I adopted a greyhound.", "My savings are at Quillbank.", "I work as a nurse in Leeds."]
 

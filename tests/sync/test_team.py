@@ -8,9 +8,9 @@ from http.client import HTTPException
 
 import pytest
 from devices import holds, new_home, views
-from hooks import eventually
 from postgres import PASSWORD, postgres
 from serving import serving, token_for
+from waiting import eventually
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from program import ROOT
+from serving import DIRECT
 
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 # As in the Besu recipe of docs/anchoring.md.
 LONDON_WITH_FREE_GAS = [
     "--hardfork=london",

@@ -1,5 +1,6 @@
-"""What the tests of exports and backups share."""
+"""What the tests of exports, backups, proofs and anchors share."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -15,6 +16,11 @@ def machine(home, name):
     other = Home(home.scratch / name)
     other.env["KEEPSTONE_BACKUP_PASSPHRASE"] = PASSPHRASE
     return other
+
+
+def put_back(copy, home):
+    shutil.rmtree(home.path)
+    shutil.copytree(copy, home.path)
 
 
 def fill(home):

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 from chain_node import LONDON_WITH_FREE_GAS, anvil, relayed
-from program import ROOT, Home
+from copies import machine, put_back
+from program import ROOT
 from pymerkle import InmemoryTree
 
 
@@ -59,11 +60,6 @@ def logged(chain, status):
 def call_data(chain, signature, *numbers):
     selector = chain.ask("web3_sha3", "0x" + signature.encode().hex())[:10]
     return selector + "".join(f"{number:064x}" for number in numbers)
-
-
-def put_back(copy, home):
-    shutil.rmtree(home.path)
-    shutil.copytree(copy, home.path)
 
 
 def test_the_committed_code_is_what_the_contract_compiles_to():
@@ -186,8 +182,7 @@ def test_the_chain_shows_a_history_that_was_rewritten_and_signed_again(home, cha
 
 
 def test_a_copy_finds_its_contract_and_a_lost_writer_is_noticed(home, chain, anchored):
-    (home.scratch / "copy").mkdir()
-    copy = Home(home.scratch / "copy")
+    copy = machine(home, "copy")
     copy.path.mkdir()
     shutil.copy(home.mind, copy.mind)
     copy.run("remember", "I keep goats.")
@@ -333,8 +328,7 @@ def test_anchors_and_proofs_outlive_encryption_export_and_restore(home, chain, a
     proof = Path(home.run("prove", item, "--content")["path"]).read_text()
     home.run("export", home.scratch / "vault")
 
-    (home.scratch / "new").mkdir()
-    new = Home(home.scratch / "new")
+    new = machine(home, "new")
     new.run("restore", home.scratch / "vault", "--no-embed")
     assert Path(new.run("prove", item, "--content")["path"]).read_text() == proof
     assert new.run("anchor", "setup", chain.url)["contract"] == anchored["contract"]

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from program import Home
+from copies import machine, put_back
 from proofbundle import checkpoint, merkle, tlogproof
 from pymerkle import InmemoryTree
 
@@ -27,16 +27,6 @@ def problems(home, *args):
 def sql(home, statement):
     with closing(sqlite3.connect(home.mind)) as db, db:
         return db.execute(statement).fetchall()
-
-
-def put_back(copy, home):
-    shutil.rmtree(home.path)
-    shutil.copytree(copy, home.path)
-
-
-def another(home, name):
-    (home.scratch / name).mkdir()
-    return Home(home.scratch / name)
 
 
 def test_other_implementations_give_the_same_proofs_and_accept_ours(home):
@@ -77,7 +67,7 @@ def test_other_implementations_give_the_same_proofs_and_accept_ours(home):
 def test_a_stranger_checks_a_proof_with_no_mind_and_sees_content_only_if_it_was_given(home):
     item = home.run("remember", "The deposit was 900 euros.")["id"]
     bare, full = prove(home, item), prove(home, item, "--content", "--out", "full")
-    stranger = another(home, "stranger")
+    stranger = machine(home, "stranger")
 
     reply = stranger.run("verify", "--proof", bare)
     assert (reply["ok"], reply["events"], reply["problems"]) == (True, 1, [])
@@ -91,7 +81,7 @@ def test_a_stranger_checks_a_proof_with_no_mind_and_sees_content_only_if_it_was_
 
 
 def test_a_proof_can_be_held_to_a_signer_a_mind_or_a_checkpoint(home):
-    other = another(home, "other")
+    other = machine(home, "other")
     ours, theirs = (h.run("prove", h.run("remember", "Paid.")["id"]) for h in (home, other))
     for option, right, wrong, complaint in [
         ("--signer", ours["signers"][0]["key"], theirs["signers"][0]["key"], "not expected"),
@@ -127,7 +117,7 @@ def test_content_leaves_only_for_an_item_that_the_caller_may_see(home):
 def test_a_copy_with_no_key_gives_the_same_proof_even_after_it_writes(home):
     item = home.run("remember", "I keep bees.")["id"]
     saved = prove(home, "--checkpoint")
-    copy = another(home, "copy")
+    copy = machine(home, "copy")
     copy.path.mkdir()
     shutil.copy(home.mind, copy.mind)
 

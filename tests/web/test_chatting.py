@@ -10,18 +10,11 @@ from app import PHONE
 from crashing import crash_during_a_command
 from playwright.sync_api import expect
 from program import PROGRAM, as_lines
-from scripted_chat import Failure, scripted_chat
+from scripted_chat import Failure
 
 MARKUP = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
 DOG = "My dog is called Biscuit."
 needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="Commands need bubblewrap")
-
-
-@pytest.fixture
-def model(home):
-    with scripted_chat() as model:
-        home.env["KEEPSTONE_CHAT_MODEL"] = model.url
-        yield model
 
 
 class Provider(BaseHTTPRequestHandler):
