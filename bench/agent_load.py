@@ -41,15 +41,9 @@ def spread(seconds: list[float]) -> list[str]:
 @contextmanager
 def server(home: Home) -> Iterator[tuple[int, int]]:
     """Its port and process id."""
-    command = home.command("serve", "--listen", "127.0.0.1:0")
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        try:
-            address = json.loads(process.stdout.readline())["address"]
-            time.sleep(1)
-            yield int(address.rsplit(":", 1)[1]), process.pid
-        finally:
-            process.terminate()
+    with home.serving() as announced:
+        time.sleep(1)
+        yield int(announced["address"].rsplit(":", 1)[1]), announced["pid"]
 
 
 class Client:
@@ -146,8 +140,9 @@ class Serving:
         for turn, question in enumerate(self.questions[:TURNS]):
             is_long = turn % 5 == 4
             prompt = " ".join([*self.texts[turn : turn + 40], question]) if is_long else question
-            fire("Peer's prompt", theirs, "UserPromptSubmit", prompt=prompt)
-            fire("Long prompt" if is_long else "Prompt", ours, "UserPromptSubmit", prompt=prompt)
+            name = "Long prompt" if is_long else "Prompt"
+            fire(f"{name}, the peer", theirs, "UserPromptSubmit", prompt=prompt)
+            fire(name, ours, "UserPromptSubmit", prompt=prompt)
             with open(log, "a", encoding="utf-8") as file:
                 for role, text in (("user", prompt), ("assistant", self.texts[-1 - turn])):
                     line = {"type": role, "sessionId": session, "uuid": str(uuid.uuid4())}
@@ -168,9 +163,19 @@ class Serving:
         with server(self.home):
             served = self.session()
         rows = []
-        for name in ("Start", "Prompt", "Long prompt", "Stop", "Peer's prompt"):
+        for name in (
+            "Start",
+            "Prompt",
+            "Prompt, the peer",
+            "Long prompt",
+            "Long prompt, the peer",
+            "Stop",
+        ):
             rows.append([name, *(" / ".join(spread(side[name])) for side in (alone, served))])
+        for name in "Prompt", "Long prompt":
+            ratios = (
+                np.median(side[name]) / np.median(side[f"{name}, the peer"])
+                for side in (alone, served)
+            )
+            rows.append([f"{name}: p50 over the peer's", *(f"{ratio:.2f}" for ratio in ratios)])
         print_table(["Hook, ms: p50 / p95 / slowest", "No server", "With a server"], rows)
-        peer = np.median(served["Peer's prompt"])
-        ratios = (np.median(side["Prompt"]) / peer for side in (alone, served))
-        print("A prompt takes {:.2f} and {:.2f} times as long as the peer's".format(*ratios))

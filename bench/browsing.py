@@ -1,8 +1,6 @@
 """The web app in Chromium, on a large mind beside a small one."""
 
-import json
 import random
-import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -114,20 +112,15 @@ def use(page: Page, paths: dict[str, str]) -> dict[str, list[list[float]]]:
 
 def measure(home: Home) -> dict[str, list[list[float]]]:
     paths = paths_in(home)
-    command = home.command("serve", "--listen", "127.0.0.1:0")
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server, chromium() as browser:
-        assert server.stdout
-        try:
-            page = browser.new_page(viewport={"width": 1280, "height": 800})
-            page.goto(json.loads(server.stdout.readline())["url"])
-            page.get_by_role("searchbox").wait_for()
-            refused: list[str] = []
-            page.on("response", lambda reply: None if reply.ok else refused.append(reply.url))
-            times = use(page, paths)
-            assert not refused, refused
-            return times
-        finally:
-            server.terminate()
+    with home.serving() as server, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.goto(server["url"])
+        page.get_by_role("searchbox").wait_for()
+        refused: list[str] = []
+        page.on("response", lambda reply: None if reply.ok else refused.append(reply.url))
+        times = use(page, paths)
+        assert not refused, refused
+        return times
 
 
 def report(data: Path, kept: Path) -> None:

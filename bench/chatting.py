@@ -61,11 +61,5 @@ class StreamedChat:
 
 @contextmanager
 def streaming(home: Home, model_url: str) -> Iterator[StreamedChat]:
-    command = home.command("serve", "--listen", "127.0.0.1:0")
-    env = {**os.environ, "KEEPSTONE_CHAT_MODEL": model_url}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
-        assert process.stdout
-        try:
-            yield StreamedChat(json.loads(process.stdout.readline())["url"])
-        finally:
-            process.terminate()
+    with home.serving(KEEPSTONE_CHAT_MODEL=model_url) as server:
+        yield StreamedChat(server["url"])

@@ -5,7 +5,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +68,18 @@ class Home:
             self.command(operation, "--batch", "-", *args), input=lines
         )
         return [json.loads(line) for line in replies.splitlines()]
+
+    @contextmanager
+    def serving(self, **variables: str) -> Iterator[Json]:
+        """What `serve` announces on a free port, with its process id as `pid`."""
+        command = self.command("serve", "--listen", "127.0.0.1:0")
+        env = {**os.environ, **variables}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
+            assert process.stdout
+            try:
+                yield {**json.loads(process.stdout.readline()), "pid": process.pid}
+            finally:
+                process.terminate()
 
     def choose_model(self) -> None:
         if model := os.environ.get("BENCH_MODEL"):

@@ -4,9 +4,7 @@ import json
 import shutil
 import sqlite3
 import statistics
-import subprocess
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -16,17 +14,6 @@ from driver import Home, print_table, timed, write_lines
 
 SIZES = (1_000, 10_000, 100_000)
 REPEATS = 30
-
-
-@contextmanager
-def serving(home: Home) -> Iterator[str]:
-    command = home.command("serve", "--listen", "127.0.0.1:0")
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-        try:
-            assert server.stdout
-            yield json.loads(server.stdout.readline())["address"]
-        finally:
-            server.terminate()
 
 
 def median_ms(home: Home, *args: object) -> float:
@@ -54,9 +41,9 @@ class Syncing:
 
     def between_devices(self, history: Path, desk: Home) -> list[str]:
         laptop = self.home("laptop")
-        with serving(desk) as address:
+        with desk.serving() as server:
             code = desk.run("device", "invite")["code"]
-            joining = timed(lambda: laptop.run("device", "join", address, code))
+            joining = timed(lambda: laptop.run("device", "join", server["address"], code))
             assert laptop.run("list")["total"] == desk.run("list")["total"]
             idle = median_ms(laptop, "sync")
             one = []
