@@ -4,14 +4,13 @@ import math
 import random
 import subprocess
 import wave
-from bisect import bisect_left
-from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
 import voices
 from borrowed import Typist
 from driver import BIN, Home, print_table
+from voices import Scores
 
 CONVERT = BIN.parents[1] / ".toolchain/build/bin/sndfile-convert"
 PEOPLE = 100
@@ -23,47 +22,21 @@ MOST_FOR_TYPING = 4.0
 FOR_MEDIUM = math.log(0.6 / 0.4) - math.log(0.05 / 0.95)
 
 
-@dataclass
-class Scores:
-    """Log likelihood ratios, of the owner's own readings and of other people's."""
-
-    same: list[float]
-    other: list[float]
-
-    @classmethod
-    def of(cls, trials: list[tuple[bool, float]]) -> "Scores":
-        return cls(*(sorted(s for own, s in trials if own == side) for side in (True, False)))
-
-    def equal_error_rate(self) -> str:
-        rate = min(
-            max(
-                bisect_left(self.same, at) / len(self.same),
-                1 - bisect_left(self.other, at) / len(self.other),
-            )
-            for at in self.same + self.other
-        )
-        return f"{rate:.2%}"
-
-    def cost(self) -> float:
-        """Cllr, in bits: 1 for a signal that says nothing, and more for one that misleads."""
-        sides = (self.same, -1), (self.other, 1)
-        return sum(math.log2(1 + math.exp(k * s)) / len(of) / 2 for of, k in sides for s in of)
-
-    def fit(self) -> tuple[float, float]:
-        """Logistic regression by Newton's method. A slope of 1 and an offset of 0 is calibrated."""
-        slope = offset = 0.0
-        for _ in range(25):
-            g0 = g1 = h00 = h01 = h11 = 0.0
-            for side, truth in (self.same, 1), (self.other, 0):
-                for s in side:
-                    p = 1 / (1 + math.exp(-(slope * s + offset)))
-                    miss, bend = (p - truth) / len(side), p * (1 - p) / len(side)
-                    g0, g1 = g0 + miss * s, g1 + miss
-                    h00, h01, h11 = h00 + bend * s * s, h01 + bend * s, h11 + bend
-            determinant = h00 * h11 - h01 * h01
-            slope -= (h11 * g0 - h01 * g1) / determinant
-            offset -= (h00 * g1 - h01 * g0) / determinant
-        return slope, offset
+def refit(scores: Scores) -> tuple[float, float]:
+    """Logistic regression by Newton's method. A slope of 1 and an offset of 0 is calibrated."""
+    slope = offset = 0.0
+    for _ in range(25):
+        g0 = g1 = h00 = h01 = h11 = 0.0
+        for side, truth in (scores.same, 1), (scores.other, 0):
+            for s in side:
+                p = 1 / (1 + math.exp(-(slope * s + offset)))
+                miss, bend = (p - truth) / len(side), p * (1 - p) / len(side)
+                g0, g1 = g0 + miss * s, g1 + miss
+                h00, h01, h11 = h00 + bend * s * s, h01 + bend * s, h11 + bend
+        determinant = h00 * h11 - h01 * h01
+        slope -= (h11 * g0 - h01 * g1) / determinant
+        offset -= (h00 * g1 - h01 * g0) / determinant
+    return slope, offset
 
 
 # For a signal, the claimed person and the real one: the ratio of each reading.
@@ -114,7 +87,7 @@ def scores_of(readings: Readings, signal: str) -> Scores:
 def excerpts(data: Path, scratch: Path, models: Path, seconds: int) -> voices.Voices:
     """Each speaker's vectors for the middle of each clip. One that is refused is empty."""
     cuts = []
-    for clip in sorted((data / "librispeech").glob("*/*.flac")):
+    for clip in voices.clips_in(data):
         cut = scratch / f"{clip.stem}.wav"
         subprocess.run([CONVERT, "-pcm16", clip, cut], check=True)
         with wave.open(str(cut)) as whole:
@@ -125,10 +98,9 @@ def excerpts(data: Path, scratch: Path, models: Path, seconds: int) -> voices.Vo
             part.setparams(shape)
             part.writeframes(frames)
         cuts.append(cut)
-    lines = subprocess.check_output([voices.PROGRAM, "auto", models, *cuts], text=True)
     found: voices.Voices = {}
-    for cut, line in zip(cuts, lines.splitlines()[1:], strict=True):
-        found.setdefault(cut.name.split("-")[0], []).append([float(x) for x in line.split()])
+    for cut, vector in zip(cuts, voices.vectors_of(cuts, models)[1], strict=True):
+        found.setdefault(cut.name.split("-")[0], []).append(vector)
     return found
 
 
@@ -169,10 +141,10 @@ def report(data: Path, scratch: Path, models: Path) -> None:
     rows = []
     for signal in "typing", "navigation":
         scores = scores_of(scored, signal)
-        slope, offset = scores_of(fitting, signal).fit()
+        slope, offset = refit(scores_of(fitting, signal))
         counts = f"{len(scores.same):,} / {len(scores.other):,}"
-        refit = f"{slope:.3f}, {offset:+.3f}"
-        rows.append([signal, counts, scores.equal_error_rate(), scores.cost(), refit])
+        line = f"{slope:.3f}, {offset:+.3f}"
+        rows.append([signal, counts, scores.equal_error_rate(), scores.cost(), line])
     heading = "SYNTHETIC", "Owner / other", "Equal error rate", "Cllr", "Refit on other people"
     print_table(heading, rows)
     owners, others = reaching_medium(scored, True), reaching_medium(scored, False)

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-PROGRAM = Path(__file__).resolve().parents[1] / "build/bin/keepstone-voices"
+from driver import BIN, print_table, timed
+
+PROGRAM = BIN / "keepstone-voices"
 ENROLLED = 3
 MOST_RATIO = 6.0
 
@@ -36,17 +38,53 @@ class Calibration:
         return max(-MOST_RATIO, min(MOST_RATIO, self.slope * (trial.cosine - self.neutral)))
 
 
-def embed(data: Path, models: Path) -> tuple[str, Voices]:
-    """The model's name, and each speaker's vectors. BENCH_SPEAKER_MODEL chooses the model."""
-    clips = sorted((data / "librispeech").glob("*/*.flac"))
+@dataclass
+class Scores:
+    """Those of the claimed person's own trials and of other people's, each in rising order."""
+
+    same: list[float]
+    other: list[float]
+
+    @classmethod
+    def of(cls, trials: list[tuple[bool, float]]) -> "Scores":
+        return cls(*(sorted(s for own, s in trials if own == side) for side in (True, False)))
+
+    def equal_error_rate(self) -> str:
+        rate = min(
+            max(
+                bisect_left(self.same, at) / len(self.same),
+                1 - bisect_left(self.other, at) / len(self.other),
+            )
+            for at in self.same + self.other
+        )
+        return f"{rate:.2%}"
+
+    def cost(self) -> float:
+        """Cllr of log likelihood ratios, in bits: 1 if they say nothing, more if they mislead."""
+        sides = (self.same, -1), (self.other, 1)
+        return sum(math.log2(1 + math.exp(k * s)) / len(of) / 2 for of, k in sides for s in of)
+
+
+def clips_in(data: Path) -> list[Path]:
+    return sorted((data / "librispeech").glob("*/*.flac"))
+
+
+def vectors_of(files: list[Path], models: Path) -> tuple[str, list[Vector]]:
+    """The model's name, and a vector for each file, which is empty if the file was refused."""
     choice = os.environ.get("BENCH_SPEAKER_MODEL", "auto")
-    name, *lines = subprocess.check_output(
-        [PROGRAM, choice, models, *clips], text=True
-    ).splitlines()
+    printed = subprocess.check_output([PROGRAM, choice, models, *files], text=True)
+    name, *lines = printed.splitlines()
+    return name, [[float(x) for x in line.split()] for line in lines]
+
+
+def embed(data: Path, models: Path) -> tuple[str, Voices]:
+    """The model's name, and each speaker's vectors."""
+    clips = clips_in(data)
+    name, vectors = vectors_of(clips, models)
     voices: Voices = {}
-    for clip, line in zip(clips, lines, strict=True):
-        if line:
-            voices.setdefault(clip.parent.name, []).append([float(x) for x in line.split()])
+    for clip, vector in zip(clips, vectors, strict=True):
+        if vector:
+            voices.setdefault(clip.parent.name, []).append(vector)
         else:
             print(f"{clip.name} was refused, and is left out.")
     return name, voices
@@ -75,15 +113,6 @@ def template_trials(voices: Voices) -> list[Trial]:
     return trials
 
 
-def equal_error_rate(trials: list[Trial]) -> float:
-    same = sorted(t.cosine for t in trials if t.is_target)
-    other = sorted(t.cosine for t in trials if not t.is_target)
-    return min(
-        max(bisect_left(same, at) / len(same), 1 - bisect_left(other, at) / len(other))
-        for at in same + other
-    )
-
-
 def fit(trials: list[Trial]) -> Calibration:
     """Two Gaussians of one variance. Logistic regression diverges when the trials separate."""
     sides = [[t.cosine for t in trials if t.is_target == side] for side in (True, False)]
@@ -107,16 +136,19 @@ def held_out_ratios(voices: Voices) -> list[tuple[Trial, float]]:
 
 def report(data: Path, models: Path) -> None:
     name, voices = embed(data, models)
-    print(f"Model: {name}\n\n| Trials | Same speaker | Another | Equal error rate |")
-    print("|---|---|---|---|")
+    clips = clips_in(data)
+    loading = timed(lambda: vectors_of([], models))
+    each = (timed(lambda: vectors_of(clips, models)) - loading) / len(clips)
+    print(f"{name}: {each * 1e3:.0f} ms a clip")
+    rows = []
     for label, trials in ("Pairs", pair_trials(voices)), ("Templates", template_trials(voices)):
-        targets = sum(t.is_target for t in trials)
-        print(f"| {label} | {targets} | {len(trials) - targets} | {equal_error_rate(trials):.2%} |")
+        cosines = Scores.of([(trial.is_target, trial.cosine) for trial in trials])
+        rows.append([label, len(cosines.same), len(cosines.other), cosines.equal_error_rate()])
+    print_table(["Trials", "Same speaker", "Another", "Equal error rate"], rows)
 
-    ratios = held_out_ratios(voices)
-    same = [ratio for trial, ratio in ratios if trial.is_target]
-    other = [-ratio for trial, ratio in ratios if not trial.is_target]
-    cost = sum(math.log2(1 + math.exp(-r)) / len(side) / 2 for side in (same, other) for r in side)
-    missed, admitted = (sum(r < 0 for r in side) / len(side) for side in (same, other))
+    ratios = Scores.of([(trial.is_target, ratio) for trial, ratio in held_out_ratios(voices)])
+    cost = ratios.cost()
+    missed = sum(ratio < 0 for ratio in ratios.same) / len(ratios.same)
+    admitted = sum(ratio > 0 for ratio in ratios.other) / len(ratios.other)
     print(f"\nHeld out: Cllr {cost:.3f} bits; at 0, {missed:.1%} missed, {admitted:.1%} admitted.")
     print(f"Fitted on all speakers: {fit(template_trials(voices))}")
