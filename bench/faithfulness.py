@@ -10,6 +10,7 @@ from pathlib import Path
 import calibration
 import properties
 import samples
+from chatting import GATE
 from driver import Home, Json, print_table
 from planted import Plot, read_pairs
 from properties import GATE_OFF, GATE_ON, NO_MODEL, VECTORS, Table
@@ -80,6 +81,8 @@ def report(data: Path, scratch: Path) -> None:
     settings = {"embedding_model": model} if (model := os.environ.get("BENCH_MODEL")) else {}
     home = copy_of(scratch / "none", scratch / "faithfulness", settings)
     embed = embedder_of(home)
+    # Or else the first consolidation would be timed with the download.
+    home.run("models", "pull", GATE)
 
     def tried(name: str, chosen: list[Sample]) -> list[Trial]:
         trials = [Trial(sample, home.path / sample.name, settings, embed) for sample in chosen]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 type Floats = NDArray[np.float64]
 # These are chosen by a profile, and are held at their weights.
-NOT_FITTED = {"project", "recency", "importance", "use", "connections"}
+NOT_FITTED = {"led_to", "project", "recency", "importance", "use", "connections"}
 SHRINKAGE = 2e-3
 
 

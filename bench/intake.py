@@ -1,6 +1,7 @@
 """How import copes with whole conversations, large files and the scan at the door."""
 
 import time
+from functools import cached_property
 from pathlib import Path
 
 import corpus
@@ -10,8 +11,12 @@ from peer import Peer
 
 class Intake:
     def __init__(self, data: Path, work: Path) -> None:
+        self.data = data
         self.work = work
-        self.distinct = corpus.conversations(corpus.longmemeval(data))
+
+    @cached_property
+    def distinct(self) -> list[corpus.Conversation]:
+        return corpus.conversations(corpus.longmemeval(self.data))
 
     def history(self, count: int) -> Path:
         return write_lines(self.work / "history.jsonl", corpus.messages(self.distinct, count))
@@ -42,7 +47,8 @@ class Intake:
         model = home.run("models", "pull")["embedding"]
         home.run("import", self.history(1_000), "--no-embed")
         took = timed(lambda: home.run("embed"))
-        print(f"embedding 1,000 conversations with {model}: {took:.0f} s")
+        passages = home.run("status")["counts"]["embedded"]
+        print(f"embedding 1,000 conversations ({passages:,} passages) with {model}: {took:.0f} s")
 
     def door(self) -> None:
         reply = Home(self.work / "door").run(
