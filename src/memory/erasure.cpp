@@ -7,9 +7,8 @@
 #include "base/chunks.h"
 #include "memory/remnants.h"
 #include "memory/scrub.h"
-#include "memory/spare.h"
+#include "memory/side_copies.h"
 #include "memory/succession.h"
-#include "memory/upgrade.h"
 #include "memory/versions.h"
 
 namespace keepstone {
@@ -201,8 +200,7 @@ Result<Receipt> preview_erasure(Mind& mind, const ErasureRequest& request, Task&
 }
 
 Result<void> prepare_to_lose_text(Mind& mind) {
-  TRY(remove_copy_before_upgrade(mind.files()));
-  TRY(Spare(mind.files().spare(), mind.effects().vfs, mind.storage_key()).remove());
+  TRY(remove_side_copies(mind.files()));
   return owe_scrub(mind.store().db);
 }
 

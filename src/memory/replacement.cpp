@@ -1,8 +1,7 @@
 #include "memory/replacement.h"
 
 #include "base/swap_guard.h"
-#include "memory/spare.h"
-#include "memory/upgrade.h"
+#include "memory/side_copies.h"
 
 namespace keepstone {
 
@@ -10,16 +9,13 @@ Result<void> replace_mind_file(const MindFiles& files, const Path& draft) {
   const SwapGuard guard = SwapGuard::to_replace(files.mind());
   for (const char* suffix : {"-wal", "-shm", "-journal"})
     TRY(remove_file(with_suffix(files.mind(), suffix)));
-  TRY(remove_copy_before_upgrade(files));
   // This syncs the folder, so that the old WAL can never meet the new file.
-  TRY(Spare(files.spare(), {}, {}).remove());
+  TRY(remove_side_copies(files));
   return rename_durably(draft, files.mind());
 }
 
 Result<void> remove_conversion_draft(const MindFiles& files) {
-  // The draft goes last, since it is what says that there is anything to remove.
-  for (const char* suffix : {"-journal", "-wal", "-shm", ""})
-    TRY(remove_file(with_suffix(conversion_draft(files), suffix)));
+  TRY(remove_with_its_journals(conversion_draft(files)));
   return sync_folder(files.home);
 }
 

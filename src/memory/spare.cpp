@@ -78,10 +78,9 @@ Result<void> Spare::rewrite(Store& store) const {
   return rename_durably(draft, path_);
 }
 
-Result<void> Spare::remove() const {
-  TRY(remove_database(path_));
-  TRY(remove_database(with_suffix(path_, ".new")));
-  return sync_folder(path_.parent_path());
+Result<void> Spare::remove(const Path& path) {
+  TRY(remove_database(path));
+  return remove_database(with_suffix(path, ".new"));
 }
 
 Result<void> Spare::load_into(Database& db) const {

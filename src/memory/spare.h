@@ -28,9 +28,8 @@ class Spare {
   /// or from another history, it is written anew, so that no free page keeps old text.
   [[nodiscard]] Result<void> catch_up(Store& store) const;
 
-  /// An erasure does this before it commits: were it to crash after, a stale spare would hold what
-  /// the mind has forgotten.
-  [[nodiscard]] Result<void> remove() const;
+  /// Removes the spare at `path`, and any draft of it. The folder is not synced.
+  [[nodiscard]] static Result<void> remove(const Path& path);
 
   /// Copies the events into the empty log of a mind in memory.
   [[nodiscard]] Result<void> load_into(Database& db) const;

@@ -2,21 +2,18 @@
 
 #include "log/format.h"
 #include "memory/file_copy.h"
+#include "memory/side_copies.h"
 
 namespace keepstone {
 namespace {
 
 Path unfinished_copy(const MindFiles& files) { return with_suffix(files.before_upgrade(), ".new"); }
 
-Result<void> remove_with_its_journals(const Path& file) {
-  for (const char* suffix : {"-journal", "-wal", "-shm", ""})
-    TRY(remove_file(with_suffix(file, suffix)));
-  return {};
-}
-
 Result<void> copy_before_upgrade(Database& db, const MindFiles& files, const StorageKey& key,
                                  const Effects& effects, Task& task) {
   TRY(remove_copy_before_upgrade(files));
+  // An earlier attempt's journal must never meet the new copy.
+  TRY(sync_folder(files.home));
   TRY(copy_mind_file(db, unfinished_copy(files), key, effects, task));
   return rename_durably(unfinished_copy(files), files.before_upgrade());
 }
@@ -45,8 +42,7 @@ Result<void> upgrade_if_old(Database& db, const MindFiles& files, const StorageK
 
 Result<void> remove_copy_before_upgrade(const MindFiles& files) {
   TRY(remove_with_its_journals(unfinished_copy(files)));
-  TRY(remove_with_its_journals(files.before_upgrade()));
-  return sync_folder(files.home);
+  return remove_with_its_journals(files.before_upgrade());
 }
 
 }  // namespace keepstone

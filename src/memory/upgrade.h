@@ -13,8 +13,7 @@ namespace keepstone {
                                           const StorageKey& key, const Effects& effects,
                                           Task& task);
 
-/// Hold the writers' lock. The copy must go before the mind loses text or changes its key, since
-/// nothing else would reach what it holds.
+/// Hold the writers' lock. The folder is not synced.
 [[nodiscard]] Result<void> remove_copy_before_upgrade(const MindFiles& files);
 
 }  // namespace keepstone

@@ -12,6 +12,8 @@
 #include "harvest/projects.h"
 #include "memory/decisions.h"
 #include "memory/encryption.h"
+#include "memory/replacement.h"
+#include "memory/side_copies.h"
 
 namespace keepstone {
 namespace {
@@ -149,10 +151,11 @@ Result<void> remove_mind(Home& home, const MindFiles& files, Task& task) {
   TRY(PeerBook::remove(files));
 
   const FileLock lock = TRY(FileLock::acquire(files.lock()));
-  for (const Path& file : {files.before_upgrade(), files.spare(), files.mind()}) {
-    for (const char* suffix : {".new", ".new-journal", "", "-journal", "-wal", "-shm"})
-      TRY(remove_file(with_suffix(file, suffix)));
-  }
+  TRY(remove_side_copies(files));
+  TRY(remove_with_its_journals(conversion_draft(files)));
+  // The mind goes before its WAL, without which it would open as it was some time ago.
+  TRY(remove_file(files.mind()));
+  TRY(remove_with_its_journals(files.mind()));
   // Were the key to go first, a crash could leave a mind that nothing unlocks.
   TRY(sync_folder(files.home));
   TRY(remove_storage_keys(files, task));

@@ -32,8 +32,8 @@ Result<void> mention_strangers(Mind& mind, Task& task) {
   if (added.empty()) return {};
   task.notice(
       fmt("This mind does not sync, yet another key has added {} since this home first wrote to "
-          "it, from "
-          "event {}. Unless you wrote to a copy elsewhere and brought it back, somebody else did.",
+          "it, from event {}. Unless you wrote to a copy elsewhere and brought it back, somebody "
+          "else did.",
           counted(std::ssize(added), "event"),
           TRY(mind.store().log.read_envelope(added.front())).id.text()));
   return {};
