@@ -1,7 +1,6 @@
 #include "assistant/sandbox.h"
 
 #include <fcntl.h>
-#include <sys/wait.h>
 
 #include "base/places.h"
 #include "base/text.h"
@@ -10,8 +9,6 @@ namespace keepstone {
 namespace {
 
 constexpr int kSecondsToProbe = 10;
-/// How `env` ends when there is no such program.
-constexpr int kNoSuchProgram = 127;
 constexpr std::string_view kMostScratchBytes = "268435456";
 
 /// Of /etc, only what programs need in order to run.
@@ -21,35 +18,15 @@ constexpr auto kSystemPaths = std::to_array<const char*>(
      "/etc/pki/tls/certs", "/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf"});
 
 std::vector<std::string> sandbox_arguments(const Confinement& confinement) {
-  // bubblewrap stays in the sandbox as its first process, where /proc shows the environment that it
-  // was started with, whatever --clearenv has done since.
-  std::vector<std::string> words = {"env",
-                                    "-i",
-                                    "PATH=" + environment("PATH").value_or("/usr/bin:/bin"),
-                                    "bwrap",
-                                    "--unshare-all",
-                                    "--die-with-parent",
-                                    "--new-session",
-                                    "--cap-drop",
-                                    "ALL",
-                                    "--clearenv",
-                                    "--setenv",
-                                    "PATH",
-                                    "/usr/local/bin:/usr/bin:/bin",
-                                    "--setenv",
-                                    "HOME",
-                                    "/tmp",
-                                    "--setenv",
-                                    "LANG",
-                                    "C.UTF-8",
-                                    "--proc",
-                                    "/proc",
-                                    "--dev",
-                                    "/dev",
-                                    "--size",
-                                    std::string(kMostScratchBytes),
-                                    "--tmpfs",
-                                    "/tmp"};
+  std::vector<std::string> words = {
+      "bwrap",         "--unshare-all", "--die-with-parent",
+      "--new-session", "--cap-drop",    "ALL",
+      "--setenv",      "PATH",          "/usr/local/bin:/usr/bin:/bin",
+      "--setenv",      "HOME",          "/tmp",
+      "--setenv",      "LANG",          "C.UTF-8",
+      "--proc",        "/proc",         "--dev",
+      "/dev",          "--size",        std::string(kMostScratchBytes),
+      "--tmpfs",       "/tmp"};
   if (confinement.has_network) words.emplace_back("--share-net");
   for (const char* path : kSystemPaths) words.insert(words.end(), {"--ro-bind-try", path, path});
   for (const Path& folder : confinement.folders)
@@ -69,7 +46,7 @@ std::vector<std::string> sandbox_arguments(const Confinement& confinement) {
 Result<void> check_sandbox() {
   const Result<Finished> probe = run_confined("true", {.most_seconds = kSecondsToProbe}, Task{});
   if (probe && probe->status == 0) return {};
-  if (probe ? WEXITSTATUS(probe->status) == kNoSuchProgram : probe.error().code == Errc::not_found)
+  if (!probe && probe.error().code == Errc::not_found)
     return fail(Errc::not_found, "There is no sandbox to run it in. On Linux, install bubblewrap.");
   return fail(Errc::io,
               "The sandbox does not start. It needs bubblewrap 0.7 or later, and user namespaces.");
@@ -79,9 +56,11 @@ Result<Finished> run_confined(const std::string& command, const Confinement& con
                               const Task& task) {
   std::vector<std::string> words = sandbox_arguments(confinement);
   words.insert(words.end(), {"/bin/sh", "-c", "--", command});
+  // bubblewrap stays in the sandbox as its first process, where /proc shows the environment that it
+  // was started with. Its own --clearenv does not change that.
   Result<Finished> finished =
       run_program(std::move(words), TRY(File::open("/dev/null", O_RDONLY)), kMostCommandOutput,
-                  confinement.most_seconds, {.cancel = task.cancel});
+                  confinement.most_seconds, {.cancel = task.cancel, .shares_environment = false});
   if (finished) return finished;
   if (finished.error().code == Errc::too_large)
     return fail(Errc::too_large, "It was stopped at the limit of {} of output.",

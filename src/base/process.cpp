@@ -41,7 +41,7 @@ Result<std::string> content_of(const File& file) {
 }
 
 Result<pid_t> spawn(std::vector<std::string>& arguments, const std::array<const File*, 3>& streams,
-                    const posix_spawnattr_t* attributes = nullptr) {
+                    char* const* variables, const posix_spawnattr_t* attributes = nullptr) {
   std::vector<char*> words(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
   posix_spawn_file_actions_t actions;
@@ -50,7 +50,7 @@ Result<pid_t> spawn(std::vector<std::string>& arguments, const std::array<const 
     posix_spawn_file_actions_adddup2(&actions, stream->descriptor(), number++);
   pid_t child = 0;
   const int fault =
-      posix_spawnp(&child, words.front(), &actions, attributes, words.data(), environ);
+      posix_spawnp(&child, words.front(), &actions, attributes, words.data(), variables);
   posix_spawn_file_actions_destroy(&actions);
   if (fault == 0) return child;
   errno = fault;
@@ -80,7 +80,9 @@ Result<Finished> run_program(std::vector<std::string> arguments, const File& inp
   const File output = TRY(file_for_output());
   const File errors = TRY(file_for_output());
   lseek(input.descriptor(), 0, SEEK_SET);
-  const pid_t child = TRY(spawn(arguments, {&input, &output, &errors}));
+  const std::array<char*, 1> no_variables{};
+  const pid_t child = TRY(spawn(arguments, {&input, &output, &errors},
+                                supervision.shares_environment ? environ : no_variables.data()));
   Clock::time_point deadline = Clock::now() + std::chrono::seconds(most_seconds);
   const std::chrono::milliseconds pause(supervision.on_error_line ? 20 : 2);
   std::int64_t relayed = 0;
@@ -121,7 +123,8 @@ Result<void> start_detached(std::vector<std::string> arguments) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &ignored_here);
   posix_spawnattr_setflags(&attributes, kApart | POSIX_SPAWN_SETSIGDEF);
-  const Result<pid_t> started = spawn(arguments, {&nowhere, &nowhere, &nowhere}, &attributes);
+  const Result<pid_t> started =
+      spawn(arguments, {&nowhere, &nowhere, &nowhere}, environ, &attributes);
   posix_spawnattr_destroy(&attributes);
   const pid_t child = TRY(started);
   for (int looks = 0, status = 0; looks < 50; ++looks) {

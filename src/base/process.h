@@ -18,13 +18,16 @@ struct Finished {
   std::string errors;
 };
 
-/// For a long program that reports as it goes, and can stop at a good place.
+/// For a program that is not trusted, or a long one that reports as it goes and stops at a good
+/// place.
 struct Supervision {
   const std::atomic<bool>* cancel = nullptr;
   /// Above zero, `cancel` sends SIGTERM, and a program that ends within this time has finished.
   int seconds_to_stop = 0;
   /// Gets each whole line of standard error while the program runs.
   std::function<void(std::string_view)> on_error_line;
+  /// Otherwise the program gets no environment at all, though it is still looked for on PATH.
+  bool shares_environment = true;
 };
 
 /// Runs a program, with no shell, on all of `input`. Fails with `not_found` if there is no such
