@@ -3,6 +3,7 @@
 #include "assistant/tools.h"
 #include "assistant/trace.h"
 #include "assistant/wording.h"
+#include "base/unseen.h"
 #include "memory/door.h"
 
 namespace keepstone {
@@ -106,11 +107,11 @@ class PlanRunner {
     }
     const bool is_refused = permit.leave == Leave::refused;
     TRY(advance(goal, is_refused ? GoalState::refused : GoalState::waiting, permit.reason, note));
-    accounts_.push_back({is_refused
-                             ? fmt("I did not {}. {}", deed_named(call), permit.reason)
-                             : fmt("This command has not run. It needs your yes:\n```\n{}\n```\n{} "
-                                   "`keepstone plan approve {}` runs it.",
-                                   call.argument, permit.reason, goal.id.brief())});
+    accounts_.push_back(
+        {is_refused ? fmt("I did not {}. {}", deed_named(call), permit.reason)
+                    : fmt("This command has not run. It needs your yes:\n```\n{}\n```\n{} "
+                          "`keepstone plan approve {}` runs it.",
+                          with_unseen_numbered(call.argument), permit.reason, goal.id.brief())});
     return false;
   }
 

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "base/unseen.h"
 #include "cli/chat_keyboard.h"
 #include "cli/chat_offer.h"
 #include "cli/chat_text.h"

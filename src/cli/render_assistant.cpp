@@ -2,6 +2,7 @@
 
 #include "base/id.h"
 #include "base/text.h"
+#include "base/unseen.h"
 #include "cli/render_item.h"
 #include "cli/render_parts.h"
 

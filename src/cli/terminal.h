@@ -39,10 +39,6 @@ class Terminal {
   std::size_t width_ = 0;
 };
 
-/// For a command that is to be approved, which must be seen as a shell will read it. A character
-/// that is invisible, or that passes for a space or a line end, becomes its number: "<U+200B>".
-[[nodiscard]] std::string with_unseen_numbered(std::string_view text);
-
 /// How wide painted text is on the screen.
 [[nodiscard]] std::size_t columns_of(std::string_view painted);
 

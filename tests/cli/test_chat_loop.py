@@ -167,6 +167,7 @@ def test_a_command_that_waits_shows_its_invisible_characters(home, model):
         assert "$ echo a<U+200B>b" in home.call("plan", "list").stdout
         keys.press("n\r")
         assert keys.process.wait(60) == 0
+    assert "echo c<U+200B>d" in home.run("chat", "run `echo c\u200bd`")["text"]
 
 
 def test_from_a_pipe_each_line_is_a_turn_and_nothing_is_approved(home, model):
