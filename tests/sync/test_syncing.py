@@ -110,6 +110,21 @@ def test_what_arrives_can_be_found_by_meaning(two):
     assert two.laptop.recall("dog")[0] == HISTORY[0]
 
 
+def test_what_arrived_is_embedded_after_a_kill_in_the_middle_of_that(two):
+    two.laptop.run("config", "set", "embedding_model", "intfloat/e5-small-v2")
+    two.laptop.use_real_models()
+    two.desk.load([f"Crate {number} holds {HISTORY[number % 3]}" for number in range(300)])
+    two.laptop.run("models", "pull")
+    with two.laptop.start("sync") as syncing:
+        while not list(two.laptop.path.glob("sync/*.settling")):
+            assert syncing.poll() is None
+            time.sleep(0.002)
+        syncing.kill()
+    assert two.laptop.run("status")["counts"]["embedded"] < 300
+    two.laptop.run("sync")
+    assert two.laptop.run("status")["counts"]["embedded"] == 300
+
+
 def test_edits_of_a_page_made_apart_are_merged(two):
     two.desk.run("wiki", "edit", "Plan", "--text", "Pack the tent. Buy gas.")
     two.laptop.run("sync")

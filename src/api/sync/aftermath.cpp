@@ -14,6 +14,27 @@ namespace keepstone {
 namespace {
 
 Path aftermath_mark(const MindFiles& files) { return sync_file(files, ".arrived"); }
+/// What the mark is called while its work is being done.
+Path taken_mark(const MindFiles& files) { return sync_file(files, ".settling"); }
+
+Result<bool> settle(Call& call, Mind& mind, bool has_erased) {
+  if (has_erased) {
+    for (std::string& pending : erase_from_backups(call, mind).pending)
+      call.task.notice(std::move(pending));
+  }
+  const PublicKey own = TRY(mind.signing_key(call.task)).public_key();
+  TRY(merge_pages(mind, own, call.task));
+  bool is_asked = false;
+  {
+    const Transaction snapshot = TRY(mind.read());
+    if (TRY(Roster::load(mind.store().db)).is_merger(own)) {
+      is_asked = !TRY(open_submissions(mind.store())).empty();
+      TRY(alert_tick(mind.files()));
+    }
+  }
+  TRY(embed_after_write(call, mind));
+  return is_asked;
+}
 
 }  // namespace
 
@@ -40,30 +61,21 @@ Result<void> owe_aftermath(const MindFiles& files, bool has_erased) {
   return has_erased ? mark.write("erased\n") : Result<void>();
 }
 
-bool is_aftermath_owed(const MindFiles& files) { return path_exists(aftermath_mark(files)); }
+bool is_aftermath_owed(const MindFiles& files) {
+  return path_exists(aftermath_mark(files)) || path_exists(taken_mark(files));
+}
 
 Result<bool> do_aftermath(Call& call) {
   const MindFiles files = call.session.files();
   if (!is_aftermath_owed(files)) return false;
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   // What arrives from now on leaves a mark of its own. A backup that is behind shows without one.
-  const bool has_erased = size_on_disk(aftermath_mark(files)) > 0;
-  TRY(remove_file(aftermath_mark(files)));
-  if (has_erased) {
-    for (std::string& pending : erase_from_backups(call, mind).pending)
-      call.task.notice(std::move(pending));
-  }
-  const PublicKey own = TRY(mind.signing_key(call.task)).public_key();
-  TRY(merge_pages(mind, own, call.task));
-  bool is_asked = false;
-  {
-    const Transaction snapshot = TRY(mind.read());
-    if (TRY(Roster::load(mind.store().db)).is_merger(own)) {
-      is_asked = !TRY(open_submissions(mind.store())).empty();
-      TRY(alert_tick(files));
-    }
-  }
-  TRY(embed_after_write(call, mind));
+  const bool has_erased = size_on_disk(aftermath_mark(files)) + size_on_disk(taken_mark(files)) > 0;
+  std::error_code already_taken;
+  std::filesystem::rename(aftermath_mark(files), taken_mark(files), already_taken);
+  Result<bool> is_asked = settle(call, mind, has_erased);
+  // A fault is reported once. Only a crash leaves the work owed.
+  TRY(remove_file(taken_mark(files)));
   return is_asked;
 }
 
