@@ -102,10 +102,16 @@ class Runner {
     const bool is_by_hand = line_.operation->name == "wiki" && text_at(input, "action") == "edit" &&
                             input.contains("name") && !input.contains("text");
     const auto call_home = [&](const Json& given) { return call(home, given); };
+    const bool is_beside_others = would_add_a_mind(home);
     Result<Json> reply = is_by_hand ? edit_by_hand(input, call_home, err_) : call_home(input);
     if (!reply && reply.error().code == Errc::needs_confirmation && can_ask)
       reply = call_if_confirmed(home, input);
     const Json answer = TRY(std::move(reply));
+    if (is_beside_others && !would_add_a_mind(home)) {
+      notices_.push_back(
+          fmt("This made a new mind, '{}'. If you meant another, see `keepstone mind list`.",
+              line_.mind));
+    }
     const int status =
         print(line_.json ? to_line(answer) + "\n" : render(line_.operation->name, answer, out_));
     if (!line_.json) {
@@ -117,6 +123,14 @@ class Runner {
       print_notices();
     }
     return answer.contains("error") ? kFailed : status;
+  }
+
+  /// A first write makes its mind, so a mistyped name would go unnoticed.
+  [[nodiscard]] bool would_add_a_mind(const Home& home) const {
+    const std::string_view name = line_.operation->name;
+    if (line_.mind.empty() || (name != "remember" && name != "import")) return false;
+    const std::vector<std::string> minds = home.mind_names();
+    return !minds.empty() && !std::ranges::contains(minds, line_.mind);
   }
 
   static Json dry_run_of(Json input) {

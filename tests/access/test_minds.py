@@ -29,6 +29,12 @@ def test_a_name_never_acts_as_a_path(home, name):
     assert set(home.scratch.rglob("*")) == before
 
 
+def test_a_write_that_makes_a_second_mind_says_so(home):
+    assert "new mind" not in home.call("remember", "One.", "--mind", "work").stderr
+    assert "new mind, 'wrok'" in home.call("remember", "Two.", "--mind", "wrok").stderr
+    assert "new mind" not in home.call("remember", "Three.", "--mind", "work").stderr
+
+
 def test_workspace_content_aimed_at_the_personal_mind_is_redirected(home, work):
     for options in ([], ["--mind", "personal"]):
         reply = home.run("remember", f"Rule {len(options)}.", *options, cwd=work / "api")
