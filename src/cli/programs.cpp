@@ -4,14 +4,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "access/browsers.h"
 #include "api/hooks.h"
 #include "api/server_address.h"
 #include "api/table.h"
+#include "base/heap.h"
 #include "base/local_socket.h"
 #include "cli/completions.h"
 #include "cli/man_page.h"
@@ -182,10 +179,7 @@ Result<void> run_server(const CommandLine& line, Home& home, const Terminal& out
     announce_server({*running, task.notices}, link["url"], "Already listening", line, out, err);
     return {};
   }
-#ifdef __GLIBC__
-  // Each of the server's many threads would otherwise keep the memory that it once used.
-  mallopt(M_ARENA_MAX, 2);
-#endif
+  share_heap_between_threads();
   const ServerOptions options{
       request.has("listen") ? request.text("listen") : std::string(kUsualListen),
       request.text("tls_cert"),

@@ -11,6 +11,7 @@
 #include "api/server_address.h"
 #include "api/sync/rounds.h"
 #include "api/tick.h"
+#include "base/heap.h"
 #include "base/text.h"
 #include "http/live_editing.h"
 #include "http/reach.h"
@@ -183,6 +184,7 @@ Result<void> serve(Home& home, const ServerOptions& options,
       is_accepting = listener->is_accepting();
       if (Clock::now() < next) continue;
       catch_breath(home, last_fault);
+      return_freed_memory();
       if (options.keeps_a_certificate && home.effects().now() >= kept.renew_at)
         renew_certificate(home, options, kept, *listener, published);
       std::ignore = published.publish();
