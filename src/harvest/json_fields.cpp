@@ -29,7 +29,7 @@ std::string text_of_blocks(const JsonValue& content) {
   for (const JsonValue& block : content.elements()) {
     const std::string_view type = block["type"].string();
     append_part(text, block.string());
-    if (type.empty() || type.ends_with("text") || type == "Text")
+    if (type.empty() || type.ends_with("text") || type == "Text" || type == "voice_note")
       append_part(text, block["text"].string());
   }
   return text;

@@ -21,6 +21,20 @@ Harvested read(const Json& mapping, const Json& current, Json more = Json::objec
   return harvest(Json::array({more}).dump());
 }
 
+TEST(ChatGpt, ACanvasAndAResearchReportAreKeptAsAModelsDocuments) {
+  Json mapping = {{"a", node(nullptr, "Draft it")},
+                  {"b", node("a", R"({"name": "Toast", "content": "To Ines."})", "assistant")},
+                  {"c", node("b", "", "tool")},
+                  {"d", node("c", R"({"name": "Cut", "cont)", "assistant")}};
+  for (const char* id : {"b", "d"}) mapping[id]["message"]["recipient"] = "canmore.create_textdoc";
+  mapping["c"]["message"]["metadata"]["chatgpt_sdk"]["widget_state"] =
+      R"({"report_message": {"content": {"parts": ["Bees dance."]}}})";
+  const Harvested found = read(mapping, "d");
+  ASSERT_THAT(found.texts(), testing::UnorderedElementsAre("Draft it", "To Ines.", "Bees dance."));
+  for (const Record& record : found.records)
+    EXPECT_EQ(record.kind == Kind::document && record.is_inferred, record.text != "Draft it");
+}
+
 PROPERTY(ChatGpt, TheLiveBranchOfAnyTreeIsReadWhateverTheOrderOfItsNodes) {
   const std::size_t size = *rc::gen::inRange<std::size_t>(1, 40);
   std::vector<std::size_t> parents = {0};

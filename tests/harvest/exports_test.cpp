@@ -18,6 +18,13 @@ TEST(Claude, TheNewestBranchIsReadFromItsTextBlocksWithWhatWasPasted) {
   EXPECT_EQ(read.records.at(0).kind, Kind::document);
 }
 
+TEST(Claude, AVoiceNoteIsText) {
+  const Harvested read =
+      harvest(R"([{"uuid": "c", "chat_messages": [{"uuid": "a", "sender": "human",
+      "content": [{"type": "text", "text": "Typed"}, {"type": "voice_note", "text": "Spoken"}]}]}])");
+  EXPECT_THAT(read.texts(), ElementsAre("Typed\n\nSpoken"));
+}
+
 TEST(Claude, EachPartOfASplitExportStandsAloneAndTheManifestSaysWhatToDo) {
   const Harvested memory = harvest(
       R"({"conversations_memory": "Keeps bees.", "memory_files": [{"path": "a.md", "content": "Pots."}]})");
@@ -37,11 +44,12 @@ TEST(Perplexity, EachShapeGivesTheSameTurnsWithoutCitationNumbers) {
   EXPECT_THAT(official.texts(), ElementsAre("Why?", "Ice, sys.argv[1], `a[1]`, [3](http://x)."));
   for (
       const char* file :
-      {R"({"metadata": {"thread_id": "t"}, "conversations": [{"query": "Why?", "answer": "Ice"}]})",
-       R"({"thread_metadata": {}, "entries": [{"context_uuid": "t", "query_str": "Why?",
+      {R"({"metadata": {"thread_id": "t", "thread_title": "Roof"}, "conversations": [{"query": "Why?", "answer": "Ice"}]})",
+       R"({"thread_metadata": {}, "entries": [{"context_uuid": "t", "query_str": "Why?", "thread_title": "Roof",
                                "blocks": [{"markdown_block": {"chunks": ["I", "ce"]}}]}]})"}) {
     const Harvested extension = harvest(file);
     EXPECT_THAT(extension.texts(), ElementsAre("Why?", "Ice"));
+    EXPECT_EQ(extension.records.at(0).title, "Roof");
     EXPECT_EQ(extension.records.at(1).identity, official.records.at(1).identity);
   }
 }

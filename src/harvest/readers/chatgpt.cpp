@@ -100,8 +100,34 @@ class ChatGptReader : public RecordReader {
                  !std::ranges::contains(kRoles, message["author"]["role"].string())) {
         reading_.skip(place, "one of its messages does not say who wrote it");
       }
+      TRY(read_document(message, mapping[index].first, conversation, place));
     }
     return {};
+  }
+
+  /// A canvas as first written, or a research report. Each is JSON inside a string.
+  Result<void> read_document(const JsonValue& message, std::string_view id,
+                             const JsonValue& conversation, std::string_view place) {
+    const bool is_canvas = message["recipient"].string() == "canmore.create_textdoc";
+    const std::string json =
+        is_canvas ? text_of(message["content"])
+                  : std::string(message["metadata"]["chatgpt_sdk"]["widget_state"].string());
+    if (json.empty()) return {};
+    JsonReader reader;
+    const std::optional<JsonValue> inner = reader.parse(json);
+    if (!inner) {
+      if (is_canvas) reading_.skip(place, "one of its canvases is cut short");
+      return {};
+    }
+    const JsonValue written = is_canvas ? *inner : (*inner)["report_message"];
+    Record context = record_of(message, id, conversation);
+    context.role.clear();
+    context.assets.clear();
+    Record record = document(std::string(is_canvas ? written["name"].string() : "Research report"),
+                             strip_chatgpt_markup(text_of(written["content"])), std::move(context));
+    if (record.text.empty()) return {};
+    record.is_attachment = record.is_inferred = true;
+    return reading_.add(std::move(record), place);
   }
 
   static Record record_of(const JsonValue& message, std::string_view id,

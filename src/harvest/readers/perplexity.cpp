@@ -82,7 +82,9 @@ class PerplexityReader : public RecordReader {
     if (entries.empty()) return {};
     const JsonValue about = first_given({thread["thread_metadata"], thread["metadata"], thread});
     std::string title =
-        collapse_space(first_given({thread["context_title"], about["title"]}).string());
+        collapse_space(first_given({thread["context_title"], about["title"], about["thread_title"],
+                                    entries.front()["thread_title"]})
+                           .string());
     if (title.size() > kLongestTitle)
       title = title.substr(0, character_start(title, kLongestTitle)) + "…";
     const Record context{
@@ -91,7 +93,9 @@ class PerplexityReader : public RecordReader {
                          about["uuid"], about["id"], about["url"]})
                 .scalar_text(),
         .title = title,
-        .conversation_time = machine_time(about["created_at"]).transform(&WrittenTime::instant)};
+        .conversation_time =
+            machine_time(first_given({about["created_at"], about["thread_created_at"]}))
+                .transform(&WrittenTime::instant)};
 
     int number = 0;
     for (const JsonValue& entry : entries) {
