@@ -105,9 +105,11 @@ Result<std::vector<FileChange>> changes_to_uninstall(ServiceManager manager,
 
 std::vector<Words> commands_to_start(ServiceManager manager, std::span<const ScheduledJob> jobs) {
   if (manager == ServiceManager::launchd) {
-    // Unlike `bootout`, `unload` does not fail for a job that is not loaded.
+    // Unlike `bootout`, `unload` does not fail for a job that is not loaded. Nor does `load` for
+    // one that it could not load, so `list` looks.
     return {followed_by({"launchctl", "unload"}, plist_paths(jobs)),
-            followed_by({"launchctl", "load", "-w"}, plist_paths(jobs))};
+            followed_by({"launchctl", "load", "-w"}, plist_paths(jobs)),
+            {"launchctl", "list", "local.keepstone.serve"}};
   }
   return {{"systemctl", "--user", "daemon-reload"},
           followed_by({"systemctl", "--user", "enable"}, enabled_units(jobs)),

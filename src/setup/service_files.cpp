@@ -9,6 +9,22 @@ Time seconds_between_runs(const ScheduledJob& job) {
   return std::max<Time>(job.every / kSecond, 1);
 }
 
+// An interval stands still or is missed while a laptop sleeps, but a time of day is made up for on
+// waking. So a daily job runs at noon.
+
+std::string systemd_schedule(const ScheduledJob& job) {
+  if (job.every == kDay) return "OnCalendar=12:00";
+  return fmt("OnUnitActiveSec={}s", seconds_between_runs(job));
+}
+
+std::string launchd_schedule(const ScheduledJob& job) {
+  if (job.every == kDay) {
+    return "<key>StartCalendarInterval</key><dict><key>Hour</key><integer>12</integer>"
+           "<key>Minute</key><integer>0</integer></dict>";
+  }
+  return fmt("<key>StartInterval</key><integer>{}</integer>", seconds_between_runs(job));
+}
+
 /// `doubled` are the characters that systemd would expand in this place.
 std::string systemd_word(std::string_view word, std::string_view doubled) {
   if (!word.empty() && word.find_first_of(" \"'\\%$;") == std::string_view::npos) {
@@ -100,9 +116,9 @@ std::vector<ServiceFile> systemd_units(const ServicePlan& plan) {
                      systemd_service(plan, description, plan.command_for(job),
                                      "Type=oneshot\nNice=10\nIOSchedulingPriority=7\n")});
     units.push_back({fmt("keepstone-{}.timer", job.name),
-                     fmt("[Unit]\nDescription={}\n\n[Timer]\nOnActiveSec=30s\nOnUnitActiveSec={}s\n"
+                     fmt("[Unit]\nDescription={}\n\n[Timer]\nOnActiveSec=30s\n{}\n"
                          "\n[Install]\nWantedBy=timers.target\n",
-                         description, seconds_between_runs(job))});
+                         description, systemd_schedule(job))});
   }
   return units;
 }
@@ -112,10 +128,9 @@ std::vector<ServiceFile> launchd_agents(const ServicePlan& plan) {
       launchd_agent(plan, "serve", plan.serve_command(),
                     "  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>\n")};
   for (const ScheduledJob& job : plan.jobs) {
-    agents.push_back(launchd_agent(plan, job.name, plan.command_for(job),
-                                   fmt("  <key>StartInterval</key><integer>{}</integer>\n"
-                                       "  <key>ProcessType</key><string>Background</string>\n",
-                                       seconds_between_runs(job))));
+    agents.push_back(launchd_agent(
+        plan, job.name, plan.command_for(job),
+        fmt("  {}\n  <key>ProcessType</key><string>Background</string>\n", launchd_schedule(job))));
   }
   return agents;
 }

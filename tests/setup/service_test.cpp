@@ -60,6 +60,19 @@ TEST(Service, APlistEscapesItsPaths) {
   EXPECT_THAT(plist, HasSubstr("<integer>900</integer>"));
 }
 
+TEST(Service, ADailyJobHasATimeOfDaySoThatSleepDoesNotSkipIt) {
+  const ScratchHome home;
+  constexpr auto kDaily = std::to_array<ScheduledJob>({{"backup", kDay}});
+  for (const ServiceManager manager : {systemd, launchd})
+    apply_all(changes_to_install(manager, {"/k", "/d"}, {}, kDaily));
+  EXPECT_THAT(home.read(".config/systemd/user/keepstone-backup.timer"),
+              HasSubstr("\nOnCalendar=12:00\n"));
+  EXPECT_THAT(home.read("Library/LaunchAgents/local.keepstone.backup.plist"),
+              HasSubstr("<key>StartCalendarInterval</key><dict><key>Hour</key>"));
+  EXPECT_THAT(commands_to_start(launchd, kDaily).back(),
+              ElementsAre("launchctl", "list", "local.keepstone.serve"));
+}
+
 TEST(Service, APathWithALineBreakIsRefused) {
   const ScratchHome home;
   for (const Launch& launch : {Launch{"/k", "/a\nb"}, Launch{"/k", "/d", "/a\rb"}}) {
