@@ -65,8 +65,8 @@ struct Database::State {
     if (kind == SQLITE_FULL ||
         (kind == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG))) {
       return fail(Errc::disk_full,
-                  "The disk that holds {} is full. What was stored before is safe. Free some "
-                  "space and try again.",
+                  "The disk that holds {} is full, or the temporary folder is. What was stored "
+                  "before is safe. Free some space and try again.",
                   name);
     }
     if (kind == SQLITE_BUSY || kind == SQLITE_LOCKED) {
