@@ -23,11 +23,6 @@ class Fault:
     answer: str
 
 
-def has_sandbox():
-    trial = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"]
-    return bool(shutil.which("bwrap")) and not subprocess.run(trial, capture_output=True).returncode
-
-
 def dated(line):
     """The time, any role, and the text of "3 days ago, user: Hello"."""
     days, role, text = re.fullmatch(r"(\d+) days? ago(?:, (\w+))?: (.*)", line, re.DOTALL).groups()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from crashing import crash_during_a_command
-from scenario_runner import has_sandbox
+from sandbox import has_sandbox
 
 needs_sandbox = pytest.mark.skipif(not has_sandbox(), reason="bubblewrap cannot run here")
 pytestmark = pytest.mark.usefixtures("model")

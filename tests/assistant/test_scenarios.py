@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 from expectations import Outcome, faults
 from program import Home
+from sandbox import has_sandbox
 from scenario import Turn, all_scenarios
-from scenario_runner import has_sandbox, scenario_runner
+from scenario_runner import scenario_runner
 
 SCENARIOS = {f"{scenario.group}: {scenario.name}": scenario for scenario in all_scenarios()}
 HAS_SANDBOX = has_sandbox()

@@ -1,7 +1,6 @@
 """Talking to the assistant, whose model is scripted."""
 
 import re
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,11 +9,12 @@ from app import PHONE
 from crashing import crash_during_a_command
 from playwright.sync_api import expect
 from program import PROGRAM, as_lines
+from sandbox import has_sandbox
 from scripted_chat import Failure
 
 MARKUP = "<img src=x onerror=window.ran=1><script>window.ran=1</script>"
 DOG = "My dog is called Biscuit."
-needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="Commands need bubblewrap")
+needs_sandbox = pytest.mark.skipif(not has_sandbox(), reason="bubblewrap cannot run here")
 
 
 class Provider(BaseHTTPRequestHandler):
@@ -150,7 +150,7 @@ def test_a_model_can_make_nothing_live(home, model, start):
     assert app.page.evaluate("window.ran") is None
 
 
-@needs_bubblewrap
+@needs_sandbox
 def test_a_command_waits_through_a_restart_and_runs_only_when_approved(home, model, start):
     home.run("chat", "run `echo $((6 * 7))`")
     app = start(**PHONE, color_scheme="dark")
@@ -173,7 +173,7 @@ def test_a_command_waits_through_a_restart_and_runs_only_when_approved(home, mod
     assert sorted(plan["state"] for plan in plans) == ["achieved", "declined"]
 
 
-@needs_bubblewrap
+@needs_sandbox
 def test_a_plan_cut_off_by_a_crash_can_be_resumed_and_cancelled(home, model, start):
     folder = home.write("work/notes.txt", "").parent
     home.run("assistant", "allow", folder)
