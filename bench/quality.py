@@ -1,5 +1,6 @@
 """Scores the product's recall against published evidence labels, beside three baselines."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -100,13 +101,16 @@ class Quality:
     def __init__(self, histories: list[History], work: Path, k: int, with_best: bool) -> None:
         self.k = k
         self.outcomes: dict[str, list[Outcome]] = defaultdict(list)
+        self.reranking = 0.0
         for history in histories:
             home = load(history, work)
             count = k if history.unit == "id" else FETCHED
             rankings = baselines(history, home, work)
             rankings["Keepstone"] = source_ids(ask(history, home, "-k", count))
             if with_best:
+                start = time.perf_counter()
                 best = ask(history, home, "-k", count, "--effort", "best")
+                self.reranking += time.perf_counter() - start
                 rankings["Keepstone, `--effort best`"] = source_ids(best)
             rankings.update(with_signals(ask(history, home, "-k", FETCHED, "--explain")))
             unit_of = {message["id"]: message[history.unit] for message in history.messages}

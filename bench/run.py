@@ -27,6 +27,8 @@ from real_model import chosen_model, real_model
 from syncing import Syncing
 from turns import Turns
 
+import vault
+
 
 class Bench:
     def __init__(self, data: Path, scratch: Path) -> None:
@@ -48,6 +50,9 @@ class Bench:
         scores.print_systems("Conversations 5-9", lambda o: o.history.name in held_out)
         scores.print_categories()
         scores.print_signals("conversations 5-9", lambda o: o.history.name in held_out)
+        if self.with_best:
+            each = scores.reranking / len(scores.outcomes["Keepstone"])
+            print(f"`--effort best` takes {1000 * each:.0f} ms a query")
 
     def longmemeval(self) -> None:
         scores = quality.Quality(labelled.longmemeval(self.data), self.kept, 5, self.with_best)
@@ -81,6 +86,9 @@ class Bench:
 
     def sync(self) -> None:
         Syncing(self.data, self.scratch / "sync").report()
+
+    def vault(self) -> None:
+        vault.report(self.data, self.scratch / "vault")
 
     def voices(self) -> None:
         voices.report(self.data, self.kept)
@@ -120,8 +128,9 @@ class Bench:
         own = self.speed, self.locomo, self.silence, self.longmemeval, self.fit, self.agents
         more = intake.conversations, intake.door, intake.streaming, intake.embedding
         chat = self.scenarios, self.small_talk, self.answers, self.turns, self.soak, self.generation
-        rest = self.faithfulness, self.web, self.sync, self.voices, self.identity, self.speech
-        return {part.__name__: part for part in (*own, *more, *chat, *rest, self.endurance)}
+        senses = self.voices, self.identity, self.speech
+        rest = self.faithfulness, self.web, self.sync, self.vault, self.endurance
+        return {part.__name__: part for part in (*own, *more, *chat, *senses, *rest)}
 
 
 def main(data: str, *chosen: str) -> None:
