@@ -17,6 +17,7 @@ Launch launch_of(const Home& home) {
   Launch launch{lasting_path_of_program(), home.path()};
   if (environment("KEEPSTONE_MODELS") || environment("XDG_CACHE_HOME"))
     launch.models = home.model_store().root();
+  launch.is_offline = home.is_offline() && !home.settings().offline;
   return launch;
 }
 

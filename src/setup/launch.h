@@ -11,6 +11,8 @@ struct Launch {
   Path program;
   Path home;
   std::optional<Path> models;
+  /// By `--offline` or the environment. The setting reaches every process by itself.
+  bool is_offline = false;
 };
 
 }  // namespace keepstone

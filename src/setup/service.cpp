@@ -67,6 +67,7 @@ Result<std::vector<FileChange>> changes_to_install(ServiceManager manager, const
                                                    std::span<const ScheduledJob> jobs) {
   ServicePlan plan{launch.program.string(), launch.home.string(), serve_options, jobs};
   if (launch.models) plan.variables.emplace_back("KEEPSTONE_MODELS", launch.models->string());
+  if (launch.is_offline) plan.variables.emplace_back("KEEPSTONE_OFFLINE", "1");
   for (const char* name : {"CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME"}) {
     if (const auto value = environment(name)) {
       plan.variables.emplace_back(name, absolute_path(*value).string());
@@ -74,7 +75,7 @@ Result<std::vector<FileChange>> changes_to_install(ServiceManager manager, const
   }
   // A service manager starts with a bare environment, whose PATH lacks pipx's and Homebrew's
   // folders.
-  for (const char* name : {"PATH", "KEEPSTONE_OFFLINE", "KEEPSTONE_WHISPER", "KEEPSTONE_PIPER",
+  for (const char* name : {"PATH", "KEEPSTONE_WHISPER", "KEEPSTONE_PIPER",
                            "KEEPSTONE_SPEECH_LANGUAGE", "KEEPSTONE_SPEAKER_MODEL"}) {
     if (const auto value = environment(name)) plan.variables.emplace_back(name, *value);
   }

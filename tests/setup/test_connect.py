@@ -145,6 +145,10 @@ def test_the_service_schedules_imports_and_status_says_when_one_is_overdue(home)
     assert all(unit.exists() for unit in units)
     assert "keepstone-import.timer" in (home.scratch / "calls").read_text()
     assert "overdue" not in str(home.run("status")["notices"])
+    home.env.pop("KEEPSTONE_OFFLINE", None)
+    for options in ["--offline"], []:
+        home.run("service", "install", *options)
+        assert ("KEEPSTONE_OFFLINE=1" in units[0].read_text()) == bool(options)
 
     with closing(sqlite3.connect(home.path / "access.db")) as registry, registry:
         registry.execute("UPDATE jobs SET since = since - 3 * every")
