@@ -15,11 +15,11 @@ Assistant assistant_for(Call& call, Mind& mind) {
 Result<ChatLease> lease_chat_model(Call& call, Mind& mind) {
   ChatLease lease = TRY(call.home.chat_model().lease(reach_in(mind), call.task));
   if (lease.reach() <= Privacy::private_) return lease;
-  return fail(Errc::forbidden,
-              "{} is beyond this machine, and a chat is private. Let it have that with `keepstone "
-              "consent grant "
-              "cloud --for HOST`, or choose a local model with `keepstone chatmodel`.",
-              lease->name());
+  return fail(
+      Errc::forbidden,
+      "{} is beyond this machine, and a chat is private. Let it have that with `keepstone consent "
+      "grant cloud --for HOST`, or choose a local model with `keepstone chatmodel`.",
+      lease->name());
 }
 
 Result<Json> change_with_assistant(Call& call, Mind& mind,

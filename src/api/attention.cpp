@@ -15,8 +15,7 @@ Result<void> look(Home& home, Task& task) {
     if (!job.is_overdue(now)) continue;
     task.notice(
         fmt("The scheduled {0} is overdue: it last succeeded {1}. Run `keepstone service run {0}` "
-            "now, and "
-            "`keepstone service install` to mend the schedule.",
+            "now, and `keepstone service install` to mend the schedule.",
             job.name, job.done_at ? "on " + format_local(*job.done_at) : "never"));
   }
   for (const MindFiles& files : shared_minds(home.path())) {

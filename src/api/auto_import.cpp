@@ -76,10 +76,10 @@ Json describe(const std::string& project, const ProjectHistory& history, const C
 Result<Json> import_agent_histories(Call& call, const ImportRequest& wanted) {
   const Histories found = TRY(find_agent_histories(call.task));
   if (found.empty()) {
-    return fail(Errc::not_found,
-                "Found no history of Claude Code (~/.claude), Codex (~/.codex) or Hermes "
-                "(~/.hermes). If one is "
-                "elsewhere, set CLAUDE_CONFIG_DIR, CODEX_HOME or HERMES_HOME.");
+    return fail(
+        Errc::not_found,
+        "Found no history of Claude Code (~/.claude), Codex (~/.codex) or Hermes (~/.hermes). If "
+        "one is elsewhere, set CLAUDE_CONFIG_DIR, CODEX_HOME or HERMES_HOME.");
   }
   const Choices saved = TRY(load_choices(call.home.path()));
   Choices choices = saved;

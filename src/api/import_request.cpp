@@ -147,8 +147,7 @@ void notice_door(const DoorCounts& door, Task& task) {
   if (door.flagged > 0) {
     task.notice(
         fmt("Flagged {} for reading like an order to a model. Models are not given it until you "
-            "look at "
-            "`keepstone list --flagged` and run `keepstone unflag ID`.",
+            "look at `keepstone list --flagged` and run `keepstone unflag ID`.",
             counted(door.flagged, "item")));
   }
 }

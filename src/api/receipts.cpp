@@ -104,8 +104,7 @@ Result<std::vector<std::string>> check_receipt(Call& call, const Path& file) {
     return std::vector<std::string>{"The receipt is not as it was signed."};
   call.task.notice(fmt(
       "On {} the key {} signed that {} erased from the mind {}, with {} pending. Anybody can make "
-      "a key: "
-      "compare it with the one that `keepstone prove --checkpoint` names.",
+      "a key: compare it with the one that `keepstone prove --checkpoint` names.",
       text_at(receipt, "at"), text_at(receipt, "signer"),
       counted(std::ssize(receipt["erased"]), "item") +
           (receipt["erased"].size() == 1 ? " was" : " were"),

@@ -28,8 +28,7 @@ Result<Path> find_copy(const Path& named) {
                 join(inside, " and "));
   return fail(Errc::invalid_input,
               "{} is neither a backup nor an export of Keepstone's. If it is an archive of one, "
-              "unpack it first. "
-              "`keepstone import` takes other programs' exports.",
+              "unpack it first. `keepstone import` takes other programs' exports.",
               named.string());
 }
 

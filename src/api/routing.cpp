@@ -185,8 +185,7 @@ std::unexpected<Error> belongs_elsewhere() {
   return fail(
       Errc::forbidden,
       "This belongs to a folder that is bound to a mind which this caller was not granted, so it "
-      "was "
-      "not stored. The owner can add that mind with `keepstone connect AGENT --minds NAME`.");
+      "was not stored. The owner can add that mind with `keepstone connect AGENT --minds NAME`.");
 }
 
 }  // namespace keepstone

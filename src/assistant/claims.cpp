@@ -9,17 +9,14 @@ namespace {
 /// What an assistant can truly do, or have done, with words alone.
 constexpr std::string_view kVerbsOfTalk =
     "say tell think mean know find hear notice understand misunderstand remember recall be have "
-    "get mention wonder "
-    "assume see learn note forget ask answer explain suggest recommend try help need want hope "
-    "guess like love prefer "
-    "keep go give provide list describe outline summarise summarize assist do look feel enjoy "
-    "appreciate apologise apologize "
-    "listen talk chat wait start begin use include stop miss confuse believe consider break walk "
-    "show cover focus design train program";
+    "get mention wonder assume see learn note forget ask answer explain suggest recommend try help "
+    "need want hope guess like love prefer keep go give provide list describe outline summarise "
+    "summarize assist do look feel enjoy appreciate apologise apologize listen talk chat wait "
+    "start begin use include stop miss confuse believe consider break walk show cover focus design "
+    "train program";
 constexpr std::string_view kWordsBeforeTheVerb =
     "have has had just now already also successfully gone went ahead and will am going to shall "
-    "then certainly gladly "
-    "currently immediately quickly finally actually sure";
+    "then certainly gladly currently immediately quickly finally actually sure";
 
 bool is_only_talk(const Word& verb) {
   static const Stems stems = [] {

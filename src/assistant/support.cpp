@@ -17,8 +17,8 @@ constexpr std::size_t kMostAnnotated = 600;
 Stems news_in(std::string_view text, const Briefing& briefing) {
   static const Stems courtesies = content_stems(
       "noted note okay ok sure yes thanks thank welcome hello hi sorry help glad great good right "
-      "understood know memory "
-      "remember according based mention said told tell call name answer question person user");
+      "understood know memory remember according based mention said told tell call name answer "
+      "question person user");
   const Stems asked = content_stems(briefing.question);
   Stems news = content_stems(text);
   std::erase_if(news, [&](const std::string& stem) {

@@ -13,8 +13,7 @@ constexpr std::string_view kPronouns =
     "some something someone everything everyone thing other all both";
 constexpr std::string_view kAcquaintances =
     "friend colleague coworker cousin neighbour neighbor classmate teammate client customer "
-    "student "
-    "patient buddy mate pal guest employee member";
+    "student patient buddy mate pal guest employee member";
 constexpr std::string_view kMany =
     "sister brother sibling son daughter child kid aunt uncle niece nephew grandmother grandfather "
     "grandma grandpa grandson granddaughter parent roommate flatmate housemate mentor teacher pet "

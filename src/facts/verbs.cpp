@@ -21,9 +21,8 @@ constexpr std::string_view kVerbs =
     "migrate move need open owe own pass pay play postpone prefer push quit raise recover reduce "
     "relocate remove rename renew rent repay replace report require reschedule reside resign "
     "retire return rewrite ride rise run scrap sell separate serve set settle shut sing smoke "
-    "split "
-    "start stop store study subscribe support swap switch take target teach trade transfer turn "
-    "uninstall unsubscribe update upgrade use vape volunteer wake wear weigh work";
+    "split start stop store study subscribe support swap switch take target teach trade transfer "
+    "turn uninstall unsubscribe update upgrade use vape volunteer wake wear weigh work";
 
 const TextMap<std::string_view>& verbs_by_stem() {
   static const auto verbs = [] {

@@ -41,18 +41,16 @@ constexpr std::string_view kVerbs =
     "begin believe book borrow break bring build buy call cancel care carry catch change check "
     "choose clean climb close coach collect come commute compose consider cook cost create cut "
     "cycle dance decide describe design die dislike draft draw dream drink drive drop earn eat "
-    "edit "
-    "employ end enjoy expect explain fail fall feed feel find finish fix fly follow forget get "
-    "give "
-    "go graduate grow guess hate hear help hire hit hold hope hurt imagine intend invite join keep "
-    "know learn leave lend let like list listen live look lose love make manage marry mean meet "
-    "mention miss move need offer open order owe own paint pass pay pick plan play practise "
-    "practice prefer prepare pretend promise put quit reach read receive recommend remember remind "
-    "rent reply retire return review rewrite ride run save say see seem sell send set share show "
-    "sing sit skip sleep smoke speak spend stand start stay stop study suggest summarize summarise "
-    "suppose swim switch take talk teach tell thank think train translate travel try turn "
-    "understand use visit volunteer wait wake walk want watch wear win wish wonder work worry "
-    "write";
+    "edit employ end enjoy expect explain fail fall feed feel find finish fix fly follow forget "
+    "get give go graduate grow guess hate hear help hire hit hold hope hurt imagine intend invite "
+    "join keep know learn leave lend let like list listen live look lose love make manage marry "
+    "mean meet mention miss move need offer open order owe own paint pass pay pick plan play "
+    "practise practice prefer prepare pretend promise put quit reach read receive recommend "
+    "remember remind rent reply retire return review rewrite ride run save say see seem sell send "
+    "set share show sing sit skip sleep smoke speak spend stand start stay stop study suggest "
+    "summarize summarise suppose swim switch take talk teach tell thank think train translate "
+    "travel try turn understand use visit volunteer wait wake walk want watch wear win wish wonder "
+    "work worry write";
 
 constexpr std::string_view kPeople =
     "mother mom mommy father dad daddy parent sister brother sibling son daughter child kid baby "
@@ -158,14 +156,13 @@ bool is_person_word(std::string_view word) {
 
 bool may_be_english(std::string_view text) {
   constexpr std::size_t kEnough = 1500;
-  static const WordSet foreign = set_of(
-      {"der das und ist nicht ich ein eine einen mit fur auf wir sie den zu habe meine mein bin "
-       "von "
-       "seit sind kein keine wohne wohnt hat le les est et une je pas pour dans avec des du nous "
-       "vous que qui suis elle mon au ne el los las una es por para con del esta pero mi la de en "
-       "tengo tiene soy vivo vive yo un il che di sono della gli nao uma com voce em eu het een "
-       "niet ik zijn och att jag inte det og jeg ikke nie sie jest ze bir icin bu yang tidak "
-       "saya"});
+  static const WordSet foreign =
+      set_of({"der das und ist nicht ich ein eine einen mit fur auf wir sie den zu habe meine mein "
+              "bin von seit sind kein keine wohne wohnt hat le les est et une je pas pour dans "
+              "avec des du nous vous que qui suis elle mon au ne el los las una es por para con "
+              "del esta pero mi la de en tengo tiene soy vivo vive yo un il che di sono della gli "
+              "nao uma com voce em eu het een niet ik zijn och att jag inte det og jeg ikke nie "
+              "sie jest ze bir icin bu yang tidak saya"});
   int english = 0;
   int other = 0;
   int unknown = 0;

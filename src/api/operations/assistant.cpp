@@ -256,8 +256,7 @@ Operation assistant_operation() {
       .summary = "See and shape the assistant: its identity, manner, folders and record",
       .details =
           "Each change of name, voice, values or boundaries is a new version of its identity. "
-          "Tone, pace and challenge "
-          "change how it speaks, and not who it is.",
+          "Tone, pace and challenge change how it speaks, and not who it is.",
       .examples = {{"assistant set --name Ada --pace brief", ""},
                    {"assistant history", "Every version of its identity"},
                    {"assistant allow ~/code/garden", "Let it read the files and git history there"},

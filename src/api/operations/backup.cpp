@@ -152,8 +152,8 @@ Operation backup_operation() {
           .details =
               "The first backup to a folder registers it and takes a passphrase, asked for or in "
               "KEEPSTONE_BACKUP_PASSPHRASE. Later ones add only what is new, and need none. It "
-              "takes every mind "
-              "unless --mind is given. What you forget is erased from registered backups too.",
+              "takes every mind unless --mind is given. What you forget is erased from registered "
+              "backups too.",
           .examples = {{"backup /media/usb/keepstone", "Register a folder, and back up to it"},
                        {"backup", "To every registered folder"},
                        {"backup --list", ""}},

@@ -112,8 +112,8 @@ Operation chat_operation() {
           .summary = "Talk with an AI that has your memory",
           .details =
               "With no text it opens the conversation, which never ends. Answers cite ids, a claim "
-              "about you that "
-              "memory does not support is marked, and a command runs only after your yes.",
+              "about you that memory does not support is marked, and a command runs only after "
+              "your yes.",
           .examples = {{"chat \"Where did I leave off with the kitchen?\"", "One turn"},
                        {"chat \"Remind me tomorrow at 9 to call the vet\"", ""},
                        {"chat --voice", "Talk and listen; `keepstone voice` sets it up"}},

@@ -139,11 +139,9 @@ Operation connect_operation() {
       .summary = "Give your coding agents and desktop apps this memory",
       .details =
           "Finds the agents, shows the change to their settings and how much each will see, and "
-          "asks. Each "
-          "gets MCP tools; Claude Code and Codex also get hooks, which add memory to each prompt "
-          "and record "
-          "the session. Their scope is write unless given. Run it again to change what one may "
-          "see.",
+          "asks. Each gets MCP tools; Claude Code and Codex also get hooks, which add memory to "
+          "each prompt and record the session. Their scope is write unless given. Run it again to "
+          "change what one may see.",
       .examples = {{"connect", "Every agent that is installed"},
                    {"connect codex --minds acme --privacy shareable",
                     "Only what is shareable in one mind"},

@@ -87,32 +87,31 @@ Result<Json> run_consolidate(Call& call) {
 }  // namespace
 
 Operation consolidate_operation() {
-  return {
-      .name = "consolidate",
-      .summary = "Distil new history into facts and wiki pages",
-      .details =
-          "It reads what people said and noted, the newest first, and keeps the claims that their "
-          "source supports. "
-          "With no language model it quotes. Stop it at any time: the next run goes on from there.",
-      .examples = {{"consolidate --dry-run", "Estimate the time and the cost"},
-                   {"consolidate --limit 500", "Only the newest 500 messages and notes"}},
-      .parameters = {{.name = "limit",
-                      .type = Type::integer,
-                      .placeholder = "N",
-                      .about = "Read at most N messages and notes",
-                      .least = 1},
-                     {"no_model", Type::flag, "", "Quote, even if a language model is set"},
-                     kDryRun},
-      .outputs = {{"accepted", kNumber},
-                  {"rejected", kNumber},
-                  {"pages", kNumber},
-                  {"read", kNumber},
-                  {"unread", kNumber},
-                  {"spent", kObject},
-                  {"estimate", kObject},
-                  {"dry_run", kBoolean}},
-      .permission = Permission::owner,
-      .handler = run_consolidate};
+  return {.name = "consolidate",
+          .summary = "Distil new history into facts and wiki pages",
+          .details =
+              "It reads what people said and noted, the newest first, and keeps the claims that "
+              "their source supports. With no language model it quotes. Stop it at any time: the "
+              "next run goes on from there.",
+          .examples = {{"consolidate --dry-run", "Estimate the time and the cost"},
+                       {"consolidate --limit 500", "Only the newest 500 messages and notes"}},
+          .parameters = {{.name = "limit",
+                          .type = Type::integer,
+                          .placeholder = "N",
+                          .about = "Read at most N messages and notes",
+                          .least = 1},
+                         {"no_model", Type::flag, "", "Quote, even if a language model is set"},
+                         kDryRun},
+          .outputs = {{"accepted", kNumber},
+                      {"rejected", kNumber},
+                      {"pages", kNumber},
+                      {"read", kNumber},
+                      {"unread", kNumber},
+                      {"spent", kObject},
+                      {"estimate", kObject},
+                      {"dry_run", kBoolean}},
+          .permission = Permission::owner,
+          .handler = run_consolidate};
 }
 
 }  // namespace keepstone

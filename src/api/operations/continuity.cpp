@@ -70,8 +70,7 @@ Operation continuity_operation() {
       .summary = "Test the assistant before and after a change of model or machine",
       .details =
           "`record` asks questions drawn from the mind, and stores the answers in it. `check` asks "
-          "them again, and says "
-          "what differs. Neither adds to the conversation.",
+          "them again, and says what differs. Neither adds to the conversation.",
       .examples = {{"continuity record", "Before the change"}, {"continuity check", "After it"}},
       .parameters = {{.name = "action",
                       .placeholder = "ACTION",

@@ -27,8 +27,7 @@ Result<Json> run_export(Call& call) {
     call.task.notice(fmt("Receipts will not name this export. {}", noted.error().message));
   call.task.notice(fmt(
       "An export is plain text{}, and forgetting does not reach it. `keepstone backup` makes a "
-      "copy that is "
-      "encrypted and kept up to date.",
+      "copy that is encrypted and kept up to date.",
       done.restricted == 0 ? "" : fmt(", with {}", counted(done.restricted, "restricted item"))));
   if (const auto names = call.home.mind_names(); names.size() > 1 && call.caller.mind.empty())
     call.task.notice(fmt("This is one of {}. Export another with --mind NAME.",
@@ -45,9 +44,8 @@ Operation export_operation() {
           .summary = "Write a mind out as JSONL and Markdown",
           .details =
               "It can be read with no Keepstone, and has JSON Schemas and a signed list of "
-              "checksums. With no "
-              "filter it holds everything, restricted items too, and `keepstone restore` brings it "
-              "back.",
+              "checksums. With no filter it holds everything, restricted items too, and `keepstone "
+              "restore` brings it back.",
           .examples = {{"export ~/my-memory", "The whole mind"},
                        {"export ~/acme-notes --project acme", "One project, to read or hand over"}},
           .parameters = with_filters(

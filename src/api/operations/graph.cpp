@@ -197,8 +197,7 @@ Operation graph_operation() {
       .summary = "See a person, place or thing, and how it is related to others",
       .details =
           "Every relation comes from a fact, with the time that it was true and the time that it "
-          "was learned. "
-          "With no name it lists the entities; `me` is you.",
+          "was learned. With no name it lists the entities; `me` is you.",
       .examples = {{"graph --matching ana", "Entities with that in a name"},
                    {"graph me --as-of 2024-01-01", "Your relations on that day"},
                    {"graph --map", "The chief entities, and what joins them"}},

@@ -158,49 +158,46 @@ Operation upload_operation() {
 }
 
 Operation import_operation() {
-  return {
-      .name = "import",
-      .summary = "Take in exports, agent logs, notes and pages",
-      .details =
-          "Reads the exports of ChatGPT, Claude, Gemini and Perplexity; the logs of Claude Code, "
-          "Codex "
-          "and Hermes; the MCP memory server's file; Markdown and Obsidian vaults, text, PDF and "
-          "HTML; speech as WAV, FLAC, Ogg, Opus or MP3; and "
-          "messages as JSON, JSON Lines or CSV with a text field. Folders and archives are "
-          "searched. "
-          "Importing again adds only what is new. Text can be found by keyword at once; embedding "
-          "follows, and can be stopped with Ctrl-C and resumed.",
-      .examples = {{"import ~/Downloads/chatgpt-export.zip", "The zip as ChatGPT sends it"},
-                   {"import --auto",
-                    "Find the coding agents' histories, and choose a mind for each project"},
-                   {"import ~/Notes --project garden --dry-run", "See what a vault would add"}},
-      .parameters =
-          {{"paths", Type::texts, "PATH", "A file, archive, folder or URL, or - for standard input",
-            Place::argument},
-           {"auto", Type::flag, "", "Find the histories of Claude Code, Codex and Hermes"},
-           {"assign", Type::texts, "PROJECT=MIND",
-            "With --auto: import this project there, from now on"},
-           {"skip", Type::texts, "PROJECT", "With --auto: leave this project out, from now on"},
-           kDryRun,
-           kPersonal,
-           kNoEmbed,
-           {"project", Type::text, "NAME", "File it under this project"},
-           kPrivacy,
-           {"attachments", Type::flag, "",
-            "Also keep the images and files that messages and notes hold"},
-           {"audio", Type::flag, "", "Also transcribe the audio in folders and archives"},
-           kKeepSecrets,
-           kReadmit,
-           {"yes", Type::flag, "", "Do not ask; with --auto, new projects go to this mind"},
-           kDateOrder,
-           kEncoding,
-           {"include_unremembered", Type::flag, "",
-            "Also take chats that ChatGPT was told not to remember"}},
-      .outputs = outputs_of_import(),
-      .permission = Permission::owner,
-      .target = Target::filing,
-      .is_local_only = true,
-      .handler = run_import};
+  return {.name = "import",
+          .summary = "Take in exports, agent logs, notes and pages",
+          .details =
+              "Reads the exports of ChatGPT, Claude, Gemini and Perplexity; the logs of Claude "
+              "Code, Codex and Hermes; the MCP memory server's file; Markdown and Obsidian vaults, "
+              "text, PDF and HTML; speech as WAV, FLAC, Ogg, Opus or MP3; and messages as JSON, "
+              "JSON Lines or CSV with a text field. Folders and archives are searched. Importing "
+              "again adds only what is new. Text can be found by keyword at once; embedding "
+              "follows, and can be stopped with Ctrl-C and resumed.",
+          .examples = {{"import ~/Downloads/chatgpt-export.zip", "The zip as ChatGPT sends it"},
+                       {"import --auto",
+                        "Find the coding agents' histories, and choose a mind for each project"},
+                       {"import ~/Notes --project garden --dry-run", "See what a vault would add"}},
+          .parameters =
+              {{"paths", Type::texts, "PATH",
+                "A file, archive, folder or URL, or - for standard input", Place::argument},
+               {"auto", Type::flag, "", "Find the histories of Claude Code, Codex and Hermes"},
+               {"assign", Type::texts, "PROJECT=MIND",
+                "With --auto: import this project there, from now on"},
+               {"skip", Type::texts, "PROJECT", "With --auto: leave this project out, from now on"},
+               kDryRun,
+               kPersonal,
+               kNoEmbed,
+               {"project", Type::text, "NAME", "File it under this project"},
+               kPrivacy,
+               {"attachments", Type::flag, "",
+                "Also keep the images and files that messages and notes hold"},
+               {"audio", Type::flag, "", "Also transcribe the audio in folders and archives"},
+               kKeepSecrets,
+               kReadmit,
+               {"yes", Type::flag, "", "Do not ask; with --auto, new projects go to this mind"},
+               kDateOrder,
+               kEncoding,
+               {"include_unremembered", Type::flag, "",
+                "Also take chats that ChatGPT was told not to remember"}},
+          .outputs = outputs_of_import(),
+          .permission = Permission::owner,
+          .target = Target::filing,
+          .is_local_only = true,
+          .handler = run_import};
 }
 
 }  // namespace keepstone

@@ -245,10 +245,9 @@ Operation mind_operation() {
       .summary = "List, create, bind, encrypt or remove minds",
       .details =
           "Each mind is a file of its own. In a folder that is bound to one, commands and agents "
-          "use that "
-          "mind, and what would have gone to the personal mind goes there instead. An encrypted "
-          "mind is unlocked by a passphrase (asked for, or in KEEPSTONE_PASSPHRASE), a key file or "
-          "the system's keyring. Its recovery key works wherever a passphrase does.",
+          "use that mind, and what would have gone to the personal mind goes there instead. An "
+          "encrypted mind is unlocked by a passphrase (asked for, or in KEEPSTONE_PASSPHRASE), a "
+          "key file or the system's keyring. Its recovery key works wherever a passphrase does.",
       .examples = {{"mind create acme --folder ~/work/acme", "A workspace mind for that folder"},
                    {"mind create platform --scope team", ""},
                    {"mind encrypt personal --passphrase --keyring", "Also shows its recovery key"},

@@ -71,10 +71,8 @@ Operation consent_operation() {
       .summary = "List, grant or withdraw a mind's consents",
       .details =
           "storage: to keep what an agent or a source brings. use: for an agent to read. Both hold "
-          "unless "
-          "withdrawn. cloud: for more than public items to reach a provider. sensors: to run one. "
-          "Neither "
-          "holds unless granted. Each is an event in the mind's log.",
+          "unless withdrawn. cloud: for more than public items to reach a provider. sensors: to "
+          "run one. Neither holds unless granted. Each is an event in the mind's log.",
       .examples = {{"consent grant cloud --for api.openai.com --purpose \"Chat with memory\"", ""},
                    {"consent withdraw storage --for codex",
                     "Codex still reads, but nothing of it is kept"},
@@ -107,8 +105,8 @@ Operation pause_operation() {
           .summary = "Record nothing from agents until resumed",
           .details =
               "Hooks, the chat proxy and agents store nothing, in any mind, and later imports of "
-              "agents' logs "
-              "leave this time out. Agents can still read, and you can still remember and import.",
+              "agents' logs leave this time out. Agents can still read, and you can still remember "
+              "and import.",
           .examples = {{"pause", ""}},
           .outputs = {{"paused", kBoolean}},
           .permission = Permission::owner,

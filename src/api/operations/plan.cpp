@@ -52,8 +52,7 @@ Operation plan_operation() {
           .summary = "See the assistant's plans, and approve its commands",
           .details =
               "A plan is a tree of goals, and one is achieved only with signed evidence. `approve` "
-              "and `decline` take the "
-              "goal that waits; `resume` goes on after a crash.",
+              "and `decline` take the goal that waits; `resume` goes on after a crash.",
           .examples = {{"plan", "Those that are unfinished"},
                        {"plan approve 7Q3M9XKD2B", "Run its command, in the sandbox"}},
           .parameters = {{.name = "action",

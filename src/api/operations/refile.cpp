@@ -211,8 +211,7 @@ Operation move_operation() {
           .summary = "Move items to another mind or project",
           .details =
               "It stores copies, with new ids, and then erases the originals as `forget` does. "
-              "Their other "
-              "versions, and the facts that rest on them, go along.",
+              "Their other versions, and the facts that rest on them, go along.",
           .examples = {{"move --project github.com/acme/api --to acme", "Into the mind acme"},
                        {"move 7Q3M9XKD2B --to-project garden", ""}},
           .parameters =

@@ -65,8 +65,7 @@ Operation remember_operation() {
       .summary = "Store a fact or a procedure",
       .details =
           "A fact is one sentence that stands alone. It is on the disk before the reply comes. If "
-          "it "
-          "changes an older fact it replaces that one, which stays in its history.",
+          "it changes an older fact it replaces that one, which stays in its history.",
       .examples =
           {{"remember \"I am allergic to walnuts.\"", ""},
            {"remember \"I live in Porto.\" --at 2025-06-01 --supersedes 7Q3M9XKD2B",

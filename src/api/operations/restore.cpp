@@ -85,8 +85,7 @@ void register_restored(Call& call, BackupRegister& backups, const UnlockedBackup
   if (!was_known) {
     call.task.notice(
         fmt("{0} is now a registered backup: forgetting and `mind remove` reach it. To leave it "
-            "alone, run "
-            "`keepstone backup {0} --unregister`.",
+            "alone, run `keepstone backup {0} --unregister`.",
             source.folder.path.string()));
   }
 }
@@ -210,9 +209,8 @@ Operation restore_operation() {
           .summary = "Bring minds back from a backup or an export",
           .details =
               "Each is built and verified apart before it takes its place, and what this home or "
-              "the backup knows to "
-              "have been forgotten is left out. A backup's passphrase is asked for, or in "
-              "KEEPSTONE_BACKUP_PASSPHRASE.",
+              "the backup knows to have been forgotten is left out. A backup's passphrase is asked "
+              "for, or in KEEPSTONE_BACKUP_PASSPHRASE.",
           .examples = {{"restore /media/usb/keepstone", "Every mind in it"},
                        {"--mind work restore /media/usb/keepstone --as old",
                         "One, under another name"}},

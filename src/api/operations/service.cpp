@@ -46,8 +46,7 @@ Result<Json> install(Call& call) {
   TRY(run_each(commands_to_start(manager, kJobs)).transform_error([](Error cause) {
     cause.message +=
         " The service's files are written, but it is not running. Run this again from your own "
-        "login "
-        "session, or start `keepstone serve` yourself.";
+        "login session, or start `keepstone serve` yourself.";
     return cause;
   }));
   return to_json(changes);

@@ -69,8 +69,8 @@ Operation token_operation() {
           .summary = "List, create or revoke the tokens that `serve` asks for",
           .details =
               "A token is shown once, and only its hash is kept. Its scope is read unless given. "
-              "The list also "
-              "has the connected agents, and revoking either takes effect on its next request.",
+              "The list also has the connected agents, and revoking either takes effect on its "
+              "next request.",
           .examples = {{"token create notes-app --scope write", ""},
                        {"token create dashboard --minds work --privacy shareable",
                         "Reads only what is shareable at work"},
