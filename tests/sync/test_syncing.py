@@ -1,8 +1,10 @@
 """What travels between real processes, and what does not."""
 
 import random
+import signal
 import time
 
+import pytest
 from devices import device, holds, host_of, new_home, pair, views
 from serving import serving
 from waiting import eventually
@@ -110,7 +112,8 @@ def test_what_arrives_can_be_found_by_meaning(two):
     assert two.laptop.recall("dog")[0] == HISTORY[0]
 
 
-def test_what_arrived_is_embedded_after_a_kill_in_the_middle_of_that(two):
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill", "Ctrl-C"])
+def test_what_arrived_is_embedded_after_a_stop_in_the_middle_of_that(two, stop):
     two.laptop.run("config", "set", "embedding_model", "intfloat/e5-small-v2")
     two.laptop.use_real_models()
     two.desk.load([f"Crate {number} holds {HISTORY[number % 3]}" for number in range(300)])
@@ -119,7 +122,8 @@ def test_what_arrived_is_embedded_after_a_kill_in_the_middle_of_that(two):
         while not list(two.laptop.path.glob("sync/*.settling")):
             assert syncing.poll() is None
             time.sleep(0.002)
-        syncing.kill()
+        syncing.send_signal(stop)
+        syncing.communicate()
     assert two.laptop.run("status")["counts"]["embedded"] < 300
     two.laptop.run("sync")
     assert two.laptop.run("status")["counts"]["embedded"] == 300

@@ -68,14 +68,18 @@ bool is_aftermath_owed(const MindFiles& files) {
 Result<bool> do_aftermath(Call& call) {
   const MindFiles files = call.session.files();
   if (!is_aftermath_owed(files)) return false;
+  // Whoever holds this is at the work, so a taken mark that nobody holds is a crash's.
+  const Result<FileLock> alone = FileLock::acquire_if_free(sync_file(files, ".settle-lock"));
+  if (!alone && alone.error().code == Errc::busy) return false;
+  if (!alone) return std::unexpected(alone.error());
   Mind& mind = *TRY(call.session.existing_mind(call.task));
   // What arrives from now on leaves a mark of its own. A backup that is behind shows without one.
   const bool has_erased = size_on_disk(aftermath_mark(files)) + size_on_disk(taken_mark(files)) > 0;
-  std::error_code already_taken;
-  std::filesystem::rename(aftermath_mark(files), taken_mark(files), already_taken);
+  if (path_exists(aftermath_mark(files)))
+    TRY(rename_durably(aftermath_mark(files), taken_mark(files)));
   Result<bool> is_asked = settle(call, mind, has_erased);
-  // A fault is reported once. Only a crash leaves the work owed.
-  TRY(remove_file(taken_mark(files)));
+  // A fault is reported once. Only a crash or an interruption leaves the work owed.
+  if (call.task.keep_going()) TRY(remove_file(taken_mark(files)));
   return is_asked;
 }
 

@@ -83,7 +83,7 @@ Result<void> PeerBook::update(const MindFiles& files, const Id& mind,
 }
 
 Result<void> PeerBook::remove(const MindFiles& files) {
-  for (const char* suffix : {".json", ".lock", ".team", ".arrived", ".settling"})
+  for (const char* suffix : {".json", ".lock", ".team", ".arrived", ".settling", ".settle-lock"})
     TRY(remove_file(sync_file(files, suffix)));
   return {};
 }
