@@ -20,13 +20,8 @@ std::string span(std::string_view text) {
 
 class InNewYork : public testing::Test {
  protected:
-  void SetUp() override { move_to("EST5EDT,M3.2.0,M11.1.0"); }
-  void TearDown() override { move_to("UTC"); }
-
-  static void move_to(const char* zone) {
-    setenv("TZ", zone, 1);
-    tzset();
-  }
+  void SetUp() override { use_zone("EST5EDT,M3.2.0,M11.1.0"); }
+  void TearDown() override { use_zone("UTC"); }
 };
 
 PROPERTY(Dates, WhatIsPrintedReadsBack) {

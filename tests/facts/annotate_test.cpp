@@ -116,6 +116,7 @@ TEST(Annotate, LifeEventsOutrankTraitsAndTraitsOutrankOutings) {
 }
 
 TEST(Annotate, OneThingHasOneConcept) {
+  EXPECT_THAT(of("I love gaming.").concepts, testing::SizeIs(1));
   EXPECT_EQ(of("I love gaming.").concepts, of("I collect video games.").concepts);
   for (const char* text : {"I love hiking.", "We hiked on Sunday.", "I went for a hike."})
     EXPECT_EQ(of(text).concepts, Texts{"hiking"}) << text;

@@ -245,9 +245,10 @@ PROPERTY(Gate, NeverPassesTheAssistantsWordsWhateverTheyAre) {
                                   "went ",
                                   ", you know?",
                                   "Look at this "});
-  const std::vector<Utterance> source = {{.text = *text, .is_assistant = true}};
+  const std::string said = *text;
+  const std::vector<Utterance> source = {{.text = said, .is_assistant = true}};
   Task task;
-  RC_ASSERT(must(judge_claim({*text}, source, no_model(), task)).verdict != Verdict::supported);
+  RC_ASSERT(must(judge_claim({said}, source, no_model(), task)).verdict != Verdict::supported);
   const std::vector<Utterance> talk = {{"Mira", *text}, {"", *text}};
   const Judgement judgement = must(judge_claim({*text}, talk, no_model(), task));
   RC_ASSERT((judgement.verdict == Verdict::supported) == (judgement.score >= .5F));

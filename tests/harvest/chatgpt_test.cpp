@@ -31,6 +31,7 @@ TEST(ChatGpt, ACanvasAndAResearchReportAreKeptAsAModelsDocuments) {
       R"({"report_message": {"content": {"parts": ["Bees dance."]}}})";
   const Harvested found = read(mapping, "d");
   ASSERT_THAT(found.texts(), testing::UnorderedElementsAre("Draft it", "To Ines.", "Bees dance."));
+  EXPECT_THAT(found.warnings, ElementsAre(HasSubstr("cut short")));
   for (const Record& record : found.records)
     EXPECT_EQ(record.kind == Kind::document && record.is_inferred, record.text != "Draft it");
 }

@@ -36,20 +36,16 @@ TEST(ReplayCheck, ChecksKeywordsBesideAPassageThatHasNone) {
 }
 
 TEST(ReplayCheck, AllowsForAMindThatWasWrittenInAnotherTimeZone) {
-  const auto travel_to = [](const char* zone) {
-    setenv("TZ", zone, 1);
-    tzset();
-  };
   TestMind home;
   home.record(turn("We fired the kiln yesterday.", {.on = "2026-03-04"}));
   const auto traits = [&] { return must(home.store().db.bytes("SELECT traits FROM items")); };
   const auto at_home = traits();
 
-  travel_to("NZDT-13");
+  use_zone("NZDT-13");
   EXPECT_THAT(home.problems(), IsEmpty());
   home.rebuild();
   EXPECT_NE(traits(), at_home);
-  travel_to("UTC");
+  use_zone("UTC");
 }
 
 }  // namespace

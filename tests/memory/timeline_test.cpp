@@ -13,11 +13,6 @@ constexpr const char* kZoneThatSkipsMidnight = "<-03>3<-02>,M10.3.0/0,M2.3.0/0";
 
 class Timeline : public testing::Test {
  protected:
-  static void use_zone(const char* zone) {
-    setenv("TZ", zone, 1);
-    tzset();
-  }
-
   void SetUp() override {
     use_zone(kZoneThatSkipsMidnight);
     must(home.mind().write(home.task, [&](Recorder& recorder) -> Result<void> {

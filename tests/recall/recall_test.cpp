@@ -84,7 +84,10 @@ TEST_F(Hybrid, TheRerankerFavoursTheAnswerOverATextThatOnlySharesItsWords) {
   const auto answer = std::ranges::find_if(
       best.hits, [](const Hit& hit) { return hit.item.text().contains("330"); });
   ASSERT_NE(answer, best.hits.end());
-  EXPECT_GT(answer->signals[Signal::reranker], 0.1);
+  for (const Hit& other : best.hits) {
+    if (&other == &*answer) continue;
+    EXPECT_GT(answer->signals[Signal::reranker], other.signals[Signal::reranker] + 0.1);
+  }
   EXPECT_FLOAT_EQ(answer->score, answer->signals.weighed_by(weights_of(Profile::balanced)));
 }
 

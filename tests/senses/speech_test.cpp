@@ -13,8 +13,8 @@ namespace {
 std::string aloud(std::string_view answer) { return SpokenText().add(fmt("{}\n", answer)); }
 
 /// Faint hiss, with a hum from `begin` to `end` seconds.
-Audio room_with_a_hum(double seconds, double begin, double end, unsigned seed = 1) {
-  std::minstd_rand random(seed);
+Audio room_with_a_hum(double seconds, double begin, double end) {
+  std::minstd_rand random(1);
   std::uniform_real_distribution<float> hiss(-0.005F, 0.005F);
   Audio room(static_cast<std::size_t>(seconds * kSpeechRate));
   for (std::size_t i = 0; i < room.size(); ++i) {

@@ -69,4 +69,9 @@ Path test_model(std::string_view name) {
   return store.folder_of(*model);
 }
 
+void use_zone(const char* zone) {
+  setenv("TZ", zone, 1);
+  tzset();
+}
+
 }  // namespace keepstone

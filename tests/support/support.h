@@ -63,6 +63,9 @@ class Scratch {
 /// Every file under a folder, end to end.
 [[nodiscard]] std::string bytes_under(const Path& folder);
 
+/// Sets the process's time zone, by a POSIX rule or a name. Put "UTC" back afterwards.
+void use_zone(const char* zone);
+
 /// The folder of a real model, downloaded once into KEEPSTONE_TEST_MODELS.
 [[nodiscard]] Path test_model(std::string_view name);
 [[nodiscard]] Path test_models_folder();

@@ -275,7 +275,7 @@ TEST(Wiki, ASummaryIsAskedForOnceAndStandsOnlyWithAllOfItsFacts) {
   EXPECT_EQ(must(edit_page(w.mind(), {"Profile", w.show("Profile")}, w.task)).struck, 0);
   w.forget({bees});
   EXPECT_THAT(w.everything(), Not(HasSubstr("apiarist")));
-  EXPECT_FALSE(must(read_file(w.files.home / "personal.mind")).contains("apiarist"));
+  EXPECT_FALSE(bytes_under(w.files.home).contains("apiarist"));
 }
 
 TEST(Wiki, AModelThatFailsCostsOnlyTheSummaries) {
