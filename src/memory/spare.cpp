@@ -54,7 +54,8 @@ Result<bool> Spare::extend(Store& store) const {
   // Moving the place costs a sync, so it may lag while nothing that belongs here changes.
   constexpr std::size_t kLongestLag = 1000;
   if (added.empty() && changes.size() < kLongestLag) return true;
-  Transaction transaction = TRY(spare.begin_write(/*durable=*/false));
+  // With a rollback journal, power loss in a commit that is not durable could damage the file.
+  Transaction transaction = TRY(spare.begin_write());
   TRY(copy_events(store, added, spare));
   TRY(transaction.commit());
   return true;

@@ -60,6 +60,20 @@ TEST(Simulation, WhatIsForgottenNeverComesBack) { simulate(Deed::forget); }
 TEST(Simulation, ABackupIsTheLastOneOrTheNewOne) { simulate(Deed::backup); }
 TEST(Simulation, AConversionLeavesAMindThatOpens) { simulate(Deed::convert); }
 
+// The spare is the one file with a rollback journal, whose checksum misses most torn pages.
+TEST(Simulation, ATornJournalNeverDamagesTheSpare) {
+  Trial trial(Deed::create, 3);
+  int runs = 0;
+  for (Mishap mishap : trial.mishaps()) {
+    if (mishap.fault != Fault::dead || mishap.unsynced != Unsynced::partly_kept ||
+        !trial.describe(mishap).contains("sync personal.spare-journal"))
+      continue;
+    for (; mishap.draw < 25; ++mishap.draw, ++runs)
+      EXPECT_EQ(trial.run(mishap), "") << trial.describe(mishap);
+  }
+  EXPECT_GT(runs, 0);
+}
+
 /// The first complaint, trying the last mishaps first.
 std::string complaint_without_sync(Deed deed, std::uint64_t seed, const std::string& ending) {
   Trial trial(deed, seed);

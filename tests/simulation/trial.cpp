@@ -190,7 +190,8 @@ std::string Trial::run(const Mishap& mishap) {
       return has(kEncrypted) || path.empty() || path.filename().native().contains(".mind.new");
     };
     if (std::ranges::any_of(disk.word_written_to, is_leak)) return "text was written in the clear";
-    std::mt19937_64 random((seed_ << 32) + (mishap.step * 4) + std::to_underlying(mishap.fault));
+    std::mt19937_64 random((mishap.draw << 48) + (seed_ << 32) + (mishap.step * 4) +
+                           std::to_underlying(mishap.fault));
     image = disk.model.after_crash(mishap.unsynced, random);
   }
   if (ending != Ending::failed) ++acknowledged;

@@ -25,6 +25,8 @@ struct Mishap {
   Unsynced unsynced = Unsynced::lost;
   /// Only the process dies. Another does the deed, and the power is cut as soon as it has answered.
   bool is_retried = false;
+  /// Each keeps another part of what was not synced.
+  std::uint64_t draw = 0;
 };
 
 /// One deed in one seeded home, to be done again and again with a different mishap.
