@@ -28,13 +28,21 @@ std::string deed_named(const ToolCall& call) {
   return "run that command";
 }
 
+Result<GoalTree> current_plan(const Assistant& assistant, std::string_view typed) {
+  const Transaction snapshot = TRY(assistant.mind.read());
+  return read_plan(assistant.store(), typed);
+}
+
 class PlanRunner {
  public:
-  PlanRunner(const Assistant& assistant, const Id& plan) : assistant_(assistant), id_(plan) {}
+  /// `plan` is the state that the order was checked against. Were it read again, a yes or a no
+  /// could land on a goal that another process has reached since.
+  PlanRunner(const Assistant& assistant, GoalTree plan)
+      : assistant_(assistant), id_(plan.root.id), plan_(std::move(plan)) {}
 
   /// `approved` is the goal that the owner has just said yes to.
   Result<std::vector<Account>> run(const std::optional<Id>& approved) && {
-    TRY(reload());
+    TRY(read_request());
     if (plan_.leaves().empty()) accounts_.push_back(no_action());
     for (const Goal* goal : plan_.leaves()) {
       if (goal->state == GoalState::achieved) continue;
@@ -49,7 +57,7 @@ class PlanRunner {
 
   /// Ends it at the first goal that is unfinished.
   Result<std::vector<Account>> stop(GoalState state) && {
-    TRY(reload());
+    TRY(read_request());
     const std::vector<const Goal*> leaves = plan_.leaves();
     const auto first =
         std::ranges::find_if(leaves, [](const Goal* goal) { return is_unfinished(goal->state); });
@@ -66,9 +74,8 @@ class PlanRunner {
   }
 
  private:
-  Result<void> reload() {
+  Result<void> read_request() {
     const Transaction snapshot = TRY(assistant_.mind.read());
-    plan_ = TRY(read_plan(assistant_.store(), id_.text()));
     request_ = TRY(Items(assistant_.store(), Scope::everything()).get(plan_.trace.text()));
     return {};
   }
@@ -170,7 +177,7 @@ class PlanRunner {
   }
 
   Result<void> close_if_ended() {
-    TRY(reload());
+    plan_ = TRY(current_plan(assistant_, id_.text()));
     if (is_unfinished(plan_.root.state)) return {};
     return write_steadily(assistant_, [&](Recorder& recorder) -> Result<void> {
       if (!TRY(is_still_open(assistant_.store(), id_))) return {};
@@ -197,7 +204,7 @@ Result<std::vector<Account>> follow_order(const Assistant& assistant, PlanOrder 
                                           const GoalTree& plan, std::string_view typed) {
   if (!is_unfinished(plan.root.state))
     return fail(Errc::not_found, "That plan has ended already, as {}.", name_of(plan.root.state));
-  PlanRunner runner(assistant, plan.root.id);
+  PlanRunner runner(assistant, plan);
   if (order == PlanOrder::resume) return std::move(runner).run({});
   if (order == PlanOrder::cancel) return std::move(runner).stop(GoalState::cancelled);
   for (const Goal* goal : plan.leaves()) {
@@ -234,16 +241,13 @@ std::string Account::in_words(bool with_output) const {
 }
 
 Result<std::vector<Account>> carry_out(const Assistant& assistant, const Id& plan) {
-  return PlanRunner(assistant, plan).run({});
+  GoalTree tree = TRY(current_plan(assistant, plan.text()));
+  return PlanRunner(assistant, std::move(tree)).run({});
 }
 
 Result<PlanUpdate> direct_plan(const Assistant& assistant, PlanOrder order,
                                std::string_view typed) {
-  const auto current = [&]() -> Result<GoalTree> {
-    const Transaction snapshot = TRY(assistant.mind.read());
-    return read_plan(assistant.store(), typed);
-  };
-  const GoalTree plan = TRY(current());
+  const GoalTree plan = TRY(current_plan(assistant, typed));
   std::vector<std::string> lines;
   std::vector<Id> evidence;
   for (const Account& account : TRY(follow_order(assistant, order, plan, typed))) {
@@ -259,7 +263,7 @@ Result<PlanUpdate> direct_plan(const Assistant& assistant, PlanOrder order,
     TRY(recorder.record(std::move(draft)));
     return {};
   }));
-  return PlanUpdate{TRY(current()), text};
+  return PlanUpdate{TRY(current_plan(assistant, typed)), text};
 }
 
 }  // namespace keepstone
