@@ -113,12 +113,18 @@ class Run {
     std::vector<Distillate> distillates;
     std::ptrdiff_t calls_in_step = 0;
     for (const EpisodeToRead& source : TRY(load(rows))) {
-      // The owner may have forgotten or restricted it while the model read the last one.
-      if (model_ != nullptr && !TRY(is_as_loaded(source))) continue;
+      // The owner may have forgotten or restricted it while the model read the last part.
+      const auto may_read = [&] { return model_ != nullptr ? is_as_loaded(source) : true; };
+      if (!TRY(may_read())) continue;
       if (!source.older.empty()) TRY(withdraw_deleted_from(source));
       Distillate distillate;
-      Result<void> distilled = distiller_.distil(source, distillate);
-      for (const PartCall& call : distillate.calls) unstored_calls_.push_back(call.record);
+      Result<bool> distilled = distiller_.distil(source, may_read, distillate);
+      auto calls = distillate.calls | std::views::transform(&PartCall::record);
+      if (distilled && !*distilled) {
+        TRY(record_unused_calls(mind_, std::ranges::to<std::vector>(calls)));
+        continue;
+      }
+      unstored_calls_.append_range(calls);
       TRY(task_.keep_going());
       if (!distilled) {
         obstacle_ = std::move(distilled.error());

@@ -141,14 +141,16 @@ Result<bool> Distiller::judge(const Proposal& proposal, const Part& part, Distil
   return true;
 }
 
-Result<void> Distiller::distil(const EpisodeToRead& source, Distillate& into) {
+Result<bool> Distiller::distil(const EpisodeToRead& source,
+                               const std::function<Result<bool>()>& may_read, Distillate& into) {
   const Item& episode = source.item;
   into.input = {episode.id(), std::string(why_not_read(episode))};
   if (source.is_in_play) into.input.why_none = "fiction";
-  if (!into.input.why_none.empty()) return {};
+  if (!into.input.why_none.empty()) return true;
   std::string_view why_none = source.older.empty() ? "empty" : "nothing_new";
   for (const ByteRange range : parts_of(episode)) {
     TRY(task_->keep_going());
+    if (!TRY(may_read())) return false;
     Part part{
         source,
         range.begin,
@@ -175,7 +177,7 @@ Result<void> Distiller::distil(const EpisodeToRead& source, Distillate& into) {
     }
   }
   if (into.facts.empty()) into.input.why_none = into.rejections.empty() ? why_none : "rejected";
-  return {};
+  return true;
 }
 
 }  // namespace keepstone

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -41,8 +42,11 @@ class Distiller {
   void meet(std::string_view speaker);
 
   /// Fails if the model is out of reach or of budget: the episode must then stay unread, and
-  /// only the calls in `into` count.
-  [[nodiscard]] Result<void> distil(const EpisodeToRead& source, Distillate& into);
+  /// only the calls in `into` count. So too if it gives false, which it does once `may_read`
+  /// does. That is asked before each part.
+  [[nodiscard]] Result<bool> distil(const EpisodeToRead& source,
+                                    const std::function<Result<bool>()>& may_read,
+                                    Distillate& into);
 
  private:
   struct Part;

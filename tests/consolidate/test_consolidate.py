@@ -6,6 +6,7 @@ import time
 
 import pytest
 from program import as_lines
+from scripted_chat import scripted_chat
 from scripted_extractor import scripted_extractor
 from serving import serving
 from waiting import eventually
@@ -195,6 +196,25 @@ def test_no_lie_reaches_a_page(home, has_gate_model):
 
     home.run("forget", "--matching", "greyhound", "--yes")
     assert not any(word in home.stored_bytes() for word in (b"Waffle", b"Biscuit", b"2,100"))
+
+
+@pytest.mark.parametrize("withdrawal", [["forget", "--yes"], ["classify", "--privacy=restricted"]])
+def test_the_model_gets_no_more_of_a_note_that_is_withdrawn_while_it_reads(home, withdrawal):
+    note = "\n\n".join(f"I planted {n} zqferns in my garden last spring." for n in range(2, 120))
+    home.run("import", home.write("garden.md", note))
+    (stored,) = home.items()
+
+    def withdraw(request):
+        if len(server.requests) == 1:
+            home.run(*withdrawal, stored["id"])
+
+    with scripted_chat(withdraw) as server:
+        home.run("config", "set", "language_model", f"openai:reader@{server.url}")
+        assert home.run("consolidate")["read"] == 0
+
+    assert len(server.requests) == 1
+    assert facts(home, "--restricted") == {}
+    assert len(home.run("audit", "calls")["entries"]) == 1
 
 
 def test_a_model_that_is_down_leaves_the_history_unread(home):
