@@ -22,13 +22,19 @@ Path with_links_resolved(const Path& path) {
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
+Result<FileLock> lock_grants(const MindFiles& files) {
+  const Path folder = grants_file(files).parent_path();
+  TRY(create_private_folder(folder));
+  return FileLock::acquire(folder / "folders.lock");
+}
+
 Result<void> change_grants(const MindFiles& files,
                            const std::function<Result<void>(std::vector<Path>&)>& change) {
+  const FileLock turn = TRY(lock_grants(files));
   std::vector<Path> folders = TRY(granted_folders(files));
   TRY(change(folders));
   Json list = Json::array();
   for (const Path& folder : folders) list.push_back(folder.string());
-  TRY(create_private_folder(grants_file(files).parent_path()));
   return replace_file(grants_file(files), to_line(list) + "\n");
 }
 
@@ -114,7 +120,10 @@ Result<void> revoke_folder(const MindFiles& files, const Path& folder) {
   });
 }
 
-Result<void> revoke_all_folders(const MindFiles& files) { return remove_file(grants_file(files)); }
+Result<void> revoke_all_folders(const MindFiles& files) {
+  const FileLock turn = TRY(lock_grants(files));
+  return remove_file(grants_file(files));
+}
 
 std::vector<Path> repositories_in(const std::vector<Path>& folders) {
   std::vector<std::pair<std::filesystem::file_time_type, Path>> found;

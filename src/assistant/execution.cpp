@@ -47,9 +47,9 @@ class PlanRunner {
     for (const Goal* goal : plan_.leaves()) {
       if (goal->state == GoalState::achieved) continue;
       if (!goal->call) accounts_.push_back(no_action());
-      if (!goal->call || !is_unfinished(goal->state) ||
-          !TRY(attempt(*goal, *goal->call, goal->id == approved)))
-        break;
+      if (!goal->call || !is_unfinished(goal->state)) break;
+      const auto step = [&] { return attempt(*goal, *goal->call, goal->id == approved); };
+      if (!TRY(holding(*goal, step))) break;
     }
     TRY(close_if_ended());
     return std::move(accounts_);
@@ -63,7 +63,8 @@ class PlanRunner {
         std::ranges::find_if(leaves, [](const Goal* goal) { return is_unfinished(goal->state); });
     if (first == leaves.end()) return fail(Errc::not_found, "That plan has ended already.");
     const bool had_started = (*first)->state == GoalState::started;
-    TRY(advance(**first, state, "", {Stage::permission, fmt("The owner {} it.", name_of(state))}));
+    const StageNote note{Stage::permission, fmt("The owner {} it.", name_of(state))};
+    TRY(holding(**first, [&] { return advance(**first, state, "", note); }));
     accounts_.push_back(
         {had_started
              ? "I cancelled the plan. One step had started, and nothing shows how far it got."
@@ -74,6 +75,22 @@ class PlanRunner {
   }
 
  private:
+  /// A lock ends with its process, which tells a step that runs from one that a crash cut off.
+  template <class Work>
+  std::invoke_result_t<Work> holding(const Goal& goal, const Work& work) {
+    const Path file = assistant_.home() / "assistant" / (goal.id.text() + ".running");
+    TRY(create_private_folder(file.parent_path()));
+    const FileLock held = TRY(FileLock::acquire_if_free(file).transform_error([&](Error cause) {
+      if (cause.code == Errc::busy)
+        cause.message = fmt("That step is running now. `keepstone plan show {}` tells how it ends.",
+                            id_.brief());
+      return cause;
+    }));
+    auto outcome = work();
+    std::ignore = remove_file(file);
+    return outcome;
+  }
+
   Result<void> read_request() {
     const Transaction snapshot = TRY(assistant_.mind.read());
     request_ = TRY(Items(assistant_.store(), Scope::everything()).get(plan_.trace.text()));
@@ -159,7 +176,7 @@ class PlanRunner {
     Draft draft = draft_noting(name_of(Kind::tool),
                                deed.output.empty() ? std::string(kNoOutput) : deed.output, sources);
     draft.body.occurred_at = assistant_.now();
-    draft.body.privacy = std::min(request_.body.privacy, Privacy::private_);
+    draft.body.privacy = TRY(strictest_class(assistant_.store(), sources, Privacy::private_));
     draft.body.set(field::kSource, std::string(kEchoSource));
     draft.body.set(field::kTitle,
                    fmt("{} {}", name_of(call.tool), clipped(call.argument, kMostShownOutput)));

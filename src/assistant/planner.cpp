@@ -26,8 +26,8 @@ Prompt planning_prompt(const Errand& errand) {
                        {"additionalProperties", false}};
   return {.instructions =
               "Turn the request into the fewest steps, as JSON. The tool \"command\" takes one "
-              "shell command, which runs "
-              "in the person's project folder. If no command can do it, give no steps.",
+              "shell command, which runs in the person's project folder. If no command can do it, "
+              "give no steps.",
           .examples = {{"Count the lines of main.py",
                         R"({"steps":[{"tool":"command","argument":"wc -l main.py"}]})"},
                        {"Clear my head before the test", R"({"steps":[]})"},

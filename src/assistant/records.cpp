@@ -72,6 +72,16 @@ Result<bool> are_all_kept(Store& store, std::span<const Id> ids) {
   return true;
 }
 
+Result<Privacy> strictest_class(Store& store, std::span<const Id> ids, Privacy loosest) {
+  const Items items(store, Scope::everything());
+  Privacy strictest = loosest;
+  for (const Id& id : ids) {
+    if (const auto row = TRY(items.at(TRY(store.log.find(id)).value_or(0))))
+      strictest = std::min(strictest, row->privacy);
+  }
+  return strictest;
+}
+
 Result<bool> is_within(Store& store, Scope scope, const Envelope& record) {
   for (const Id& id : record.targets(RefType::derived_from)) {
     const Position position = TRY(store.log.find(id)).value_or(0);

@@ -45,6 +45,9 @@ struct Noted {
 
 /// Whether none of them has been forgotten.
 [[nodiscard]] Result<bool> are_all_kept(Store& store, std::span<const Id> ids);
+/// The strictest of `loosest` and the classes that those of them that are items have now.
+[[nodiscard]] Result<Privacy> strictest_class(Store& store, std::span<const Id> ids,
+                                              Privacy loosest);
 /// Whether the scope shows every item that it rests on. A record has no class of its own.
 [[nodiscard]] Result<bool> is_within(Store& store, Scope scope, const Envelope& record);
 

@@ -201,6 +201,8 @@ class Cycle {
     }
     Id plan;
     TRY(write([&](Recorder& recorder) -> Result<void> {
+      if (!TRY(are_all_kept(assistant_.store(), {&taken_.trace, 1})))
+        return fail(Errc::erased, "That request was forgotten meanwhile, so nothing was done.");
       plan = TRY(record_plan(recorder, root, taken_.trace));
       notes_.push_back({Stage::plan,
                         root.goals.empty()
@@ -294,11 +296,7 @@ class Cycle {
     if (wants_words_ && was_asked && !percept_.asks_memory && spoken.cited.empty() &&
         spoken.unverified.empty())
       draft.body.set(field::kSource, std::string(kToldSource));
-    for (const Id& id : rests_on_) {
-      if (const auto row =
-              TRY(Items(store, Scope::everything()).at(TRY(store.log.find(id)).value_or(0))))
-        draft.body.privacy = std::min(draft.body.privacy, row->privacy);
-    }
+    draft.body.privacy = TRY(strictest_class(store, rests_on_, draft.body.privacy));
     const Id answer = TRY(recorder.record(std::move(draft))).envelope.id;
     taken_.answer = answer;
     if (corrects() && !told_.empty())

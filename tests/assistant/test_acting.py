@@ -2,11 +2,13 @@
 
 import os
 import socket
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from crashing import crash_during_a_command
 from sandbox import has_sandbox
+from waiting import eventually
 
 needs_sandbox = pytest.mark.skipif(not has_sandbox(), reason="bubblewrap cannot run here")
 pytestmark = pytest.mark.usefixtures("model")
@@ -34,6 +36,19 @@ def states(plan):
     return [goal["state"] for goal in plan["goals"]]
 
 
+@contextmanager
+def running_command(home, work):
+    """Gives the chat's reply. The command runs until the block ends."""
+    asked = home.run("chat", "run `touch began; until [ -e go ]; do sleep 0.02; done; echo zqdone`")
+    with home.start("plan", "approve", asked["plan"]["goals"][0]["id"]) as process:
+        try:
+            assert eventually((work / "began").exists)
+            yield asked
+        finally:
+            (work / "go").touch()
+        assert process.wait() == 0
+
+
 @needs_sandbox
 def test_a_plan_waits_across_restarts_and_one_yes_runs_one_command_once(home, work):
     first = waiting_goal(home, "run `echo a >> log` then run `echo b >> log` then read log.txt")
@@ -58,6 +73,40 @@ def test_a_command_cut_off_by_a_crash_is_not_achieved_and_needs_a_new_yes(home, 
     goal = crash_during_a_command(home, work)
     assert home.run("plan")["plans"][0]["state"] == "started"
     assert home.run("plan", "resume", goal)["plans"][0]["state"] == "waiting"
+
+
+@needs_sandbox
+def test_a_running_command_is_not_taken_for_a_crashed_one(home, work):
+    with running_command(home, work) as asked:
+        for order in ("resume", "cancel"):
+            assert home.error("plan", order, asked["plan"]["id"])["code"] == "busy"
+    assert home.run("plan", "--all")["plans"][0]["state"] == "achieved"
+
+
+@needs_sandbox
+def test_output_is_restricted_with_a_request_that_was_restricted_while_it_ran(home, work):
+    with running_command(home, work) as asked:
+        home.run("classify", asked["trace"], "--privacy", "restricted")
+    assert home.texts("--kind", "tool") == []
+    assert "zqdone" in home.texts("--kind", "tool", "--restricted")[0]
+
+
+def test_a_request_that_is_forgotten_while_it_is_planned_leaves_no_plan(home, model, work):
+    def forget_it(request):
+        home.run("forget", "--matching", "zqfern", "--yes")
+        return {"steps": [{"tool": "command", "argument": "ls zqfern"}]}
+
+    model.reply = forget_it
+    assert home.error("chat", "Please run a command that lists zqfern")["code"] == "erased"
+    assert [request.purpose for request in model.requests] == ["plan"]
+    assert b"zqfern" not in home.stored_bytes()
+
+
+def test_folders_that_are_granted_at_once_are_all_granted(home, work):
+    folders = [home.write(f"zq{n}/a.txt", "a").parent for n in range(12)]
+    racers = [home.start("assistant", "allow", folder) for folder in folders]
+    assert [racer.wait() for racer in racers] == [0] * len(folders)
+    assert set(home.run("assistant")["folders"]) == set(map(str, [work, *folders]))
 
 
 @needs_sandbox
