@@ -36,7 +36,8 @@ Result<void> choose(const Call& call, const Histories& found, Choices& choices) 
   return {};
 }
 
-Result<void> import_into(const std::string& name, const std::vector<HistoryFile>& files, Call& call,
+Result<void> import_into(const std::string& name, bool has_existed,
+                         const std::vector<HistoryFile>& files, Call& call,
                          const ImportRequest& wanted, ImportTotals& totals) {
   Session session(call.home, TRY(MindFiles::in({}, name)).name, Lane::writing);
   const bool is_dry_run = wanted.filing.is_dry_run;
@@ -52,6 +53,8 @@ Result<void> import_into(const std::string& name, const std::vector<HistoryFile>
   std::ranges::transform(unread, paths.begin(), &HistoryFile::path);
   std::vector<Source> sources = {Source::of_files("the agents' histories", paths)};
   const Import prepared = TRY(Import::prepare(std::move(sources), wanted.reading, call.task));
+  // The owner has removed it since this began, and it must not come back.
+  if (has_existed && !std::ranges::contains(call.home.mind_names(), name)) return {};
   TRY(store_import(call, prepared, name, wanted.filing, totals));
   if (is_dry_run) return {};
   std::erase_if(unread,
@@ -81,10 +84,11 @@ Result<Json> import_agent_histories(Call& call, const ImportRequest& wanted) {
         "Found no history of Claude Code (~/.claude), Codex (~/.codex) or Hermes (~/.hermes). If "
         "one is elsewhere, set CLAUDE_CONFIG_DIR, CODEX_HOME or HERMES_HOME.");
   }
-  const Choices saved = TRY(load_choices(call.home.path()));
-  Choices choices = saved;
-  TRY(choose(call, found, choices));
-  if (choices != saved && !wanted.filing.is_dry_run) TRY(save_choices(call.home.path(), choices));
+  const std::vector<std::string> minds = call.home.mind_names();
+  const auto edit = [&](Choices& each) { return choose(call, found, each); };
+  Choices choices = TRY(wanted.filing.is_dry_run ? load_choices(call.home.path())
+                                                 : change_choices(call.home.path(), edit));
+  if (wanted.filing.is_dry_run) TRY(edit(choices));
   const Bindings bindings = TRY(Bindings::load(call.home.registry()));
   for (const auto& [project, history] : found) {
     const std::string bound = bindings.mind_of_project(project);
@@ -104,7 +108,8 @@ Result<Json> import_agent_histories(Call& call, const ImportRequest& wanted) {
       by_mind[chosen->second].append_range(history.files);
   }
   ImportTotals totals;
-  for (const auto& [mind, files] : by_mind) TRY(import_into(mind, files, call, wanted, totals));
+  for (const auto& [mind, files] : by_mind)
+    TRY(import_into(mind, std::ranges::contains(minds, mind), files, call, wanted, totals));
   if (undecided > 0) {
     call.task.notice(
         fmt("Left out {} with no mind chosen. Run this on a terminal to be asked, or add --assign "

@@ -24,9 +24,15 @@ Result<Choices> load_choices(const Path& home) {
   return choices;
 }
 
-Result<void> save_choices(const Path& home, const Choices& choices) {
+Result<Choices> change_choices(const Path& home,
+                               const std::function<Result<void>(Choices&)>& edit) {
   TRY(create_private_folder(home));
-  return replace_file(home / kFile, Json(choices).dump(2) + "\n");
+  const FileLock turn = TRY(FileLock::acquire(with_suffix(home / kFile, ".lock")));
+  const Choices saved = TRY(load_choices(home));
+  Choices choices = saved;
+  TRY(edit(choices));
+  if (choices != saved) TRY(replace_file(home / kFile, Json(choices).dump(2) + "\n"));
+  return choices;
 }
 
 }  // namespace keepstone

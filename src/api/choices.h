@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -11,6 +12,8 @@ namespace keepstone {
 using Choices = std::map<std::string, std::string>;
 
 [[nodiscard]] Result<Choices> load_choices(const Path& home);
-[[nodiscard]] Result<void> save_choices(const Path& home, const Choices& choices);
+/// One process at a time, so that no choice is lost. Gives them as they then stand.
+[[nodiscard]] Result<Choices> change_choices(const Path& home,
+                                             const std::function<Result<void>(Choices&)>& edit);
 
 }  // namespace keepstone

@@ -1,5 +1,6 @@
 """`import --auto`, and Hermes's database, in a scratch user's home."""
 
+import fcntl
 import json
 import os
 import pty
@@ -8,6 +9,7 @@ import uuid
 
 import pytest
 from program import as_lines
+from waiting import eventually
 
 
 def claude_line(folder, text):
@@ -46,6 +48,21 @@ def test_projects_are_listed_and_nothing_is_imported_until_a_mind_is_chosen(home
     assert "--assign" in reply["notices"][0]
     assert home.run("import", "--auto", "--yes", "--dry-run")["added"] == 3
     assert not home.path.exists()
+
+
+def test_a_mind_that_is_removed_during_the_import_does_not_come_back(home, logs):
+    for name in ("early", "late"):
+        home.run("mind", "create", name)
+    choices = "--assign", "/diary=early", "--assign", "example.org/app=late"
+    with open(home.path / "early.lock") as writers:
+        fcntl.flock(writers, fcntl.LOCK_EX)
+        importing = home.start("import", "--auto", *choices)
+        assert eventually((home.path / "auto-import.json").exists)
+        home.run("mind", "remove", "late", "--yes")
+
+    assert importing.wait() == 0
+    assert len(home.items("--mind", "early")) == 1
+    assert not (home.path / "late.mind").exists()
 
 
 def test_choices_are_remembered_and_only_changed_logs_are_read_again(home, logs):

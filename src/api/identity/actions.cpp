@@ -82,6 +82,11 @@ Result<std::optional<Json>> ask_before(Call& call, std::string_view what) {
   return fail(Errc::needs_confirmation, "{} Add --yes to agree.", what);
 }
 
+Result<FileLock> lock_templates(const Home& home) {
+  TRY(create_private_folder(home.path() / "identity"));
+  return FileLock::acquire(home.path() / "identity" / "templates.lock");
+}
+
 Result<Json> enrol_owner(Call& call) {
   TRY(signals_in(call.request));
   if (auto preview = TRY(ask_before(
@@ -90,8 +95,7 @@ Result<Json> enrol_owner(Call& call) {
           "until `keepstone identity reset` erases it.")))
     return *std::move(preview);
   const IdentityTemplates fresh = TRY(templates_from(call));
-  TRY(create_private_folder(call.home.path() / "identity"));
-  const FileLock turn = TRY(FileLock::acquire(call.home.path() / "identity" / "templates.lock"));
+  const FileLock turn = TRY(lock_templates(call.home));
   const TemplateFile file = template_file_of(call.home, call.task);
   const Result<IdentityTemplates> before = file.load();
   if (!before && before.error().code != Errc::corrupt) return std::unexpected(before.error());
@@ -179,6 +183,7 @@ Result<Json> reset_identity(Call& call) {
   const TemplateFile file = template_file_of(call.home, call.task);
   const Gating gating(call.home.path());
   if (!file.exists() && !gating.is_on()) call.task.notice("Nothing was enrolled.");
+  const FileLock turn = TRY(lock_templates(call.home));
   TRY(file.erase());
   TRY(gating.turn_off());
   return describe_identity(call);
@@ -222,6 +227,8 @@ constexpr auto kIdentityActionNames = names_of_actions(kIdentityActions);
 
 Result<void> reseal_templates(Home& home, Task& task) {
   const TemplateFile file = template_file_of(home, task);
+  if (!file.exists()) return {};
+  const FileLock turn = TRY(lock_templates(home));
   const Result<IdentityTemplates> templates = file.load();
   return templates && file.exists() ? file.save(*templates, home.effects()) : Result<void>();
 }

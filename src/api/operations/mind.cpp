@@ -141,11 +141,13 @@ Result<void> remove_mind(Home& home, const MindFiles& files, Task& task) {
       if (binding.mind == files.name && !place.empty()) TRY(disown_past(home.registry(), place));
     }
   }
-  Choices choices = TRY(load_choices(home.path()));
-  const auto is_its_own = [&](const auto& choice) { return choice.second == files.name; };
-  for (const auto& [project, mind] : std::views::filter(choices, is_its_own))
-    TRY(disown_past(home.registry(), project));
-  if (std::erase_if(choices, is_its_own) > 0) TRY(save_choices(home.path(), choices));
+  TRY(change_choices(home.path(), [&](Choices& choices) -> Result<void> {
+    const auto is_its_own = [&](const auto& choice) { return choice.second == files.name; };
+    for (const auto& [project, mind] : std::views::filter(choices, is_its_own))
+      TRY(disown_past(home.registry(), project));
+    std::erase_if(choices, is_its_own);
+    return {};
+  }));
   TRY(revoke_mind(home.registry(), files.name));
   TRY(revoke_all_folders(files));
   TRY(PeerBook::remove(files));
