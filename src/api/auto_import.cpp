@@ -86,9 +86,11 @@ Result<Json> import_agent_histories(Call& call, const ImportRequest& wanted) {
   }
   const std::vector<std::string> minds = call.home.mind_names();
   const auto edit = [&](Choices& each) { return choose(call, found, each); };
-  Choices choices = TRY(wanted.filing.is_dry_run ? load_choices(call.home.path())
-                                                 : change_choices(call.home.path(), edit));
-  if (wanted.filing.is_dry_run) TRY(edit(choices));
+  const Choices saved = TRY(load_choices(call.home.path()));
+  Choices choices = saved;
+  TRY(edit(choices));
+  if (choices != saved && !wanted.filing.is_dry_run)
+    choices = TRY(change_choices(call.home.path(), edit));
   const Bindings bindings = TRY(Bindings::load(call.home.registry()));
   for (const auto& [project, history] : found) {
     const std::string bound = bindings.mind_of_project(project);
