@@ -37,8 +37,8 @@ class PlanRunner {
  public:
   /// `plan` is the state that the order was checked against. Were it read again, a yes or a no
   /// could land on a goal that another process has reached since.
-  PlanRunner(const Assistant& assistant, GoalTree plan)
-      : assistant_(assistant), id_(plan.root.id), plan_(std::move(plan)) {}
+  PlanRunner(const Assistant& assistant, const GoalTree& plan)
+      : assistant_(assistant), id_(plan.root.id), plan_(plan) {}
 
   /// `approved` is the goal that the owner has just said yes to.
   Result<std::vector<Account>> run(const std::optional<Id>& approved) && {
@@ -194,25 +194,25 @@ class PlanRunner {
   }
 
   Result<void> close_if_ended() {
-    plan_ = TRY(current_plan(assistant_, id_.text()));
-    if (is_unfinished(plan_.root.state)) return {};
+    const GoalTree now = TRY(current_plan(assistant_, id_.text()));
+    if (is_unfinished(now.root.state)) return {};
     return write_steadily(assistant_, [&](Recorder& recorder) -> Result<void> {
       if (!TRY(is_still_open(assistant_.store(), id_))) return {};
       std::int64_t left = 0;
-      for (const Goal* goal : plan_.leaves()) {
+      for (const Goal* goal : now.leaves()) {
         if (!is_unfinished(goal->state)) continue;
         TRY(record_progress(recorder, *goal, GoalState::cancelled,
                             "An earlier step was not done."));
         ++left;
       }
       if (left > 0) accounts_.push_back({fmt("I left {} undone.", counted(left, "later step"))});
-      return close_noted(recorder, id_, name_of(plan_.root.state));
+      return close_noted(recorder, id_, name_of(now.root.state));
     });
   }
 
   const Assistant& assistant_;
   Id id_;
-  GoalTree plan_;
+  const GoalTree& plan_;
   Item request_;
   std::vector<Account> accounts_;
 };
@@ -258,8 +258,8 @@ std::string Account::in_words(bool with_output) const {
 }
 
 Result<std::vector<Account>> carry_out(const Assistant& assistant, const Id& plan) {
-  GoalTree tree = TRY(current_plan(assistant, plan.text()));
-  return PlanRunner(assistant, std::move(tree)).run({});
+  const GoalTree tree = TRY(current_plan(assistant, plan.text()));
+  return PlanRunner(assistant, tree).run({});
 }
 
 Result<PlanUpdate> direct_plan(const Assistant& assistant, PlanOrder order,
