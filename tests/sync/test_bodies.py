@@ -1,6 +1,7 @@
 """A body has no rights until it is validated, and with actuators it reads nothing private."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -222,6 +223,8 @@ def test_actuators_take_private_text_away_until_they_go(two):
 
 
 def test_nobody_on_a_body_with_actuators_reads_what_it_still_holds(two, tmp_path):
+    # Whole words, since a signature in base64 may hold any two letters.
+    private = re.compile("Zq(sister|doctor|notes)")
     rover = two.laptop
     rover.load(["My sister Zqsister lives in Graz."])
     fact = rover.run("remember", "My sister Zqsister keeps bees in Graz.")["id"]
@@ -250,9 +253,10 @@ def test_nobody_on_a_body_with_actuators_reads_what_it_still_holds(two, tmp_path
         ("remember", "My sister keeps bees in Graz."),
     ):
         done = rover.call("--json", *command)
-        assert done.returncode in (0, 1) and "Zq" not in done.stdout + done.stderr, command
+        assert done.returncode in (0, 1) and not private.search(done.stdout + done.stderr), command
     written = [path.read_bytes() for path in (tmp_path / "laptop/out").rglob("*") if path.is_file()]
-    assert b"Austria" in b"".join(written) and b"Zq" not in b"".join(written)
+    text = b"".join(written).decode(errors="replace")
+    assert "Austria" in text and not private.search(text)
     for command in (
         ("export", rover.scratch / "whole"),
         ("backup", rover.scratch / "backup"),
