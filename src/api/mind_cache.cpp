@@ -80,6 +80,9 @@ void MindCache::tend() {
     if (slot->mind) {
       slot->mind->save_uses();
       if (slot->mind->unfinished_erasure()) slot->mind->resume_erasure();
+      // An erasure reads all the earlier ones, so each writer would come to hold most of the log.
+      if (slot->lane == Lane::writing)
+        std::ignore = slot->mind->store().db.script("PRAGMA shrink_memory");
     }
     give_back(slot);
   }

@@ -26,7 +26,7 @@ class MindCache {
   /// Waits its turn if the lane is full. Give one loan back before asking for another.
   [[nodiscard]] Loan borrow(const std::string& name, Lane lane);
 
-  /// Saves use counts, resumes erasures, and lets go of files that were removed.
+  /// Saves use counts, resumes erasures, frees idle writers' pages, and lets go of removed files.
   void tend();
   [[nodiscard]] std::size_t open_minds();
 
