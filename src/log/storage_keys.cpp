@@ -23,10 +23,7 @@ Result<std::optional<WrappedKey>> next_key_if_named(const MindFiles& files,
   return next && next->id == named ? next : std::nullopt;
 }
 
-}  // namespace
-
-Result<Protection> Protection::of(const MindFiles& files) {
-  const FileHeader header = FileHeader::of(files.mind());
+Result<Protection> protection_under(const FileHeader& header, const MindFiles& files) {
   if (header.is_plain) return Protection{};
   if (auto next = TRY(next_key_if_named(files, header.key))) {
     // Whoever holds the lock, or the next to come, does it otherwise.
@@ -36,6 +33,17 @@ Result<Protection> Protection::of(const MindFiles& files) {
   }
   return Protection{header.key || path_exists(files.wrapped_key()), header.key,
                     TRY(WrappedKey::load(files.wrapped_key()))};
+}
+
+}  // namespace
+
+Result<Protection> Protection::of(const MindFiles& files) {
+  for (;;) {
+    const FileHeader header = FileHeader::of(files.mind());
+    Result<Protection> found = protection_under(header, files);
+    // Otherwise a conversion came between the reading of the header and that of its key.
+    if (header.is_plain || FileHeader::of(files.mind()).key == header.key) return found;
+  }
 }
 
 Result<void> adopt_next_key(const MindFiles& files) {

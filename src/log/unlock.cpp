@@ -99,17 +99,24 @@ class Unlocker {
 }  // namespace
 
 Result<StorageKey> unlock(const MindFiles& files, Task& task) {
-  const Protection protection = TRY(Protection::of(files));
-  if (!protection.is_encrypted) return std::nullopt;
-  const Secret key = TRY(Unlocker(files, protection, task).run());
-  keep_unlocked(key);
-  if (!protection.wrapped) {
-    task.notice(
-        fmt("{} is missing or damaged, so only the recovery key unlocks this mind. Run `keepstone "
-            "mind passphrase {}`.",
-            files.wrapped_key().string(), files.name));
+  for (;;) {
+    const Protection protection = TRY(Protection::of(files));
+    if (!protection.is_encrypted) return std::nullopt;
+    Result<Secret> found = Unlocker(files, protection, task).run();
+    // A conversion by another program takes the old key's entry out of the keyring.
+    if (!found && found.error().code == Errc::locked &&
+        FileHeader::of(files.mind()).key != protection.named)
+      continue;
+    const Secret key = TRY(std::move(found));
+    keep_unlocked(key);
+    if (!protection.wrapped) {
+      task.notice(fmt(
+          "{} is missing or damaged, so only the recovery key unlocks this mind. Run `keepstone "
+          "mind passphrase {}`.",
+          files.wrapped_key().string(), files.name));
+    }
+    return key;
   }
-  return key;
 }
 
 }  // namespace keepstone
