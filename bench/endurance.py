@@ -6,6 +6,7 @@ import random
 import sys
 import time
 from collections import Counter, deque
+from concurrent.futures import ThreadPoolExecutor
 from itertools import batched, cycle
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ RECALLS_A_ROUND = 20
 # Each round erases the import that is this old, so growth in a server is not the mind's.
 ROUNDS_KEPT = 30
 SHORTEST_ROUND = 3.0
+BURST = 200
+CALLERS_IN_A_BURST = 8
 
 
 class Device:
@@ -35,6 +38,14 @@ class Device:
             sys.exit(f"{operation} failed with {status}: {reply['error']['message']}")
         self.counts[operation] += 1
         return dict(reply)
+
+    def fill_pool(self) -> None:
+        """A server opens connections as calls first overlap. After this it has all that it may."""
+        with ThreadPoolExecutor(CALLERS_IN_A_BURST) as pool:
+            list(
+                pool.map(lambda n: self.call("remember", text=f"Crate {n} is full."), range(BURST))
+            )
+            list(pool.map(lambda n: self.call("recall", query=f"crate {n}"), range(BURST)))
 
 
 class Endurance:
@@ -74,6 +85,8 @@ class Endurance:
                 sys.exit("an import had not reached the other device in time to be erased there")
 
     def watch(self, devices: list[Device], seconds: float) -> None:
+        for device in devices:
+            device.fill_pool()
         start = time.monotonic()
         held = []
         for sample in range(1, SAMPLES + 1):
@@ -97,8 +110,10 @@ class Endurance:
         print(", ".join(f"{count:,} {name}" for name, count in self.counts.items()))
         early, late = held[1 : SAMPLES // 2], held[SAMPLES // 2 :]
         for column in range(len(held[0])):
-            if max(row[column] for row in late) > 1.1 * max(row[column] for row in early):
-                sys.exit(f"in the second half, a server's {names[column % 3]} grew by a tenth")
+            name = names[column % 3]
+            allowed = (1.1 if name == "MB" else 1) * max(row[column] for row in early)
+            if max(row[column] for row in late) > allowed:
+                sys.exit(f"in the second half, a server's {name} grew")
 
     def report(self) -> None:
         desk, laptop = self.home("desk"), self.home("laptop")
