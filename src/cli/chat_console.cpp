@@ -111,7 +111,7 @@ void ChatConsole::complain(const Error& error) const { err_->complain(error.mess
 std::optional<std::string> ChatConsole::ask(const std::string& question) const {
   if (!is_attended_ || chat_must_stop) return std::nullopt;
   tcflush(STDIN_FILENO, TCIFLUSH);
-  const Result<std::string> answer = keepstone::ask(*err_, question);
+  const Result<std::string> answer = keepstone::ask(*err_, question, &chat_must_stop);
   if (!answer) err_->write("\n");
   return answer && !chat_must_stop ? std::optional(fold_case(*answer)) : std::nullopt;
 }

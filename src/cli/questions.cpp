@@ -1,5 +1,6 @@
 #include "cli/questions.h"
 
+#include <poll.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -24,8 +25,14 @@ Result<std::string> read_typed_line() {
 
 }  // namespace
 
-Result<std::string> ask(const Terminal& terminal, const std::string& question) {
+Result<std::string> ask(const Terminal& terminal, const std::string& question,
+                        const std::atomic<bool>* stop) {
   terminal.write(question);
+  // A signal that came just before a read would not end it.
+  pollfd keyboard{STDIN_FILENO, POLLIN, 0};
+  while (stop != nullptr && poll(&keyboard, 1, 100) <= 0) {
+    if (*stop) return fail(Errc::interrupted, "Interrupted.");
+  }
   return std::string(trim(TRY(read_typed_line())));
 }
 

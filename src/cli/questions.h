@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "base/json.h"
@@ -7,8 +8,9 @@
 
 namespace keepstone {
 
-/// Shows `question` and reads a line from the keyboard, trimmed.
-[[nodiscard]] Result<std::string> ask(const Terminal& terminal, const std::string& question);
+/// Shows `question` and reads a line from the keyboard, trimmed. Gives up once `stop` is set.
+[[nodiscard]] Result<std::string> ask(const Terminal& terminal, const std::string& question,
+                                      const std::atomic<bool>* stop = nullptr);
 
 /// The same, but what is typed is not shown or trimmed.
 [[nodiscard]] Result<std::string> ask_secret(const Terminal& terminal, std::string_view question);
