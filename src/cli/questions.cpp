@@ -1,6 +1,5 @@
 #include "cli/questions.h"
 
-#include <poll.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -12,8 +11,12 @@ namespace keepstone {
 
 namespace {
 
-Result<std::string> read_typed_line() {
+Result<std::string> read_typed_line(const std::atomic<bool>* stop = nullptr) {
   const File keyboard = TRY(File::standard_input());
+  // A signal that came just before a read would not end it.
+  while (stop != nullptr && !keyboard.can_be_read_within(std::chrono::milliseconds(100))) {
+    if (*stop) return fail(Errc::interrupted, "Interrupted.");
+  }
   std::string line;
   // A byte at a time, so that an answer typed ahead is left for the next question.
   for (char c = 0;; line += c) {
@@ -28,12 +31,7 @@ Result<std::string> read_typed_line() {
 Result<std::string> ask(const Terminal& terminal, const std::string& question,
                         const std::atomic<bool>* stop) {
   terminal.write(question);
-  // A signal that came just before a read would not end it.
-  pollfd keyboard{STDIN_FILENO, POLLIN, 0};
-  while (stop != nullptr && poll(&keyboard, 1, 100) <= 0) {
-    if (*stop) return fail(Errc::interrupted, "Interrupted.");
-  }
-  return std::string(trim(TRY(read_typed_line())));
+  return std::string(trim(TRY(read_typed_line(stop))));
 }
 
 Result<std::string> ask_secret(const Terminal& terminal, std::string_view question) {
